@@ -1,0 +1,24 @@
+"""SVM Lab. The names in ``__all__`` are the public interface; every submodule is private."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from svm_core.estimator import KernelSVM
+    from svm_core.tables import read_points
+    from svm_core.ui.notebook import Lab
+
+__all__ = ["KernelSVM", "Lab", "read_points"]
+
+_HOMES = {"KernelSVM": "estimator", "Lab": "ui.notebook", "read_points": "tables"}
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that the solver can be had without loading Panel.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'svm_core' has no attribute {name!r}")
+    return getattr(import_module(f"svm_core.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
