@@ -1,0 +1,59 @@
+"""How everything is compiled: without the GIL, and cached on disk."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@cache
+def cache_folder() -> Path:
+    """A writable folder named after the jitted sources.
+
+    Numba does not notice an edit to a callee in another file, so each edit gets a new folder.
+    """
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    jitted = b"".join(source for source in sources if b"@jit" in source)
+    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    base = Path(os.environ.get("NUMBA_CACHE_DIR") or Path(user_cache, "svm-lab"))
+    folder = base / hashlib.sha256(jitted + numba.__version__.encode()).hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        # Numba reads only from a cache that it could write to, which a read-only image lacks.
+        copy = Path(tempfile.mkdtemp(prefix="svm-lab-"))
+        if folder.is_dir():
+            shutil.copytree(folder, copy, dirs_exist_ok=True, copy_function=shutil.copyfile)
+            for path in (copy, *copy.iterdir()):
+                path.chmod(0o700)
+        return copy
+    return folder
+
+
+def is_cached() -> bool:
+    return any(cache_folder().rglob("*.nbi"))
+
+
+def jit(*fastmath: str) -> Callable[[Function], Function]:
+    """``@jit()`` compiles a function. It may fuse multiply-adds, and take the named liberties."""
+
+    def compile_lazily(function: Function) -> Function:
+        # The setting is read at decoration. Put it back, for the caller's own Numba code.
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+        try:
+            flags = {"contract", *fastmath}
+            compiler = numba.njit(nogil=True, cache=True, error_model="numpy", fastmath=flags)
+            return cast(Function, compiler(function))
+        finally:
+            numba.config.CACHE_DIR = theirs
+
+    return compile_lazily

@@ -1,0 +1,145 @@
+"""Kernel rows and weighted sums of them, in loops that vectorise.
+
+Points are stored by coordinate, as a (D, N) array, so that every inner loop runs along memory.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from svm_core.numerics import Floats
+from svm_core.numerics.jit import jit
+
+DOT, POWER, GAUSSIAN, TANH = range(4)
+BLOCK = 512  # points at a time, which keeps a block's coordinates and sums in the L1 cache
+
+
+class Form(NamedTuple):
+    """A kernel as compiled code sees it."""
+
+    shape: int
+    scale: float = 1.0
+    offset: float = 0.0
+    degree: int = 1
+
+
+@jit()
+def exp_negative(x: float) -> float:
+    """exp(x) for x <= 0, to about one ulp, and 0 below 1e-44. libm's exp does not vectorise."""
+    rounder = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
+    shifted = x * 1.4426950408889634 + rounder
+    twos = shifted - rounder
+    r = x - twos * 0.6931471803691238 - twos * 1.9082149292705877e-10  # ln 2, in two parts
+    s = r * r
+    even = 1 / 2 + s * (1 / 24 + s * (1 / 720 + s * (1 / 40320 + s * (1 / 3628800 + s * 2.09e-9))))
+    odd = 1 / 6 + s * (1 / 120 + s * (1 / 5040 + s * (1 / 362880 + s * (1 / 39916800))))
+    power = np.int64((np.float64(shifted).view(np.int64) + 1023) << 52).view(np.float64)
+    return (1.0 + (r + s * (even + r * odd))) * power if x > -100.0 else 0.0
+
+
+@jit("reassoc")
+def dot(a: Floats, b: Floats) -> float:
+    """``a @ b``, which inside Numba would need SciPy."""
+    total = 0.0
+    for n in range(len(a)):
+        total += a[n] * b[n]
+    return total
+
+
+@jit()
+def add_scaled(total: Floats, factor: float, values: Floats) -> None:
+    for n in range(len(total)):
+        total[n] += factor * values[n]
+
+
+@jit()
+def take_columns(points: Floats, columns: np.ndarray) -> Floats:
+    taken = np.empty((len(points), len(columns)))
+    for d in range(len(points)):
+        for n in range(len(columns)):
+            taken[d, n] = points[d, columns[n]]
+    return taken
+
+
+@jit()
+def _apply_profile(form: Form, values: Floats) -> None:
+    """Turn squared distances (GAUSSIAN) or inner products (the rest) into kernel values."""
+    shape, scale, offset, degree = form
+    if shape == GAUSSIAN:
+        for n in range(len(values)):
+            values[n] = exp_negative(-scale * values[n])
+    elif shape == POWER:
+        for n in range(len(values)):
+            values[n] = (scale * values[n] + offset) ** degree
+    elif shape == TANH:
+        for n in range(len(values)):
+            argument = scale * values[n] + offset
+            decay = exp_negative(-2.0 * abs(argument))
+            values[n] = math.copysign((1.0 - decay) / (1.0 + decay), argument)
+
+
+@jit()
+def fill_row(form: Form, points: Floats, first: int, centres: Floats, i: int, row: Floats) -> None:
+    """row[n] = k(point first + n, centre i)."""
+    for n in range(len(row)):
+        row[n] = 0.0
+    for d in range(len(points)):
+        along, centre = points[d][first:], centres[d, i]
+        if form.shape == GAUSSIAN:
+            for n in range(len(row)):
+                row[n] += (along[n] - centre) ** 2
+        else:
+            for n in range(len(row)):
+                row[n] += along[n] * centre
+    _apply_profile(form, row)
+
+
+@jit()
+def diagonal(form: Form, points: Floats) -> Floats:
+    """k(x, x) for each point."""
+    values = np.zeros(points.shape[1])
+    if form.shape != GAUSSIAN:
+        for d in range(len(points)):
+            for n in range(len(values)):
+                values[n] += points[d, n] ** 2
+    _apply_profile(form, values)
+    return values
+
+
+@jit()
+def add_expansion(form: Form, points: Floats, centres: Floats, weights: Floats, out: Floats) -> int:
+    """out[n] += sum over i of weights[i] k(point n, centre i). Returns the work done."""
+    dimensions, count = points.shape
+    if form.shape == DOT:
+        for d in range(dimensions):
+            add_scaled(out, dot(centres[d], weights), points[d])
+        return int(dimensions * count)
+    scratch, used = np.empty(BLOCK), 0
+    for first in range(0, count, BLOCK):
+        block = out[first : first + BLOCK]
+        row = scratch[: len(block)]
+        for i in range(len(weights)):
+            if weights[i] != 0.0:
+                fill_row(form, points, first, centres, i, row)
+                add_scaled(block, weights[i], row)
+                used += len(block)
+    return int(used * (1 + dimensions // 4))
+
+
+@jit()
+def _matrix(form: Form, centres: Floats, points: Floats) -> Floats:
+    values = np.empty((centres.shape[1], points.shape[1]))
+    for i in range(len(values)):
+        fill_row(form, points, np.int64(0), centres, i, values[i])
+    return values
+
+
+def matrix(form: Form, X: Floats, Z: Floats) -> Floats:
+    """k(X[i], Z[j]), for points stored a row each. Several times faster than ``Kernel.gram``."""
+    return _matrix(form, by_coordinate(X), by_coordinate(Z))
+
+
+def by_coordinate(X: Floats) -> Floats:
+    """A fresh (D, N) copy. Any other dtype, layout or flag would compile everything again."""
+    return np.array(X.T, dtype=np.float64, order="C")
