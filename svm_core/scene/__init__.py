@@ -1,0 +1,1 @@
+"""What the user has made, as immutable values: scenes, edits, history, links, lessons."""
