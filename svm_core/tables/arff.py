@@ -1,0 +1,107 @@
+"""Weka's ARFF, dense or sparse, and its dialect KEEL."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from svm_core.errors import InputError
+from svm_core.tables.grid import Grid, Row
+from svm_core.tables.limits import check_shape
+from svm_core.tables.table import Table
+from svm_core.tables.text import fold, quoted
+
+Lines = Iterator[tuple[int, str]]
+
+_ATTRIBUTE = re.compile(r"""('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""")
+_SPARSE_ENTRY = re.compile(r"""\s*(\d{1,9})\s+('[^']*'|"[^"]*"|[^,]*)\s*(?:,|\Z)""")
+
+
+def is_arff(text: str) -> bool:
+    _, first = next(_lines(text), (0, ""))
+    return first.lower().startswith(("@relation", "@attribute"))
+
+
+def read_arff(text: str) -> Table:
+    lines = _lines(text)
+    names: list[str] = []
+    types: list[str] = []
+    roles: dict[str, set[str]] = {}
+    for row_number, line in lines:
+        keyword, *others = line.split(maxsplit=1)
+        keyword, rest = keyword.lower(), "".join(others)
+        if keyword == "@data":
+            break
+        if keyword == "@attribute" and (attribute := _ATTRIBUTE.fullmatch(rest)):
+            names.append(attribute[1].strip("'\""))
+            types.append(attribute[2])
+            check_shape(0, len(names))
+        elif keyword in ("@input", "@inputs", "@output", "@outputs"):
+            roles[keyword.removesuffix("s")] = {fold(n) for n in _cells(rest, row_number)}
+        elif keyword != "@relation":
+            raise InputError(f"Row {row_number}: expected @attribute or @data, not {quoted(line)}.")
+    grid = Grid(_data(lines, types), ",")
+    if not len(grid.rows):
+        raise InputError("The ARFF file has no rows under @data.")
+
+    def having(role: str) -> list[int]:
+        return [i for i, name in enumerate(names) if fold(name) in roles.get(role, ())]
+
+    is_last_nominal = types[-1].startswith("{")  # Weka's own choice of class is the last.
+    return Table(
+        tuple(grid.column(name, i) for i, name in enumerate(names)),
+        grid.rows,
+        label=next(iter(having("@output")), len(names) - 1 if is_last_nominal else None),
+        features=tuple(having("@input")) or None,
+    )
+
+
+def _lines(text: str) -> Lines:
+    for row_number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if (line := line.strip()) and not line.startswith("%"):
+            yield row_number, line
+
+
+def _data(lines: Lines, types: list[str]) -> Iterator[Row]:
+    # What a sparse row leaves out is 0, or a nominal attribute's first value.
+    zeros = [re.split("[,}]", t[1:])[0].strip(" '\"") if t[:1] == "{" else "0" for t in types]
+    for row_number, line in lines:
+        if line.startswith("{"):
+            cells = _sparse_cells(line.strip("{} "), zeros, row_number)
+        else:
+            cells = _cells(line, row_number)
+        if len(cells) != len(types):
+            raise InputError(
+                f"Row {row_number} has {len(cells)} values, but there are {len(types)} attributes."
+            )
+        yield row_number, cells
+
+
+def _cells(line: str, row_number: int) -> list[str]:
+    if "'" not in line and '"' not in line:
+        line = line.partition("%")[0].rstrip()
+    quote = min("'\"", key=lambda mark: (line + mark).index(mark))
+    reader = csv.reader(
+        [line.replace("\t", " ")],
+        delimiter="," if "," in line else " ",
+        quotechar=quote,
+        escapechar="\\",
+        skipinitialspace=True,
+    )
+    try:
+        return next(reader)
+    except csv.Error:
+        raise InputError(f"Row {row_number} has a very long value.") from None
+
+
+def _sparse_cells(entries: str, zeros: list[str], row_number: int) -> list[str]:
+    cells, position = zeros.copy(), 0
+    while position < len(entries):
+        entry = _SPARSE_ENTRY.match(entries, position)
+        if not entry or int(entry[1]) >= len(cells):
+            raise InputError(
+                f"Row {row_number}: {quoted(entries[position:])} does not begin with "
+                "an attribute's index and a value."
+            )
+        cells[int(entry[1])], position = entry[2].strip("'\""), entry.end()
+    return cells

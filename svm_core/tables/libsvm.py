@@ -1,0 +1,69 @@
+"""LIBSVM's format: "label index:value index:value ...", with zeros left out."""
+
+import io
+import re
+from array import array
+
+import numpy as np
+
+from svm_core.errors import InputError
+from svm_core.tables.grid import Grid
+from svm_core.tables.limits import MAX_COLUMNS, check_shape
+from svm_core.tables.table import Column, Table
+from svm_core.tables.text import quoted
+
+_LINE = re.compile(r"[^\s,;:\"]+(\s+(qid|\d+):[^\s:,;]+)+")
+
+
+def is_libsvm(text: str) -> bool:
+    lines = (line.partition("#")[0].strip() for line in text[:200_000].splitlines()[:100])
+    # A point at the origin is a bare label, which says nothing about the format.
+    telling = next((line for line in lines if len(line.split()) > 1), "")
+    return bool(_LINE.fullmatch(" ".join(telling.split()[:4])))
+
+
+def read_libsvm(text: str) -> Table:
+    """The label comes last, so that column numbers are the file's (1-based) indices."""
+    labels: list[tuple[int, list[str]]] = []
+    rows, indices, values = array("i"), array("i"), array("d")
+    highest = 0
+    for row_number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if not (tokens := line.partition("#")[0].split()):
+            continue
+        if ":" in tokens[0]:
+            raise InputError(f"Row {row_number} does not begin with a label.")
+        entries = _entries(tokens[1:], row_number)
+        rows.extend([len(labels)] * len(entries))
+        indices.extend(entries)
+        values.extend(entries.values())
+        labels.append((row_number, tokens[:1]))
+        highest = max(highest, max(entries, default=0))
+        check_shape(len(labels), highest)
+    dense = np.zeros((highest + 1, len(labels)))
+    dense[indices, rows] = values
+    lowest = 0 if 0 in indices else 1  # scikit-learn counts from 0.
+    features = [Column.of_numbers(f"x{i}", dense[i]) for i in range(lowest, highest + 1)]
+    grid, count = Grid(labels), len(features)
+    return Table(
+        (*features, grid.column("label", 0)), grid.rows, label=count, features=tuple(range(count))
+    )
+
+
+def _entries(tokens: list[str], row_number: int) -> dict[int, float]:
+    entries = {}
+    for token in tokens:
+        key, _, text = token.partition(":")
+        if key == "qid":
+            continue
+        try:
+            index, value = int(key), float(text)
+        except ValueError:
+            raise InputError(f"Row {row_number}: {quoted(token)} is not index:value.") from None
+        if not 0 <= index <= MAX_COLUMNS:
+            raise InputError(
+                f"Row {row_number}: the index in {quoted(token)} is outside 0 to {MAX_COLUMNS:,}."
+            )
+        if index in entries:
+            raise InputError(f"Row {row_number} gives index {index} twice.")
+        entries[index] = value
+    return entries

@@ -1,0 +1,74 @@
+"""What every reader returns: named columns, before any is a feature or the label."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int32]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Each cell is a number, a word, or (where it is neither) missing."""
+
+    name: str | None
+    numbers: Floats  # NaN where the cell is no number.
+    words: tuple[str, ...]  # Distinct, in the order they take as classes.
+    codes: Ints  # An index into words, or -1.
+
+    @classmethod
+    def of_numbers(cls, name: str | None, numbers: Floats) -> "Column":
+        return cls(name, numbers, (), np.broadcast_to(np.int32(-1), numbers.shape))
+
+    @property
+    def missing(self) -> Mask:
+        return np.isnan(self.numbers) & (self.codes < 0)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """A stray word does not turn a column into text; it is reported if the column is used."""
+        return bool((~np.isnan(self.numbers)).sum() > (self.codes >= 0).sum())
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return not (self.numbers > np.floor(self.numbers)).any()
+
+    @cached_property
+    def n_distinct(self) -> int:
+        return len(self._distinct_numbers()) + len(self.words)
+
+    def classes(self) -> tuple[tuple[str, ...], Ints]:
+        """The distinct values in order, and each row's index among them (-1 if missing)."""
+        distinct = self._distinct_numbers()
+        index = np.where(
+            self.codes >= 0, self.codes + len(distinct), np.searchsorted(distinct, self.numbers)
+        )
+        names = (*map(number_name, distinct), *self.words)
+        return names, np.where(self.missing, -1, index).astype(np.int32)
+
+    def _distinct_numbers(self) -> Floats:
+        return np.unique(self.numbers[~np.isnan(self.numbers)])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    rows: Ints  # Each data row's 1-based number in the file.
+    name: str = ""  # Of the sheet.
+    # Some formats say which columns are which; both are 0-based.
+    label: int | None = None
+    features: tuple[int, ...] | None = None
+    footer: tuple[int, ...] = ()  # Rows below the data that were taken for notes or totals.
+
+    def column_name(self, index: int) -> str:
+        name = self.columns[index].name
+        return f"column {index + 1}" if name is None else name
+
+
+def number_name(value: float) -> str:
+    """One spelling for 1, +1 and 1.0."""
+    return repr(float(value) + 0.0).removesuffix(".0")  # Adding 0.0 turns -0.0 into 0.0.
