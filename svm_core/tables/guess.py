@@ -34,17 +34,18 @@ def guess_label(table: Table, taken: Collection[int] = ()) -> int | None:
     names = [fold(column.name or "") for column in table.columns]
     varied = [i for i, column in enumerate(table.columns) if column.n_distinct > 1] or [0]
     varied = [i for i in varied if not _counts_rows(table.columns[i])] or varied
-    has_x = "x" in names
+    coordinates = {"x", "y"} if {"x", "y"} <= set(names) else set()
 
     def merit(i: int) -> tuple[int, ...]:
         column = table.columns[i]
         count, is_text = column.n_distinct, not column.is_numeric
-        is_plausible = 2 <= count <= max(2, len(table.rows) // 2)
+        is_plausible = 2 <= count <= max(3 if is_text else 2, len(table.rows) // 2)
         edge = 2 if i == varied[-1] else int(i == varied[0])
         return (
             bool(_LABEL_NAME.fullmatch(names[i])),
             # Beside a column x, y is a coordinate; beside x1 and x2 it is the label.
-            (-1 if has_x else is_plausible) if names[i] == "y" else 0,
+            names[i] not in coordinates,
+            names[i] == "y" and is_plausible,
             table.features is not None and i not in table.features,
             is_plausible,
             edge * (is_text or count == 2),

@@ -1,0 +1,103 @@
+"""Workbooks and MATLAB files."""
+
+import io
+import struct
+import sys
+import zipfile
+import zlib
+
+import numpy as np
+import pytest
+import scipy.sparse
+
+from svm_core.errors import InputError
+from svm_core.tables import read_points, read_tables
+from svm_core.tables.limits import MAX_UNPACKED_BYTES
+from tests.tables import samples
+
+
+def with_sheet(xml):
+    out = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(samples.workbook())) as source,
+        zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
+    ):
+        for name in source.namelist():
+            target.writestr(name, xml if name.endswith("sheet1.xml") else source.read(name))
+    return out.getvalue()
+
+
+def sheet_of(rows):
+    namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    return f'<worksheet xmlns="{namespace}"><sheetData>{rows}</sheetData></worksheet>'
+
+
+def test_the_first_sheet_with_data_is_guessed():
+    offset = [["Title"], [], *([None, *row] for row in samples.rows())]
+    data = samples.workbook(Notes=[["Read me"]], First=offset, Second=samples.rows()[:2])
+    assert [table.name for table in read_tables(data)] == ["Notes", "First", "Second"]
+    np.testing.assert_array_equal(read_points(data).X, samples.X)
+    assert len(read_points(data, sheet=" second").y) == 2
+    with pytest.raises(InputError, match="The sheets are: Notes, First, Second"):
+        read_points(data, sheet="Third")
+
+
+def test_a_stored_number_is_unmoved_by_decimal_commas_in_text():
+    data = samples.workbook(S=[[1.234, "0,5", "a"], [2, "1,5", "b"]])
+    assert read_points(data).X.tolist() == [[1.234, 0.5], [2, 1.5]]
+
+
+BAD_SHEETS = {
+    "unpacks to more than": lambda: b" " * MAX_UNPACKED_BYTES,
+    "more than 1,000,000 cells": lambda: sheet_of("<c/>" * 2_000_000),
+    "spans more than": lambda: sheet_of('<row><c r="XFD1"/></row>' * 400),
+    "XML entities": lambda: '<!DOCTYPE a [<!ENTITY b "c">]>' + sheet_of(""),
+    "damaged workbook": lambda: "<worksheet",
+}
+
+
+@pytest.mark.parametrize("message", BAD_SHEETS)
+def test_bad_workbooks_are_refused(message):
+    with pytest.raises(InputError, match=message):
+        read_tables(with_sheet(BAD_SHEETS[message]()))
+
+
+@pytest.mark.parametrize(
+    ("variables", "options"),
+    [
+        ({"X": samples.X.T, "y": samples.LABELS}, {"format": "4"}),
+        ({"data": np.array(samples.rows())}, {"do_compression": True}),
+        ({"s": {"m": scipy.sparse.csc_array(samples.X), "k": np.array([*"abab"], object)}}, {}),
+    ],
+    ids=["v4, points as columns", "v7, one matrix", "struct, sparse, cell labels"],
+)
+def test_matlab_layouts(variables, options):
+    X, y = read_points(samples.matlab(variables, **options))
+    np.testing.assert_array_equal(X, samples.X)
+    np.testing.assert_array_equal(y, samples.Y)
+
+
+def test_matlab_limits():
+    header, packed = samples.matlab()[:128], zlib.compress(bytes(MAX_UNPACKED_BYTES + 1), 1)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        read_tables(header + struct.pack("<2I", 15, len(packed)) + packed)
+    with pytest.raises(InputError, match="5,000,000 cells"):
+        read_tables(samples.matlab({"X": scipy.sparse.csc_array((10**9, 10))}))
+    with pytest.raises(InputError, match=r"v7\.3"):
+        read_tables(header[:124] + b"\0\2IM")
+
+
+def test_an_unknown_matlab_data_type_does_not_crash_the_caller():
+    data = bytearray(samples.matlab())
+    data[176:178] = b"\xff\x7f"  # SciPy uses this type number as an unchecked index.
+    with pytest.raises(InputError, match="damaged"):
+        read_tables(bytes(data))
+
+
+def test_missing_packages_name_the_extra(monkeypatch):
+    files = samples.workbook(), samples.matlab()
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
+    monkeypatch.setitem(sys.modules, "scipy", None)
+    for data in files:
+        with pytest.raises(InputError, match=r"svm-lab\[files\]"):
+            read_tables(data)
