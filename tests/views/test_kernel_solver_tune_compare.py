@@ -1,0 +1,182 @@
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from svm_core.errors import InputError
+from svm_core.numerics import coordinate, validation
+from svm_core.scene import edits
+from svm_core.scene.presets import preset_scene
+from svm_core.ui.blocks import Buttons, Chart, Note, Select
+from svm_core.ui.snapshot import solved
+from svm_core.ui.view import Options, Studied
+from svm_core.ui.views import VIEWS
+
+
+class Open:
+    """A view on a preset or a scene."""
+
+    def __init__(self, slug, scene, options=(), **settings):
+        if isinstance(scene, str):
+            scene = preset_scene({"name": scene, "n": 40})
+        scene = replace(scene, settings=replace(scene.settings, **settings))
+        self.scene = scene.with_options({f"{slug}.{k}": v for k, v in dict(options).items()})
+        self.view, self.snapshot = VIEWS[slug], solved(self.scene)
+        self.given = self.snapshot, Options(self.snapshot, slug)
+
+    def study(self, slices=None):
+        if self.view.study_key(*self.given) is None:
+            return None
+        return [None, *filter(None, islice(self.view.study(*self.given), slices))][-1]
+
+    def draw(self, studied=None):
+        return self.view.draw(*self.given, studied or Studied(self.study()))
+
+    def act(self, action, value=None):
+        return self.view.act(*self.given, action, value)
+
+
+def words(drawing):
+    return " ".join(block.text for block in drawing.blocks if isinstance(block, Note))
+
+
+def actions(drawing):
+    return [a for block in drawing.blocks if isinstance(block, Buttons) for a, _ in block.actions]
+
+
+def test_the_gram_matrix_is_ordered_by_class_and_has_its_rank():
+    opened = Open("kernel", "rings", kernel="poly", degree=2)
+    drawing = opened.draw()
+    assert drawing.numbers["gram_rank"] == drawing.numbers["feature_count"] == 6
+    assert list(opened.scene.y[drawing.blocks[1].cells]) == [1] * 20 + [-1] * 20
+
+
+def test_negative_eigenvalues_are_flagged_only_while_they_are_current():
+    opened = Open("kernel", "rings", kernel="tanh")
+    assert "no feature map" in words(opened.draw())
+    stale = opened.draw(Studied(opened.study(), stale=True))
+    assert "no feature map" not in words(stale)
+    assert "negative_eigenvalues" not in stale.numbers
+
+
+def test_many_points_are_sampled_and_it_is_said():
+    drawing = Open("kernel", preset_scene({"name": "blobs", "n": 1500})).draw()
+    assert drawing.numbers["gram_size"] == 1000
+    assert "1,000 of 1,500" in words(drawing)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_probe_stands_in_the_canvas_units(standardize):
+    probe = {"mode": "probe", "probe": [3, 1]}
+    numbers = Open("kernel", "eight", probe, hard=True, standardize=standardize).draw().numbers
+    assert numbers["probe_value"] == pytest.approx(1)
+    total = numbers["positive_parts"] + numbers["negative_parts"] + numbers["intercept"]
+    assert total == pytest.approx(1)
+
+
+def test_the_replay_runs_from_zero_to_the_optimum():
+    first, second, last = (Open("solver", "nine", {"step": k}).draw() for k in (0, 1, 10**6))
+    assert not first.shown.alpha.any()
+    assert sorted(second.overlay[0].points) == list(second.shown.support)
+    assert last.numbers["step"] == last.numbers["steps"]
+    assert (last.numbers["dual"], last.numbers["primal"]) == pytest.approx((35.5, 35.5), rel=1e-5)
+    assert last.numbers["subgradient_objective"] > 35.5
+    assert "this is the optimum" in words(last)
+
+
+def test_the_replay_claims_no_optimum_for_tanh():
+    drawing = Open("solver", "moons", {"step": 10**6}, kernel="tanh").draw()
+    assert "primal" not in drawing.numbers
+    assert "maybe not the optimum" in words(drawing)
+    assert "only with the linear kernel" in words(drawing)
+
+
+def test_a_stale_replay_leaves_the_canvas_alone():
+    drawing = Open("solver", "eight").draw(Studied(Open("solver", "moons").study(), stale=True))
+    assert drawing.shown is None
+    assert not drawing.overlay
+    assert all(block.stale for block in drawing.blocks if isinstance(block, Chart))
+
+
+def test_the_search_stops_and_resumes_where_it_was(monkeypatch):
+    running = Open("tune", preset_scene({"name": "overlap", "n": 30, "seed": 77}))
+    assert "stop" in actions(running.draw(Studied(running.study(slices=20))))
+    stopped = Open("tune", running.act("stop"))
+    assert stopped.view.study_key(*stopped.given) != running.view.study_key(*running.given)
+    fits, train = [], validation.train
+    monkeypatch.setattr(validation, "train", lambda *given: fits.append(1) or train(*given))
+    waiting = stopped.draw()
+    assert not fits
+    assert 0 < waiting.numbers["progress"] < 1
+    assert "resume" in actions(waiting)
+    done = Open("tune", stopped.act("resume")).draw()
+    assert done.numbers["progress"] == 1
+    assert len(fits) == round(45 * (1 - waiting.numbers["progress"]))
+
+
+def test_adopting_a_cell_keeps_the_map():
+    opened = Open("tune", "xor", hard=True)
+    numbers = opened.draw().numbers
+    best = opened.act("adopt_best").settings
+    assert (best.price, best.sigma) == (numbers["best_c"], numbers["best_sigma"])
+    clicked = Open("tune", opened.act("adopt", [80, 0.23]))
+    assert (clicked.scene.settings.price, clicked.scene.settings.sigma) == (100, 0.2)
+    assert clicked.view.study_key(*clicked.given) == opened.view.study_key(*opened.given)
+    with pytest.raises(InputError):
+        opened.act("adopt", ["C", None])
+
+
+def test_tuning_says_whether_it_standardises():
+    assert "without standardising" in words(Open("tune", "eight").draw())
+    assert "standardised with those alone" in words(Open("tune", "eight", standardize=True).draw())
+
+
+def test_a_preset_is_tested_on_fresh_points_and_other_scenes_on_a_split():
+    scene, mode = preset_scene({"name": "moons", "n": 40}), {"mode": "held_out"}
+    fresh = Open("tune", scene, mode, standardize=True).draw().numbers
+    assert fresh["held_out_points"] == 500
+    assert 0.85 < fresh["held_out_accuracy"] < 1
+    assert fresh["loo_error"] <= fresh["loo_bound"]
+    split = Open("tune", replace(scene, recipe=None), mode).draw()
+    assert split.numbers["held_out_points"] == 12
+    assert "other 28" in words(split)
+
+
+def test_accuracy_hides_a_rare_class_that_recall_shows():
+    numbers = Open("tune", "imbalanced", {"mode": "held_out"}, C=0.01).draw().numbers
+    assert (numbers["held_out_accuracy"], numbers["recall_positive"]) == (0.94, 0)
+
+
+def test_no_rival_costs_nothing():
+    opened = Open("compare", "moons")
+    assert opened.view.study_key(*opened.given) is None
+    assert [type(block) for block in opened.draw().blocks] == [Select]
+
+
+@pytest.mark.parametrize(
+    "rival", ["least_squares", "logistic", "penalised_bias", "nystrom", "fourier"]
+)
+def test_a_rival_is_drawn_without_waiting_for_its_study(rival):
+    opened = Open("compare", "moons", {"rival": rival}, C=1.0)
+    live = opened.draw(Studied())
+    assert live.numbers == pytest.approx(opened.draw().numbers)
+    assert live.numbers["rival_errors"] < 10
+    assert len(live.overlay[0].data["x"]) > 2
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_dashed_line_is_where_the_numbers_say(standardize):
+    scene = edits.apply(preset_scene({"name": "eight"}), {"op": "add", "points": [[80, 0, 1]]})
+    opened = Open("compare", scene, {"rival": "least_squares"}, standardize=standardize)
+    drawing = opened.draw()
+    assert drawing.numbers["rival_crossing"] == pytest.approx(3.969, abs=1e-3)
+    curve = np.column_stack([drawing.overlay[0].data[axis] for axis in "xy"])
+    assert np.nanmin(opened.snapshot.scaling.undo(curve)[:, 0]) == pytest.approx(3.969, abs=1e-3)
+
+
+def test_a_rival_says_when_it_has_not_converged_or_does_not_apply(monkeypatch):
+    monkeypatch.setattr(coordinate, "SLICES", 2)
+    penalised = Open("compare", "overlap", {"rival": "penalised_bias"}, C=1e6).draw()
+    assert "Not converged" in words(penalised)
+    assert "only the RBF" in words(Open("compare", "eight", {"rival": "fourier"}).draw())
