@@ -99,7 +99,7 @@ def test_your_line_is_scored_whichever_way_it_runs(a, b, margin):
     assert_numbers(drawing, your_errors=0, your_margin=margin, your_objective=0.5 / margin**2)
 
 
-def test_your_errors_are_ringed():
+def test_your_errors_are_marked():
     drawing = draw("margin", preset("eight"), start=[4, 1], end=[4, -1])
     assert_numbers(drawing, your_errors=2, your_margin=0)
     assert labelled(drawing.overlay, "Your errors")["x"].tolist() == [3, 3]

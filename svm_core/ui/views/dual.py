@@ -67,7 +67,7 @@ class Dual(View):
                     ("Σαy", figure(numbers["sum_alpha_y"], 1)),
                 ]
             ),
-            Buttons([("delete_idle", delete if idle else "No point has α = 0")]),
+            Buttons([("delete_idle", delete)] if idle else []),
             Note(_after_deleting(snapshot, fit, cases)),
             parts.at_optimum(fit, f"Primal meets dual, which proves the optimum. {identity}"),
             _table(fit, listed, objective),
@@ -79,7 +79,9 @@ class Dual(View):
         ]
         tagged = fit.support if len(fit.support) <= MAX_TAGS else fit.support[:0]
         texts = [f"α = {figure(alpha, 3)}" for alpha in fit.alpha[tagged]]
-        return Drawing(blocks, [parts.tags(snapshot.X[tagged], texts, y_offset=-12)], numbers)
+        return Drawing(
+            blocks, [parts.tags(snapshot.X[tagged], texts, x_offset=14, y_offset=-14)], numbers
+        )
 
     def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
         if action != "delete_idle":
@@ -101,8 +103,8 @@ def _staircase(fit: Fit, rows: Ints) -> tuple[Chart, str]:
     counts = np.bincount(fit.status, minlength=3)
     stretches = [
         ("α = C: bound", [parts.MARGIN_AXIS.low, 1.0], [step, step], theme.AMBER),
-        ("0 < α < C: free", [1.0, 1.0], [step, 0.0], theme.BLUE),
-        ("α = 0: idle", [1.0, parts.MARGIN_AXIS.high], [0.0, 0.0], theme.MUTED),
+        ("0 < α < C: free", [1.0, 1.0], [step, 0.0], theme.INK),
+        ("α = 0: idle", [1.0, parts.MARGIN_AXIS.high], [0.0, 0.0], theme.BLUE),
     ]
     t, remark = parts.on_margin_axis(fit.margins[rows])
     marks = [

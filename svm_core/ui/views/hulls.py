@@ -17,7 +17,7 @@ from svm_core.ui.snapshot import Snapshot
 from svm_core.ui.view import Drawing, Options, Studied, without_fit
 
 PIXEL = 1e-3  # of a class's range: finer corners of an outline would not show
-MAX_ROWS = 6  # of each class
+MAX_ROWS = 4  # of each class
 CONVERSION = Formula(
     r"w = \frac{2(c-d)}{\|c-d\|^2} \quad b = -\Big\langle w, \frac{c+d}{2} \Big\rangle"
     r"\quad r = \frac{\|c-d\|}{2}"
@@ -78,12 +78,14 @@ class Hulls(parts.PlaneView):
 
 
 def _figures(bridge: Bridge | None) -> list[Block]:
-    names, values = ("c", "d", "‖c − d‖", "w", "b", "r"), ["–", "–", "0", "–", "–", "–"]
+    """Two tiles to a row, which leaves a pair of coordinates room to stay on one line."""
+    names, values = ("c", "d", "‖c − d‖", "r", "w", "b"), ["–", "–", "0", "–", "–", "–"]
     if bridge:
         line, length = bridge.bisector, bridge.length
-        values = [parts.pair(bridge.c), parts.pair(bridge.d), figure(length)]
-        values += [parts.pair(line.w), figure(line.b), figure(length / 2)]
-    return [Facts(list(zip(names, values, strict=True)))]
+        values = [parts.pair(bridge.c), parts.pair(bridge.d), figure(length), figure(length / 2)]
+        values += [parts.pair(line.w), figure(line.b)]
+    tiles = list(zip(names, values, strict=True))
+    return [Facts(tiles[first : first + 2]) for first in (0, 2, 4)]
 
 
 def _meaning(snapshot: Snapshot, cap: float, bridge: Bridge | None, most: int) -> str:
@@ -128,7 +130,7 @@ def _outlines(classes: dict[int, Floats], cap: float) -> list[Mark]:
         color, full = theme.CLASS_COLORS[sign], Hull(points).outline(PIXEL)
         reduced = full if cap == 1 else Hull(points, cap).outline(PIXEL)
         marks += [
-            path("Patch", full, fill_color=None, line_color=color, line_dash="dotted"),
+            path("Patch", full, fill_color=None, line_color=color, line_alpha=0.6),
             path(
                 "Patch", reduced, fill_color=color, fill_alpha=0.22, line_color=color, line_width=2
             ),
@@ -138,14 +140,15 @@ def _outlines(classes: dict[int, Floats], cap: float) -> list[Mark]:
 
 def _construction(snapshot: Snapshot, bridge: Bridge) -> list[Mark]:
     ends = np.array([bridge.c, bridge.d])
+    large: dict[str, Any] = {"text_font_size": "17px"}
     violet = {"line_color": theme.VIOLET, "line_width": 2.5}
     return [
         parts.rules([bridge.bisector], snapshot.box, label="Bisector", **violet),
         segments(ends[:1], ends[1:], label="c − d", line_color=theme.BLUE, line_width=3),
-        path("Scatter", ends, size=9, fill_color=theme.BLUE, line_color="white"),
+        path("Scatter", ends, size=12, fill_color=theme.BLUE, line_color="white"),
         # Above and below, so that the two stay legible when the hulls almost touch.
-        parts.tags(ends[:1], ["c"], theme.BLUE),
-        parts.tags(ends[1:], ["d"], theme.BLUE, x_offset=-22, y_offset=26),
+        parts.tags(ends[:1], ["c"], theme.BLUE, x_offset=14, y_offset=-14, **large),
+        parts.tags(ends[1:], ["d"], theme.BLUE, x_offset=-30, y_offset=36, **large),
     ]
 
 

@@ -32,10 +32,10 @@ def _curve(loss: Callable[[Floats], Floats], label: str, color: str, **style: An
 
 
 CURVES = [
-    _curve(losses.hinge, "Hinge", theme.AMBER, line_width=3),
+    _curve(losses.hinge, "Hinge", theme.BLUE, line_width=3),
     _curve(losses.zero_one, "Zero-one", theme.INK),
     _curve(losses.squared, "Squared", theme.VIOLET, line_width=1.5, line_dash="dashed"),
-    _curve(losses.logistic, "Logistic", theme.BLUE, line_width=1.5, line_dash="dotted"),
+    _curve(losses.logistic, "Logistic", theme.AMBER, line_width=2, line_dash="dotted"),
 ]
 
 
@@ -114,10 +114,10 @@ def _slack(snapshot: Snapshot, rows: Ints, slack: Floats) -> Mark:
     """From each point to its own class's margin line, which is ξ/‖w‖ away; else as a halo."""
     X, line = snapshot.X[rows], parts.boundary(snapshot)
     if line is None:
-        halo = {"fill_color": theme.AMBER, "fill_alpha": 0.3, "line_color": None}
-        return path("Scatter", X, label="Slack ξ", size=14 + 14 * np.sqrt(slack.clip(0, 4)), **halo)
+        halo = {"fill_color": theme.BLUE, "fill_alpha": 0.25, "line_color": None}
+        return path("Scatter", X, label="Slack ξ", size=20 + 16 * np.sqrt(slack.clip(0, 4)), **halo)
     feet = line.feet(X, snapshot.scene.y[rows])
-    return segments(X, feet, label="Slack ξ/‖w‖", line_color=theme.AMBER, line_width=2.5)
+    return segments(X, feet, label="Slack ξ/‖w‖", line_color=theme.BLUE, line_width=2)
 
 
 def _on_the_hinge(fit: Fit) -> tuple[list[Block], str]:
@@ -142,7 +142,7 @@ def _along_c(fit: Fit, studied: Studied) -> tuple[list[Block], str]:
             mark("Line", x=found.C[known], y=values[known], line_color=theme.BLUE, line_width=2),
             path("Scatter", here, size=10, fill_color=theme.AMBER, line_color="white"),
         ]
-        return Chart(title, PRICE_AXIS, axis, marks, 130, action="set_c", stale=studied.stale)
+        return Chart(title, PRICE_AXIS, axis, marks, 145, action="set_c", stale=studied.stale)
 
     count = len(fit.support)
     blocks: list[Block] = [

@@ -32,8 +32,8 @@ from svm_core.ui.snapshot import Snapshot
 from svm_core.ui.view import Drawing, Options, Studied, without_fit
 
 MODES = {"line": "Your line", "normal": "w and its scale", "cloud": "Other lines"}
-HANDLES = {"start": (0.45, 0.85), "end": (0.55, 0.15)}  # at first, as shares of the window
-CLOUD, MAX_RINGS, MAX_PERPENDICULARS, MAX_ROWS = 40, 200, 60, 12
+HANDLES = {"start": (0.43, 0.92), "end": (0.53, 0.13)}  # at first, as shares of the window
+CLOUD, MAX_SQUARES, MAX_PERPENDICULARS, MAX_ROWS = 40, 200, 60, 12
 NO_LINE = "Here w is 0, or as good as 0: the SVM gives every point the same f, and has no line."
 
 
@@ -95,27 +95,28 @@ def _your_line(snapshot: Snapshot, options: Options) -> Drawing:
     else:
         verdict = "No errors, but no margin either: the classes touch."
     names = ("Margin (to nearest point)", "Errors", "Objective")
-    wrong = parts.thinned(yours.misclassified, MAX_RINGS)
+    wrong = parts.thinned(yours.misclassified, MAX_SQUARES)
     blocks = [
-        Note("Drag the two blue handles. How wide a margin can you get?"),
+        Note("Drag the blue handles to widen your margin."),
         Table(("", "Yours", "SVM"), list(zip(names, mine, theirs, strict=True))),
         Note(verdict, "heading"),
-        Buttons([("snap", "Move it onto the SVM's"), ("reset", "Start again")]),
+        Buttons([("snap", "Snap to the SVM"), ("reset", "Start again")]),
         aside,
         *parts.remarks(
-            parts.part_remark("Rings mark", len(wrong), yours.errors), parts.units_remark(snapshot)
+            parts.part_remark("Squares mark", len(wrong), yours.errors),
+            parts.units_remark(snapshot),
         ),
     ]
     blue = {"line_color": theme.BLUE}
     edges = [yours.line.level(side * yours.margin) for side in (1, -1) if yours.margin > 0]
     nearest = X[[yours.distances.argmin()] if edges else []]
-    ring = {"size": 22, "fill_color": None, "line_color": theme.BLUE, "line_width": 1.5}
+    flag = {"size": 22, "fill_color": theme.BLUE, "fill_alpha": 0.25, "line_color": theme.BLUE}
     knob = {"size": 16, "fill_color": theme.BLUE, "line_color": "white", "line_width": 2}
     overlay = [
         parts.rules([yours.line], box, label="Your line", line_width=2.5, **blue),
-        parts.rules(edges, box, label="Your margin", line_dash="dotted", line_width=1.5, **blue),
+        parts.rules(edges, box, label="Your margin", line_dash="dashed", line_width=1.5, **blue),
         segments(nearest, yours.line.feet(nearest), line_width=2.5, **blue),
-        path("Scatter", X[wrong], label="Your errors", marker="square", **ring),
+        path("Scatter", X[wrong], label="Your errors", marker="square", **flag),
         *(path("Scatter", place[None], handle=name, **knob) for name, place in places.items()),
     ]
     return Drawing(blocks, overlay, numbers)
@@ -137,7 +138,8 @@ def _normal(snapshot: Snapshot, options: Options) -> Drawing:
     arrow, arrow_remark = _arrow(line, box)
     blocks = [
         Slider("scale", "s, multiplies w and b", scale, 0.1, 10.0, log=True),
-        Facts([("w", parts.pair(line.w)), ("b", figure(line.b)), ("1/‖w‖", figure(1 / line.norm))]),
+        Facts([("w", parts.pair(line.w)), ("b", figure(line.b))]),
+        Facts([("‖w‖", figure(line.norm)), ("1/‖w‖", figure(1 / line.norm))]),
         Note(
             "w is at right angles to the boundary. Rescaling changes f and moves the lines "
             "f = ±1, which lie 1/‖w‖ away. The boundary and the distances stay."
@@ -158,6 +160,7 @@ def _normal(snapshot: Snapshot, options: Options) -> Drawing:
             parts.units_remark(snapshot),
         ),
     ]
+    grey = {"line_color": theme.MUTED, "line_alpha": 0.5}
     violet = {"line_color": theme.VIOLET, "line_width": 2}
     levels = {f"f = {parts.sign(side)}": line.level(side) for side in (1, -1)}
     chords = {text: ends for text, level in levels.items() if len(ends := level.chord(box))}
@@ -167,7 +170,7 @@ def _normal(snapshot: Snapshot, options: Options) -> Drawing:
         for n, ends in enumerate(chords.values())
     ]
     overlay = [
-        segments(X[rows], line.feet(X[rows]), label="Distance", line_color=theme.MUTED),
+        segments(X[rows], line.feet(X[rows]), label="Distance", **grey),
         parts.rules(levels.values(), box, label="f = ±1, rescaled", **violet),
         parts.tags(np.reshape(spots, (-1, 2)), list(chords), theme.VIOLET),
         *arrow,
@@ -207,7 +210,7 @@ def _cloud(snapshot: Snapshot, _: Options) -> Drawing:
     low, high = map(math.degrees, cloud.limits)
     reach = min(90.0, parts.round_up(max(-low, high, 1e-12)))
     others = np.column_stack([np.degrees(cloud.turns), cloud.margins])
-    star = {"marker": "star", "size": 16, "fill_color": theme.AMBER, "line_color": None}
+    peak = {"size": 12, "fill_color": theme.AMBER, "line_color": None}
     dot = {"size": 6, "fill_color": theme.VIOLET, "line_color": None}
     blocks = [
         Note(
@@ -220,7 +223,7 @@ def _cloud(snapshot: Snapshot, _: Options) -> Drawing:
             Axis("margin", 0, 1.15 * parts.round_up(widest)),
             [
                 path("Scatter", others, label="Others", **dot),
-                path("Scatter", np.array([[0, widest]]), label="Hard-margin SVM", **star),
+                path("Scatter", np.array([[0, widest]]), label="Hard-margin SVM", **peak),
             ],
         ),
         Facts(
