@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -18,6 +19,8 @@ MAX_STEPS = 3000
 DESCENT_STEPS = 1000  # at least
 SLICE = 150  # steps
 TOLERANCE = 1e-6  # of the KKT conditions
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,22 +74,33 @@ class Trace:
         return replace(fit, X=X, y=y, alpha=alpha, values=fit.decision(X))
 
 
-def record(X: Floats, y: Floats, kernel: Kernel, C: float) -> Generator[None, None, Trace]:
+def finish(work: Generator[None, None, Result]) -> Result:
+    """Run every slice at once."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as stop:
+        return cast(Result, stop.value)
+
+
+def record(
+    X: Floats, y: Floats, kernel: Kernel, C: float, limit: int = MAX_STEPS
+) -> Generator[None, None, Trace]:
     """Yields after each slice of work. Many points are sampled."""
     rows = stratified_sample(y, MAX_POINTS)
     X, y = X[rows], y[rows]
     problem = Problem(X, y, kernel, C)
     dual, cache = problem.dual, new_cache(len(y), len(y) ** 2)
-    pairs = np.zeros((MAX_STEPS + 1, 2), dtype=np.int64)
-    before, wanted, after = np.zeros((3, MAX_STEPS + 1, 2))
-    scores = np.zeros((3, MAX_STEPS + 1))
+    pairs = np.zeros((limit + 1, 2), dtype=np.int64)
+    before, wanted, after = np.zeros((3, limit + 1, 2))
+    scores = np.zeros((3, limit + 1))
     level = 0.0
-    for step in range(MAX_STEPS + 1):
+    for step in range(limit + 1):
         fit = problem.certify(Outcome.RUNNING)
         i, violation = extremes(dual, level)
         level = float(dual.gradient[i])
         scores[:, step] = fit.primal, fit.dual, max(violation, 0.0)
-        if violation <= TOLERANCE or step == MAX_STEPS:
+        if violation <= TOLERANCE or step == limit:
             break
         j, length = pair_step(dual, cache, i)
         pairs[step + 1] = pair = [i, j]

@@ -20,6 +20,14 @@ SMALL_TEXT: dict[str, Any] = {
     "text_baseline": "middle",
     "text_font_size": "11px",
 }
+BEST: dict[str, Any] = {
+    "label": "Best",
+    "marker": "square",
+    "size": 22,
+    "fill_color": None,
+    "line_color": theme.INK,
+    "line_width": 2,
+}
 
 
 def error_chart(rates: Floats, sigmas: Floats | None, settings: Settings, stale: bool) -> Chart:
@@ -42,44 +50,27 @@ def _edges(centres: Floats) -> Floats:
 def _cells(rates: Floats, sigmas: Floats, C: float, sigma: float) -> tuple[Axis, list[Mark]]:
     across, up = _edges(PRICES), _edges(sigmas)
 
-    def quads(cells: list[tuple[int, int]], **style: Any) -> Mark:
-        row, column = np.array(cells, dtype=int).reshape(-1, 2).T
-        left, right = across[column], across[column + 1]
-        return mark("Quad", left=left, right=right, bottom=up[row], top=up[row + 1], **style)
-
-    row, column = np.nonzero(~np.isnan(rates))
+    cells = np.argwhere(~np.isnan(rates))
+    row, column = cells.T
     known, best = rates[row, column], validation.best_cell(rates)
     # The colour fades fast, since what matters is a few points of error above the least.
     depth = 0.6 * np.exp(-(known - (rates[best] if best else 0.0)) / 0.06)
     texts = [f"{100 * rate:.0f}" if math.isfinite(rate) else "?" for rate in known.tolist()]
     here = np.array([[C, sigma]])[: int(math.isfinite(C))]
+    left, right, bottom, top = across[column], across[column + 1], up[row], up[row + 1]
+    middles = np.column_stack([PRICES[column], np.sqrt(bottom * top)])
     marks = [
-        quads(
-            np.column_stack([row, column]).tolist(),
-            fill_color=theme.BLUE,
-            fill_alpha=0.04 + depth,
-            line_color="white",
-        ),
         mark(
-            "Text", x=PRICES[column], y=sigmas[row], text=texts, text_color=theme.INK, **SMALL_TEXT
+            "Quad", left=left, right=right, bottom=bottom, top=top,
+            fill_color=theme.BLUE, fill_alpha=0.04 + depth, line_color="white",
         ),
-        quads(
-            [best] if best else [],
-            label="Best",
-            fill_color=None,
-            line_color=theme.INK,
-            line_width=2,
-        ),
+        path("Text", middles, text=texts, text_color=theme.INK, **SMALL_TEXT),
+        path("Scatter", middles[np.equal(cells, best or -1).all(axis=1)], **BEST),
         path(
-            "Scatter",
-            here,
-            label="Now",
-            size=22,
-            fill_color=None,
-            line_color=theme.AMBER,
-            line_width=2.5,
+            "Scatter", here, label="Now", size=19,
+            fill_color=None, line_color=theme.AMBER, line_width=2.5,
         ),
-    ]
+    ]  # fmt: skip
     return Axis("σ", float(up[0]), float(up[-1]), log=True), marks
 
 
@@ -88,20 +79,11 @@ def _curve(rates: Floats, C: float) -> tuple[Axis, list[Mark]]:
     known, failed = places[np.isfinite(rates)], PRICES[np.isinf(rates)]
     top = 10 * math.ceil(known[:, 1].max(initial=0) / 10 + 0.2)
     best = validation.best_cell(rates[None])
-    here = np.array([[C, -top], [C, 2 * top]])[: 2 * math.isfinite(C)]
+    here = np.array([[C, 0], [C, top]])[: 2 * math.isfinite(C)]
     marks = [
         path("Line", known, line_color=theme.BLUE, line_width=2),
         path("Scatter", known, size=7, fill_color=theme.BLUE, line_color=None),
-        path(
-            "Scatter",
-            places[[best[1]] if best else []],
-            label="Best",
-            marker="square",
-            size=15,
-            fill_color=None,
-            line_color=theme.INK,
-            line_width=2,
-        ),
+        path("Scatter", places[[best[1]] if best else []], **BEST),
         path("Line", here, label="Now", line_color=theme.AMBER, line_width=2),
         parts.tags(np.column_stack([failed, 0 * failed]), ["?"] * len(failed), x_offset=-5),
     ]
@@ -110,7 +92,7 @@ def _curve(rates: Floats, C: float) -> tuple[Axis, list[Mark]]:
 
 def _summary(names: tuple[str, str], shares: list[str], counts: list[list[str]]) -> list[Block]:
     negative, positive = names
-    tiles = ["Held-out accuracy", f"{positive} recall", f"{negative} recall"]
+    tiles = ["Accuracy", f"{positive} recall", f"{negative} recall"]
     rows = [[f"Is {positive}", *counts[0]], [f"Is {negative}", *counts[1]]]
     header = ["", f"Called {positive}", f"Called {negative}"]
     return [Facts([*zip(tiles, shares, strict=True)]), Table(header, rows)]
@@ -121,8 +103,10 @@ def waiting(names: tuple[str, str]) -> list[Block]:
     return [*_summary(names, ["–"] * 3, [["–"] * 2] * 2), Note("Fitting without some points.")]
 
 
-def report(X: Floats, y: Floats, predicted: Floats, names: tuple[str, str], source: str) -> Drawing:
-    """Accuracy, recall and the confusion matrix of points of both classes, and the points."""
+def report(
+    X: Floats, y: Floats, predicted: Floats, names: tuple[str, str], source: str, size: float
+) -> Drawing:
+    """Accuracy, recall and the confusion matrix of points of both classes; and their marks."""
     counts = validation.confusion(y, predicted)
     positive, negative = (counts.diagonal() / counts.sum(axis=1)).tolist()
     numbers = {
@@ -145,9 +129,9 @@ def report(X: Floats, y: Floats, predicted: Floats, names: tuple[str, str], sour
         path(
             "Scatter",
             X[y == sign],
-            label=f"Held out: {names[sign > 0]}",
+            label=f"Test: {names[sign > 0]}",
             marker="square",
-            size=6,
+            size=size,
             fill_color="white",
             line_color=color,
             line_width=1.2,
@@ -160,7 +144,7 @@ def report(X: Floats, y: Floats, predicted: Floats, names: tuple[str, str], sour
             X[missed],
             label="Called wrong",
             marker="x",
-            size=11,
+            size=size + 5,
             line_color=theme.INK,
             line_width=1.5,
         )

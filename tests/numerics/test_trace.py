@@ -9,16 +9,8 @@ from svm_core.numerics.solver import solve
 MOONS = generate("moons", 40, 0.3, 0)
 
 
-def returned(steps):
-    try:
-        while True:
-            next(steps)
-    except StopIteration as stop:
-        return stop.value
-
-
 def test_the_replay_ends_on_the_known_solution():
-    recorded = returned(trace.record(*generate("eight", 0, 0, 0), Linear(), np.inf))
+    recorded = trace.finish(trace.record(*generate("eight", 0, 0, 0), Linear(), np.inf))
     assert recorded.finished
     assert not recorded.fit_at(0).alpha.any()
     expected = [0.25, 0.25, 0, 0, 0.5, 0, 0, 0]
@@ -28,7 +20,7 @@ def test_the_replay_ends_on_the_known_solution():
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(2), RBF(0.8)])
 def test_every_step_is_a_clipped_line_search_on_a_pair(kernel):
     (X, y), C = MOONS, 1.0
-    recorded, optimum = returned(trace.record(X, y, kernel, C)), solve(X, y, kernel, C).dual
+    recorded, optimum = trace.finish(trace.record(X, y, kernel, C)), solve(X, y, kernel, C).dual
     Q = np.outer(y, y) * kernel.gram(X, X)
     alpha, clips = np.zeros(len(y)), set()
     for step in range(1, min(recorded.steps, 60) + 1):
@@ -51,10 +43,9 @@ def test_every_step_is_a_clipped_line_search_on_a_pair(kernel):
     assert recorded.dual[-1] == pytest.approx(optimum)
 
 
-def test_a_long_run_is_sampled_and_cut_short(monkeypatch):
-    monkeypatch.setattr(trace, "MAX_STEPS", 30)
+def test_a_long_run_is_sampled_and_cut_short():
     X, y = generate("overlap", 2000, 0.8, 0)
-    recorded = returned(trace.record(X, y, RBF(), 100.0))
+    recorded = trace.finish(trace.record(X, y, RBF(), 100.0, limit=30))
     assert (len(recorded.y), recorded.steps, recorded.finished) == (trace.MAX_POINTS, 30, False)
     fit = recorded.fit_at(30)
     whole = recorded.over_all(fit, X, y)
@@ -66,7 +57,7 @@ def test_a_long_run_is_sampled_and_cut_short(monkeypatch):
 def test_subgradient_descent_nears_the_optimum_from_above(shift):
     X, y = generate("overlap", 80, 0.8, 0)
     X = X + shift
-    best, optimum = returned(trace.descend(X, y, 1.0, 1000)), solve(X, y, Linear(), 1.0).primal
+    best, optimum = trace.finish(trace.descend(X, y, 1.0, 1000)), solve(X, y, Linear(), 1.0).primal
     w, b, objective = best[-1, :2], best[-1, 2], best[-1, 3]
     assert objective == pytest.approx(w @ w / 2 + np.maximum(0, 1 - y * (X @ w + b)).sum())
     assert optimum * (1 - 1e-8) <= objective < 1.01 * optimum

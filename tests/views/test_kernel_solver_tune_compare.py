@@ -92,8 +92,11 @@ def test_the_replay_claims_no_optimum_for_tanh():
     assert "only with the linear kernel" in words(drawing)
 
 
-def test_a_stale_replay_leaves_the_canvas_alone():
-    drawing = Open("solver", "eight").draw(Studied(Open("solver", "moons").study(), stale=True))
+def test_a_stale_replay_is_never_put_on_the_canvas():
+    stale = Studied(Open("solver", preset_scene({"name": "moons"})).study(), stale=True)
+    early = Open("solver", "nine", {"step": 2})
+    assert early.draw(stale).shown.alpha == pytest.approx(early.draw().shown.alpha)
+    drawing = Open("solver", "nine", {"step": 100}).draw(stale)
     assert drawing.shown is None
     assert not drawing.overlay
     assert all(block.stale for block in drawing.blocks if isinstance(block, Chart))

@@ -28,7 +28,7 @@ RANKED = ("nystrom", "fourier")
 MAX_RANK = 64
 LIVE_POINTS = 500  # up to here, a rival's first slice of work fits within a frame
 GRID = 96
-DASHED: dict[str, Any] = {"line_color": theme.VIOLET, "line_width": 2.5, "line_dash": "dashed"}
+DASHED: dict[str, Any] = {"line_color": theme.VIOLET, "line_width": 2.5, "line_dash": (10, 8)}
 
 
 @dataclass(frozen=True)
@@ -104,9 +104,8 @@ class Compare(View):
         if rival.features is None:
             facts.append(("Its ‖w‖", figure(float(np.hypot(*rival.weights)), 3)))
         blocks += [Facts(facts, stale), *_remark(snapshot, result)]
-        if stale:
-            return Drawing(blocks)
-        return Drawing(blocks, _overlay(snapshot, result), _numbers(snapshot, result))
+        numbers = {} if stale else _numbers(snapshot, result)
+        return Drawing(blocks, _overlay(snapshot, result, stale), numbers)
 
     def study_key(self, snapshot: Snapshot, options: Options) -> Hashable:
         if options.choice("rival", list(RIVALS)) == "none":
@@ -131,13 +130,15 @@ def _remark(snapshot: Snapshot, result: Result) -> list[Block]:
     )
 
 
-def _overlay(snapshot: Snapshot, result: Result) -> list[Mark]:
+def _overlay(snapshot: Snapshot, result: Result, stale: bool) -> list[Mark]:
     box, task, rival = snapshot.box, result.task, result.rival
     with np.errstate(all="ignore"):  # a polynomial may overflow away from its points
         values = field.sample(rival.decision, *field.grid_axes(box, GRID if rival.features else 2))
     (curve,) = field.outlines(values, box, [0.0])
-    marks = [path("Line", curve, label=RIVALS[task.name], **DASHED)]
-    if task.name == "nystrom":
+    marks = [
+        path("Line", curve, label=RIVALS[task.name], line_alpha=0.3 if stale else 1.0, **DASHED)
+    ]
+    if task.name == "nystrom" and not stale:
         rows = rivals.landmarks(len(snapshot.X), task.rank)
         marks.append(
             path(

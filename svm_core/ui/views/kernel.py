@@ -87,8 +87,9 @@ def _gram(snapshot: Snapshot, studied: Studied) -> Drawing:
                 "largest_eigenvalue": float(found.values.max()),
             }
     blocks += parts.remarks(
-        f"Entries run from {figure(gram.min(), 3)} to {figure(gram.max(), 3)}: blue is positive, "
-        "white 0, amber negative. Points are in order of class, then from left to right.",
+        f"Entries run from {figure(gram.min(), 3)} to {figure(gram.max(), 3)}; 0 is white.",
+        "Amber is negative." * bool(gram.min() < 0),
+        "Points go by class, then from left to right.",
         parts.part_remark("The picture samples", len(rows), len(y)),
         parts.part_remark("The eigenvalues sample", MAX_SPECTRUM, len(y)),
     )
@@ -178,16 +179,16 @@ def _probe(snapshot: Snapshot, options: Options) -> Drawing:
         (f"{positive_name} parts", figure(positive)),
         (f"+ {negative_name} parts", figure(negative)),
         ("+ b", figure(fit.intercept)),
-        ("= f(x)", figure(value)),
     ]
     predicted = positive_name if predict(np.array(value)) > 0 else negative_name
     blocks = [
         Facts(facts),
+        Note(f"Together, f(x) = {figure(value)}, which predicts {predicted}.", "heading"),
         _stems(terms[largest], y[largest], rows),
-        Note(f"Each support vector adds α y k; other points add nothing. Here f says {predicted}."),
+        Note("Only support vectors have a part, α y k."),
         Table(["Point", "α y", "k", "Part α y k"], table, rows[:MAX_ROWS]),
         *parts.remarks(
-            "Drag the probe anywhere. Thicker lines carry larger parts.",
+            "Thicker lines to the probe carry larger parts.",
             f"The {len(rows)} largest of {len(terms):,} are drawn." * (len(rows) < len(terms)),
         ),
     ]

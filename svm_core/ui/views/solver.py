@@ -1,7 +1,7 @@
 """Solver: pair ascent from alpha = 0, a step at a time, beside subgradient descent."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Generator, Hashable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,7 @@ from svm_core.ui.snapshot import Snapshot
 from svm_core.ui.view import Drawing, Options, Studied, View, without_fit
 
 MAX_NODES = 250  # of a curve
+LIVE_STEPS = 40  # so few are replayed within a frame, and the canvas follows a drag
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,36 +44,40 @@ class Solver(View):
         blocks: list[Block] = [
             Player("step", "Step", step, ascent.steps),
             _box_chart(ascent, step, stale),
+            Note(_story(ascent, step)),
             Facts(facts, stale),
             _progress_chart(replay, step, stale),
-            Note(_story(ascent, step)),
             *parts.remarks(
                 _descent_remark(replay, parts.is_linear(snapshot)),
                 parts.part_remark("The replay samples", trace.MAX_POINTS, len(snapshot.X)),
             ),
         ]
+        numbers, caption = _numbers(replay, step), f"Replay: step {step:,} of {ascent.steps:,}"
         if stale:
-            return Drawing(blocks, caption="The current fit, while its steps are recorded again")
-        return Drawing(
-            blocks,
-            _overlay(snapshot, replay, step),
-            _numbers(replay, step),
-            ascent.over_all(ascent.fit_at(step), snapshot.X, snapshot.scene.y),
-            f"Replay: step {step:,} of {ascent.steps:,}",
-        )
+            if step > LIVE_STEPS:
+                return Drawing(blocks, caption="The current fit, while its steps are recorded")
+            replay = trace.finish(_record(snapshot, step, step))
+            ascent, step = replay.ascent, replay.ascent.steps
+            numbers, caption = {}, f"Replay: step {step:,}"
+        shown = ascent.over_all(ascent.fit_at(step), snapshot.X, snapshot.scene.y)
+        return Drawing(blocks, _overlay(snapshot, replay, step), numbers, shown, caption)
 
     def study_key(self, snapshot: Snapshot, options: Options) -> Hashable:
         settings = snapshot.scene.settings
         return (settings.make_kernel(), settings.price) if snapshot.fit else None
 
     def study(self, snapshot: Snapshot, options: Options) -> Iterator[Replay | None]:
-        settings = snapshot.scene.settings
-        C, descent = settings.price, None
-        ascent = yield from trace.record(snapshot.X, snapshot.scene.y, settings.make_kernel(), C)
-        if parts.is_linear(snapshot) and math.isfinite(C):
-            steps = max(ascent.steps, trace.DESCENT_STEPS)
-            descent = yield from trace.descend(ascent.X, ascent.y, C, steps)
-        yield Replay(ascent, descent)
+        replay = yield from _record(snapshot, trace.MAX_STEPS, trace.DESCENT_STEPS)
+        yield replay
+
+
+def _record(snapshot: Snapshot, limit: int, descent_steps: int) -> Generator[None, None, Replay]:
+    settings = snapshot.scene.settings
+    kernel, C, descent = settings.make_kernel(), settings.price, None
+    ascent = yield from trace.record(snapshot.X, snapshot.scene.y, kernel, C, limit)
+    if parts.is_linear(snapshot) and math.isfinite(C):
+        descent = yield from trace.descend(ascent.X, ascent.y, C, max(ascent.steps, descent_steps))
+    return Replay(ascent, descent)
 
 
 def _box_chart(ascent: Trace, step: int, stale: bool) -> Chart:
@@ -80,7 +85,7 @@ def _box_chart(ascent: Trace, step: int, stale: bool) -> Chart:
     # In a large box the step would be a speck, so show only the corner that it lies in.
     largest = float(max(before.max(), after.max())) or 1.0
     side = min(ascent.C, 10.0 ** math.ceil(math.log10(1.5 * largest)))
-    wall = min(ascent.C, 2 * side)
+    wall = min(ascent.C, 1.2 * side)
     marks = [
         mark(
             "Patch", x=[0, wall, wall, 0], y=[0, 0, wall, wall],
@@ -88,12 +93,16 @@ def _box_chart(ascent: Trace, step: int, stale: bool) -> Chart:
         )
     ]  # fmt: skip
     if step:
-        beyond = after + (wanted - after) * side / max(side, np.abs(wanted - after).max())
+        lost = wanted - after
+        beyond = after + lost / max(1.0, np.abs(lost).max() / (0.2 * side))
         marks += [
-            path("Line", ascent.segment(step, wall), label="Feasible", line_color=theme.INK),
+            path(
+                "Line", ascent.segment(step, wall), label="Feasible",
+                line_color=theme.MUTED, line_alpha=0.4, line_width=8,
+            ),
             path(
                 "Line", np.array([after, beyond]), label="Clipped off",
-                line_color=theme.ALARM, line_dash="dotted", line_width=2,
+                line_color=theme.ALARM, line_dash=(2, 4), line_width=2,
             ),
             path("Line", np.array([before, after]), line_color=theme.BLUE, line_width=3),
             path(
@@ -143,10 +152,10 @@ def _progress_chart(replay: Replay, step: int, stale: bool) -> Chart:
 
 def _story(ascent: Trace, step: int) -> str:
     if step == 0:
-        return "Every α starts at 0. Two must move at a time, so that Σ α y stays 0."
+        return "Every α starts at 0. Since Σ α y must stay 0, they move two at a time."
     i, j = ascent.rows[ascent.pairs[step]] + 1
-    how = "until the box clipped the step" if ascent.clipped(step) else "to the dual's peak"
-    story = f"Points i = {i:,} and j = {j:,} moved along their line, {how}."
+    how = "until the box clipped the step" if ascent.clipped(step) else "to where the dual peaks"
+    story = f"The α of points i = {i:,} and j = {j:,} moved along their feasible line, {how}."
     if step < ascent.steps:
         return story
     if not ascent.finished:
@@ -177,15 +186,15 @@ def _overlay(snapshot: Snapshot, replay: Replay, step: int) -> list[Mark]:
     pair = snapshot.X[rows]
     marks = [
         path(
-            "Scatter", pair, label="The pair", points=rows, size=28,
-            fill_color=theme.BLUE, fill_alpha=0.15, line_color=theme.BLUE, line_width=2.5,
+            "Scatter", pair, label="The pair", points=rows, size=38,
+            fill_color=theme.BLUE, fill_alpha=0.3, line_color=theme.BLUE, line_width=2.5,
         ),
-        parts.tags(pair, ["i", "j"][: len(rows)], theme.BLUE, x_offset=15, y_offset=-12),
+        parts.tags(pair, ["i", "j"][: len(rows)], theme.BLUE, x_offset=17, y_offset=-15),
     ]  # fmt: skip
     if replay.descent is not None:
         weights, intercept = replay.descent[step, :2], float(replay.descent[step, 2])
         lines = [Line(weights, intercept)] if weights.any() else []
-        style = {"line_color": theme.AMBER, "line_width": 2.5, "line_dash": "dotted"}
+        style = {"line_color": theme.AMBER, "line_width": 2.5}
         marks.append(parts.rules(lines, snapshot.box, label="Subgradient descent", **style))
     return marks
 

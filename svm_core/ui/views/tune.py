@@ -181,6 +181,8 @@ def _held_out(snapshot: Snapshot, studied: Studied, stopped: bool) -> Drawing:
     tested = _test(snapshot, fit, trial.model, studied.stale)
     left_out = _leave_one_out(fit, trial.ledger, studied.stale, stopped)
     blocks, numbers = [*tested.blocks, *left_out.blocks], {**tested.numbers, **left_out.numbers}
+    if snapshot.scene.settings.standardize and "loo_error" in numbers:
+        blocks.append(Note("Those fits keep the whole scene's scaling, which the bound assumes."))
     return Drawing(blocks, tested.overlay, numbers)
 
 
@@ -199,11 +201,10 @@ def _test(snapshot: Snapshot, fit: Fit, model: Model | None, stale: bool) -> Dra
     else:
         held = validation.stratified_split(fit.y)
         X, y, outline = fit.X[held], fit.y[held], [_outline(model, snapshot.box)]
-        source = (
-            f"{len(y):,} points are held out from a second fit, to the other {len(model.fit.y):,}"
-        )
+        source = f"Testing on {len(y):,} points. A second fit saw only the other {(~held).sum():,}"
         source += ", standardised with those alone." if scene.settings.standardize else "."
-    report = scores.report(X, y, model.predict(X), scene.class_names, source)
+    size = 17 if outline else 6  # a split marks the scene's own points, so it must show round them
+    report = scores.report(X, y, model.predict(X), scene.class_names, source, size)
     return replace(report, overlay=[*outline, *report.overlay])
 
 
@@ -213,7 +214,7 @@ def _outline(model: Model, box: field.Box) -> Mark:
     with np.errstate(all="ignore"):
         values = field.decision_grid(model.fit, own, field.grid_size(model.fit, own))
     (curve,) = field.outlines(values, box, [0.0])
-    return path("Line", curve, label="Fit without them", line_color=theme.BLUE, line_width=2)
+    return path("Line", curve, label="Second fit", line_color=theme.BLUE, line_width=2)
 
 
 def _leave_one_out(fit: Fit, ledger: Floats | None, stale: bool, stopped: bool) -> Drawing:
@@ -233,7 +234,7 @@ def _leave_one_out(fit: Fit, ledger: Floats | None, stale: bool, stopped: bool) 
         ("Leave-one-out error", error),
         ("≤ Support vectors / N", f"{numbers['loo_bound']:.1%}"),
     ]
-    why = "Only a support vector can be missed when it alone is left out (the scaling is kept)."
+    why = "Leave one point out, fit again, predict it: only a support vector can be missed."
     return Drawing([Facts(facts), *controls, *parts.remarks(why, why_not)], numbers=numbers)
 
 
