@@ -52,8 +52,8 @@ class KernelSVM:
         C = check_parameter("C", self.C)
         if not (isinstance(self.tol, Real) and 0 < self.tol < 1):
             raise InputError(f"tol must be a number between 0 and 1, not {self.tol!r}")
-        points = _as_points(X)
-        classes, signs = _as_signs(_as_labels(y, len(points)))
+        points = as_points(X)
+        classes, signs = as_signs(as_labels(y, len(points)))
         start: Fit | None = getattr(self, "_fit", None) if self.warm_start else None
         self._fit = fit = solve(points, signs, kernel, C, start, float(self.tol))
         self.classes_ = classes
@@ -77,7 +77,7 @@ class KernelSVM:
         return fit.weights.copy()
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        fit, points = self._fitted(), _as_points(X)
+        fit, points = self._fitted(), as_points(X)
         if points.shape[1] != self.n_features_in_:
             raise InputError(
                 f"X has {points.shape[1]} features, but {type(self).__name__} is expecting "
@@ -92,7 +92,7 @@ class KernelSVM:
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The share of rows predicted correctly."""
         predicted = self.predict(X)
-        return float(np.mean(predicted == _as_labels(y, len(predicted))))
+        return float(np.mean(predicted == as_labels(y, len(predicted))))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -134,7 +134,7 @@ def _sklearn(name: str, fallback: type) -> Any:
 # scikit-learn's estimator checks look for certain phrases in the messages below.
 
 
-def _as_points(X: ArrayLike) -> Floats:
+def as_points(X: ArrayLike) -> Floats:
     if hasattr(X, "toarray"):
         raise InputError("sparse X is not supported: pass X.toarray()")
     given = np.asarray(X)
@@ -152,7 +152,7 @@ def _as_points(X: ArrayLike) -> Floats:
     return points
 
 
-def _as_labels(y: ArrayLike | None, count: int) -> NDArray[Any]:
+def as_labels(y: ArrayLike | None, count: int) -> NDArray[Any]:
     if y is None:
         raise InputError("KernelSVM requires y to be passed, but the target y is None")
     labels = np.asarray(y)
@@ -165,7 +165,7 @@ def _as_labels(y: ArrayLike | None, count: int) -> NDArray[Any]:
     return labels
 
 
-def _as_signs(labels: NDArray[Any]) -> tuple[NDArray[Any], Floats]:
+def as_signs(labels: NDArray[Any]) -> tuple[NDArray[Any], Floats]:
     """The two classes, sorted, and +1 where a row has the second."""
     try:
         if labels.dtype.kind in "fO" and (np.any(labels != labels) or np.any(labels == np.inf)):

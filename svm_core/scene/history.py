@@ -33,19 +33,20 @@ class History:
             # The scene from before a lesson stays for as long as the lesson lasts.
             del self.done[1 if all(after.lesson for _, after in self.done) else 0]
 
-    def undo(self) -> None:
-        self._travel(self.done, self.undone)
+    def undo(self) -> Scene:
+        return self._travel(self.done, self.undone)
 
-    def redo(self) -> None:
-        self._travel(self.undone, self.done)
+    def redo(self) -> Scene:
+        return self._travel(self.undone, self.done)
 
     def before_lesson(self) -> Scene | None:
         return next((before for before, _ in reversed(self.done) if not before.lesson), None)
 
-    def _travel(self, source: list[tuple[Scene, Scene]], sink: list[tuple[Scene, Scene]]) -> None:
+    def _travel(self, source: list[tuple[Scene, Scene]], sink: list[tuple[Scene, Scene]]) -> Scene:
         if source:
             target, origin = source.pop()
             sink.append((origin, target))
             untouched = [name for name in OUTLOOK if getattr(target, name) == getattr(origin, name)]
             self.scene = replace(target, **{name: getattr(self.scene, name) for name in untouched})
             self._gesture = None
+        return self.scene

@@ -44,11 +44,17 @@ class Snapshot:
         return left, right, bottom, top
 
 
+def solver_points(scene: Scene) -> tuple[Scaling, Floats]:
+    if not scene.settings.standardize:
+        return Scaling.identity(), scene.X
+    scaling = Scaling.of(scene.X)
+    return scaling, scaling.apply(scene.X)
+
+
 def snapshots(scene: Scene, start: Fit | None = None) -> Iterator[Snapshot]:
     """One after each slice of the solver's work; the last is final."""
     settings = scene.settings
-    scaling = Scaling.of(scene.X) if settings.standardize else Scaling.identity()
-    snapshot = Snapshot(scene, scaling, scaling.apply(scene.X) if settings.standardize else scene.X)
+    snapshot = Snapshot(scene, *solver_points(scene))
     if not scene.has_both_classes:
         yield snapshot
         return

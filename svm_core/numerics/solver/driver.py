@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svm_core.numerics import Floats, rows
+from svm_core.numerics import Floats
 from svm_core.numerics.fit import Fit, Outcome
 from svm_core.numerics.kernels import RBF, Kernel, Linear
 from svm_core.numerics.solver import interior
@@ -77,7 +77,7 @@ class _Run:
     def climb(self, tolerance: float) -> Generator[Fit, None, bool]:
         """Ascend until the KKT conditions hold to ``tolerance``; False if it had to stop."""
         problem = self.problem
-        hard = problem.C == math.inf
+        hard = math.inf == problem.C
         while self.budget > 0:
             allowance = min(self.budget, SLICE // 20 if hard else SLICE)
             done, steps, work, moved = ascend(
@@ -100,12 +100,12 @@ class _Run:
     def unbounded(self) -> bool:
         """By weak duality the hard margin, if any, is then under a millionth of the data's size."""
         problem = self.problem
-        return problem.C == math.inf and not abs(problem.objective) < problem.cap / 20
+        return math.inf == problem.C and not abs(problem.objective) < problem.cap / 20
 
     def raise_c(self) -> Iterator[Fit]:
         """Accelerator: solve roughly for C/10ⁿ, ..., C/10, each the start of the next."""
         problem = self.problem
-        if problem.C == math.inf:
+        if math.inf == problem.C:
             return
         stages = math.ceil(
             math.log(max(1e-9, problem.C * problem.largest_entry / KNOBS[4])) / math.log(KNOBS[5])
@@ -146,7 +146,7 @@ class _Run:
 
 def _interior_start(problem: Problem) -> bool:
     dual, count = problem.dual, len(problem.y)
-    if problem.C == math.inf or not problem.kernel.convex or count < 100 or KNOBS[8] == 0:
+    if math.inf == problem.C or not problem.kernel.convex or count < 100 or KNOBS[8] == 0:
         return False
     features = dual.points
     if not problem.explicit:

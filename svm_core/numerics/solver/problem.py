@@ -29,7 +29,7 @@ class Problem:
             positive = form._replace(offset=abs(form.offset))
             self.largest_entry = float(rows.diagonal(positive, points).max())
         # A hard margin gets a box too, at the size where float64 has nothing more to say.
-        self.cap = C if C < math.inf else 1e13 / (float(np.median(np.abs(diagonal))) or 1.0)
+        self.cap = C if math.inf > C else 1e13 / (float(np.median(np.abs(diagonal))) or 1.0)
         low, high, beta = np.zeros((3, len(y)))
         self.dual = Dual(form, points, diagonal, low, high, beta, y.copy())
         self.set_box(self.cap)

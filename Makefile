@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test lint bench load
+
+run: .venv/run.stamp
+	$(BIN)/svm-lab serve $(ARGS)
+
+test: .venv/dev.stamp
+	$(BIN)/python -m tests.chromium
+	$(BIN)/python -c "from svm_core.ui.startup import warm_up; warm_up()"
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev.stamp
+	$(BIN)/python -m benchmarks $(ARGS)
+
+load: .venv/dev.stamp
+	$(BIN)/python -m benchmarks.load $(ARGS)
+
+.venv/run.stamp: requirements.txt pyproject.toml
+	$(PYTHON) -c "import sys; sys.exit('SVM Lab needs Python 3.11 or later.' if sys.version_info < (3, 11) else 0)"
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -r requirements.txt -e ".[files]"
+	touch $@
+
+.venv/dev.stamp: .venv/run.stamp
+	$(BIN)/python -m pip install -q -r requirements.txt -e ".[files,dev]"
+	touch $@

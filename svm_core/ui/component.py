@@ -1,0 +1,70 @@
+"""The Panel component: it starts the page's modules and carries messages both ways."""
+
+from functools import cache
+from typing import Any
+from urllib.parse import quote
+from weakref import WeakKeyDictionary
+
+import panel as pn
+import param
+from bokeh.core.templates import get_env
+from bokeh.document import Document
+from panel.custom import JSComponent
+
+from svm_core.ui import assets
+from svm_core.ui.desk import Course
+from svm_core.ui.session import Session
+
+SESSIONS: WeakKeyDictionary[Document, Session] = WeakKeyDictionary()
+
+
+class LabComponent(JSComponent):
+    # The bundle's address, or the bundle itself where we have no route to serve it from.
+    bundle_source = param.String()
+    own_page = param.Boolean(doc="Whether it may use the address bar and the whole keyboard.")
+
+    # These three names are JSComponent's documented hooks.
+    _esm = assets.read("boot.js")
+
+    def __init__(self, course: Course, **params: Any) -> None:
+        super().__init__(margin=0, **params)
+        self._session = Session(course, self._send_msg)
+
+    def _handle_msg(self, data: Any) -> None:
+        self._session.receive(data)
+
+    @property
+    def session(self) -> Session:
+        return self._session
+
+
+@cache
+def _template() -> Any:
+    return get_env().from_string(
+        assets.read("index.html"), {"icon": quote(assets.read("icon.svg"))}
+    )
+
+
+@cache
+def _default_offer() -> tuple[Course, str]:
+    course = Course(assets.lessons())
+    return course, assets.bundle(course)
+
+
+def build_page(offer: tuple[Course, str] | None = None) -> None:
+    """Fill the current session's document. ``offer`` is a course and its bundle's source."""
+    course, source = offer or _default_offer()
+    document = pn.state.curdoc
+    assert document is not None
+    lab = LabComponent(course, bundle_source=source, own_page=True, sizing_mode="stretch_both")
+    lab.server_doc(document, title="SVM Lab", location=False)
+    document.template = _template()
+    # The page comes back by reloading, which also survives a restart of the server.
+    document.config.update(reconnect_session=False, notify_connection_status=False)
+    SESSIONS[document] = lab.session
+    document.on_session_destroyed(lambda _: end_session(document))
+
+
+def end_session(document: Document) -> None:
+    if session := SESSIONS.pop(document, None):
+        session.close()

@@ -1,0 +1,114 @@
+"""One visitor's workbench, run on workers that the whole process shares."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from svm_core.scene.edits import Request
+from svm_core.ui.desk import Course
+from svm_core.ui.wire import encode_section
+from svm_core.ui.workbench import Workbench
+
+log = logging.getLogger(__name__)
+
+MAX_BATCH = 200  # requests in one message; static/channel.js keeps to it
+MAX_WAITING_BYTES = 3_000_000
+SMALL_SCENE = 3000  # points; a slice of work on more may take too long for the quick lane
+
+# Edits to small scenes have threads of their own, so that no long job can hold them up. Long jobs
+# come a slice at a time, and so take turns. The solver holds its row cache only during a slice,
+# so the number of threads also bounds its memory.
+LANES = {"quick": ThreadPoolExecutor(2), "slow": ThreadPoolExecutor(1)}
+
+
+def set_workers(count: int) -> None:
+    LANES["slow"] = ThreadPoolExecutor(count)
+
+
+class Session:
+    def __init__(self, course: Course, send: Callable[[bytes], None]) -> None:
+        self.workbench = Workbench(course)
+        self._send = send
+        self._waiting: list[Request] = []
+        self._waiting_bytes = self._sequence = 0
+        self._mail = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+
+    def receive(self, message: Any) -> None:
+        """Take ``[sequence number, [request, ...]]`` as JSON text. Call it on the event loop."""
+        try:
+            sequence, requests = json.loads(message)
+            if not (type(sequence) is int and isinstance(requests, list)):
+                raise ValueError("it is not a number and a list")
+            if len(requests) > MAX_BATCH or not all(isinstance(each, dict) for each in requests):
+                raise ValueError(f"it is not a list of at most {MAX_BATCH} requests")
+            if self._waiting_bytes > MAX_WAITING_BYTES or len(self._waiting) > 3 * MAX_BATCH:
+                raise ValueError("too many are waiting")
+        except (ValueError, TypeError, RecursionError) as error:
+            self._send(encode_section("error", f"The server refused a message: {error}."))
+            return
+        self._waiting += requests
+        self._waiting_bytes += len(message)
+        self._sequence = sequence
+        self._mail.set()
+        self._task = self._task or asyncio.create_task(self._serve())
+
+    def close(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task = None
+
+    async def _serve(self) -> None:
+        while True:
+            answering = await self._mail_within(self.workbench.delay)
+            sequence = self._sequence
+            try:
+                frame = await (self._respond() if answering else self._advance())
+            except Exception:
+                log.exception("A request failed")
+                self.workbench.recover()
+                frame = encode_section("error", "That failed on the server. Your scene is kept.")
+                frame += encode_section("ack", sequence) if answering else b""
+            if frame:
+                self._send(frame)
+
+    async def _mail_within(self, seconds: float | None) -> bool:
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._mail.wait()
+        except TimeoutError:
+            return False
+
+    async def _respond(self) -> bytes:
+        requests, self._waiting, self._waiting_bytes = self._waiting, [], 0
+        self._mail.clear()
+        quick = len(self.workbench.desk.scene.y) <= SMALL_SCENE and not any(
+            map(_is_heavy, requests)
+        )
+        job = LANES["quick" if quick else "slow"].submit(
+            self.workbench.respond, requests, self._sequence
+        )
+        return await asyncio.wrap_future(job)
+
+    async def _advance(self) -> bytes:
+        """A slice of background work, unless a request comes while it waits for its turn."""
+        job = LANES["slow"].submit(self.workbench.advance)
+        result, mail = asyncio.wrap_future(job), asyncio.ensure_future(self._mail.wait())
+        try:
+            await asyncio.wait((result, mail), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            mail.cancel()
+            withdrawn = job.cancel()
+        return b"" if withdrawn else await result
+
+
+def _is_heavy(request: Request) -> bool:
+    """Whether it may read a file or bring a large scene."""
+    size = request.get("n")
+    large = isinstance(size, int | float) and size > SMALL_SCENE
+    return (
+        large or request.get("op") in ("file", "choose") or len(str(request.get("link"))) > 50_000
+    )

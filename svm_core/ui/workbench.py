@@ -1,0 +1,168 @@
+"""Requests in, frames out: edit, solve a slice, draw. Plain code that one worker runs at a time."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from svm_core.errors import InputError
+from svm_core.numerics.fit import Fit
+from svm_core.scene import checks
+from svm_core.scene.edits import Request
+from svm_core.scene.saving import to_link
+from svm_core.ui import picture
+from svm_core.ui.desk import Course, Desk
+from svm_core.ui.exports import EXPORTS
+from svm_core.ui.lesson_card import lesson_card
+from svm_core.ui.panels import Panel
+from svm_core.ui.snapshot import Snapshot, snapshots
+from svm_core.ui.view import Drawing, Options
+from svm_core.ui.views import VIEWS
+from svm_core.ui.wire import Encoder, encode_section
+
+PROGRESS_PAUSE = 0.4  # seconds between pictures of an unfinished fit
+
+
+class Workbench:
+    def __init__(self, course: Course) -> None:
+        self.desk = Desk(course)
+        self._aspect = Snapshot.aspect
+        self._snapshot: Snapshot | None = None
+        self._solver: Iterator[Snapshot] = iter(())
+        self._last_good: Fit | None = None
+        self._panels: dict[str, Panel] = {}
+        self._encoder = Encoder()
+        self._pictured: tuple[Any, ...] = ()
+        self._drawn_at = 0.0
+        self._events: list[bytes] = []
+
+    @property
+    def delay(self) -> float | None:
+        """Seconds until there is background work for ``advance``; None if there is none."""
+        if self._snapshot and self._snapshot.state == "solving":
+            return 0.0
+        delays = [panel.delay for panel in self._panels.values()]
+        return min((delay for delay in delays if delay is not None), default=None)
+
+    def respond(self, requests: Sequence[Request], ack: int) -> bytes:
+        """Carry out the requests in order, and draw only the last scene: the newest wins."""
+        for request in requests:
+            try:
+                self._carry_out(request)
+            except InputError as error:
+                self._events.append(encode_section("error", str(error)))
+        frame = self._draw() if requests else b""
+        if requests and not requests[-1].get("live"):  # mid-gesture, the browser keeps a journal
+            frame += self._encoder.changes(
+                {"link": encode_section("link", to_link(self.desk.scene))}
+            )
+            frame += encode_section("saved", True)
+        events, self._events = self._events, []
+        return b"".join([frame, *events, encode_section("ack", ack)])
+
+    def advance(self) -> bytes:
+        """One slice of background work, and a frame if it is worth one."""
+        if self._current().state == "solving":
+            waiting = self._solve_slice().state == "solving"
+            news = not waiting or time.monotonic() > self._drawn_at + PROGRESS_PAUSE
+        else:
+            news = False
+            for panel in self._panels.values():
+                news |= panel.delay == 0 and panel.study()
+        return self._draw() if news else b""
+
+    def recover(self) -> None:
+        """After a fault, forget all but the scene; the next request works everything out anew."""
+        self._snapshot, self._last_good, self._panels = None, None, {}
+        self._encoder, self._pictured = Encoder(), ()
+
+    def _carry_out(self, request: Request) -> None:
+        op = request.get("op")
+        if op == "start":
+            self._encoder, self._pictured = Encoder(), ()
+        if op == "aspect":
+            self._aspect = checks.number(request.get("value"), "aspect", 1e-3, 1e3)
+        elif op == "export" and str(request.get("kind")) in EXPORTS:
+            name, write = EXPORTS[request["kind"]]
+            self._events.append(encode_section("download", [name, write(self._current())]))
+        elif op == "act" and str(request.get("view")) in VIEWS:
+            view, snapshot = VIEWS[request["view"]], self._current()
+            action = checks.text(request.get("action"), "action")
+            value = checks.options({"value": request.get("value")})["value"]
+            self.desk.history.record(
+                view.act(snapshot, Options(snapshot, view.slug), action, value)
+            )
+        else:
+            self.desk.apply(request)
+
+    def _current(self) -> Snapshot:
+        """The snapshot of the present scene. A new problem drops the old solve."""
+        scene = self.desk.scene
+        if self._snapshot is None or not self._snapshot.scene.same_problem(scene):
+            self._solver = snapshots(scene, self._last_good)
+            return self._solve_slice()
+        return replace(self._snapshot, scene=scene, aspect=self._aspect)
+
+    def _solve_slice(self) -> Snapshot:
+        self._snapshot = snapshot = next(self._solver)
+        if snapshot.state == "solved":
+            self._last_good = snapshot.result
+        return replace(snapshot, scene=self.desk.scene, aspect=self._aspect)
+
+    def _draw(self) -> bytes:
+        snapshot, desk = self._current(), self.desk
+        scene, sections = snapshot.scene, {}
+        # A hidden view has no panel, so it computes and keeps nothing.
+        slugs = {
+            "view": "" if desk.imported or scene.view == "compare" else scene.view,
+            "compare": "compare",
+        }
+        self._panels = {
+            slug: self._panels.get(slug) or Panel(VIEWS[slug])
+            for slug in slugs.values()
+            if slug in VIEWS
+        }
+        drawings = {}
+        for name, slug in slugs.items():
+            drawings[name], sections[name] = Drawing([]), encode_section(name, None)
+            if slug in self._panels:
+                drawings[name], sections[name] = self._panels[slug].draw(snapshot, name)
+        lesson = desk.course.lessons.get(scene.lesson[0]) if scene.lesson else None
+        numbers = {**drawings["compare"].numbers, **drawings["view"].numbers}
+        plain = {
+            "scene": {
+                "settings": vars(scene.settings),
+                "recipe": scene.recipe and asdict(scene.recipe),
+                "names": {"axes": scene.axis_names, "classes": scene.class_names},
+                "window": scene.window,
+                "equal_axes": scene.equal_axes,
+                "view": scene.view,
+                "can": {"undo": bool(desk.history.done), "redo": bool(desk.history.undone)},
+            },
+            "points": {
+                "X": scene.X,
+                "y": scene.y.astype(np.int8),
+                "size": picture.point_size(len(scene.y)),
+            },
+            "status": picture.read_out(snapshot, drawings["view"].shown),
+            "lesson": lesson and lesson_card(lesson, snapshot, numbers),
+            "file": desk.imported and desk.imported.blocks(),
+            **self._picture(snapshot, drawings["view"].shown or snapshot.fit),
+        }
+        sections.update((name, encode_section(name, value)) for name, value in plain.items())
+        self._drawn_at = time.monotonic()
+        return self._encoder.changes(sections)
+
+    def _picture(self, snapshot: Snapshot, fit: Fit | None) -> dict[str, Any]:
+        """The sections that show a fit, unless they would be the same as last time."""
+        pictured = (fit, snapshot.box)
+        if pictured == self._pictured:
+            return {}
+        self._pictured = pictured
+        return {
+            "field": picture.field_marks(snapshot, fit),
+            "rings": picture.ring_marks(snapshot, fit),
+            "values": fit and np.array([fit.alpha, fit.margins], dtype=np.float32),
+        }
