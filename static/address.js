@@ -10,7 +10,7 @@ const MAX_MESSAGE = 900_000;
 const STORED = "stored"; // the address of a scene that only this tab's storage holds
 const KEY = `svm-lab:${location.pathname}`;
 const WRITE_PAUSE = 350; // ms; Safari allows 100 changes of address in 30 s
-const NOT_REPLAYED = ["start", "aspect", "export", "chunk", "file", "choose", "undo", "redo"];
+const NOT_REPLAYED = ["start", "resize", "export", "chunk", "file", "choose", "undo", "redo"];
 
 const hash = () => location.hash.slice(1);
 
@@ -61,7 +61,7 @@ export function followAddress({ store, part }) {
   }
 
   store.on("request", (entry) => {
-    if (!["start", "aspect", "settle"].includes(entry.request.op)) edited = entry.request.op !== "open";
+    if (!["start", "resize", "settle"].includes(entry.request.op)) edited = entry.request.op !== "open";
     if (!NOT_REPLAYED.includes(entry.request.op)) enqueue(journal, entry);
   });
   store.on("frame", (frame) => {

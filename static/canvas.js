@@ -23,7 +23,7 @@ export class Canvas {
     const resized = whenChanged((width, height) => {
       if (!(width > 0 && height > 0)) return;
       this.aspect = width / height;
-      store.send({ op: "aspect", value: this.aspect });
+      store.send({ op: "resize", width, height });
     });
     this.ready = this.plot.ready.then(() => {
       const measure = () => resized(this.plot.frame.width, this.plot.frame.height);

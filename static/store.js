@@ -58,7 +58,7 @@ export class Store extends EventTarget {
   }
 
   send(request) {
-    if (this.local.offline && !(request.op in PREVIEWS) && !["settle", "aspect"].includes(request.op)) {
+    if (this.local.offline && !(request.op in PREVIEWS) && !["settle", "resize"].includes(request.op)) {
       this.emit("notice", { text: "That needs the server. Try again when it is back." });
       return;
     }

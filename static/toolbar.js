@@ -2,6 +2,10 @@
 import { h, parseNumber, setAttribute, setText, show } from "./dom.js";
 import { gaussian, whileHeld } from "./gestures.js";
 
+const HINT = matchMedia("(pointer: coarse), (width < 700px)").matches
+  ? "Tap to add a point; drag to move."
+  : "Click to add a point. Drag one to move it. Right-click for the other class.";
+
 export function attachToolbar({ store, part, root, keys }, canvas) {
   const tools = [...root.querySelectorAll("[data-tool]")].map((button) => ({
     button,
@@ -81,7 +85,7 @@ export function attachReadOut({ store, part }) {
     const { status, offline, pending, confirmed } = state;
     const drawn = [state.field, state.rings, state.values];
     if (drawn.some((section, i) => section !== lastDrawn[i])) [fits, lastDrawn] = [fits + 1, drawn];
-    const waiting = pending.some((request) => !["settle", "aspect", "export"].includes(request.op));
+    const waiting = pending.some((request) => !["settle", "resize", "export"].includes(request.op));
     setAttribute(element, "data-state", offline ? "offline" : waiting ? "solving" : status.state);
     setAttribute(element, "data-tone", offline ? "offline" : status.tone);
     setAttribute(element, "data-points", confirmed.points.y.length);
@@ -94,7 +98,7 @@ export function attachReadOut({ store, part }) {
     });
     const away = "Offline. Your points are kept, and the page will come back by itself.";
     setText(part("message"), offline ? away : status.message);
-    const hint = !state.edited && !state.lesson && !state.view && "Click to add a point. Drag one to move it. Right-click for the other class.";
+    const hint = !state.edited && !state.lesson && !state.view && HINT;
     const caption = (offline && "Offline: reconnecting…") || state.view?.caption || hint;
     setText(part("caption"), caption || "");
     show(part("caption"), caption);

@@ -17,8 +17,9 @@ NOWHERE = np.empty((0, 2))
 BREAK = np.full((1, 2), np.nan)
 
 
-def point_size(count: int) -> float:
-    """In pixels; smaller as the canvas fills."""
+def point_size(snapshot: Snapshot) -> float:
+    """In pixels; smaller as the canvas fills, and on a phone."""
+    count = len(snapshot.X) * max(1.0, 420 / min(snapshot.pixels)) ** 2
     steps = ((40, 15), (120, 12), (400, 9), (1000, 7), (5000, 5))
     return next((size for most, size in steps if count <= most), 3)
 
@@ -43,7 +44,7 @@ def field_marks(snapshot: Snapshot, fit: Fit | None) -> list[Mark]:
     return [
         area(boundary, fill_color=theme.GREEN, fill_alpha=0.13),
         area(frame, boundary, fill_color=theme.PINK, fill_alpha=0.11),
-        area(lower, upper, fill_color=theme.MUTED, fill_alpha=0.12),
+        area(lower, upper, fill_color=theme.MUTED, fill_alpha=0.1),
         path(
             "Line", margins, line_color=theme.INK, line_width=1.5, line_dash=(7, 6), label="Margins"
         ),
@@ -53,7 +54,7 @@ def field_marks(snapshot: Snapshot, fit: Fit | None) -> list[Mark]:
 
 def ring_marks(snapshot: Snapshot, fit: Fit | None) -> list[Mark]:
     """A ring round each support vector, whose area grows with alpha, and a cross on each error."""
-    X, size = snapshot.scene.X, point_size(len(snapshot.X))
+    X, size = snapshot.scene.X, point_size(snapshot)
     status = fit.status if fit else np.zeros(len(X))
     share = fit.alpha / (fit.alpha.max() or 1.0) if fit else status
     sizes = (size * (1.45 + 0.95 * np.sqrt(share))).astype(np.float32)

@@ -21,7 +21,7 @@ class Snapshot:
     X: Floats  # the points in the solver's coordinates
     result: Fit | None = None  # None without both classes
     seconds: float = 0.0
-    aspect: float = 1.5  # the plot's width over its height
+    pixels: tuple[float, float] = (750, 500)  # the plot's width and height
 
     @property
     def fit(self) -> Fit | None:
@@ -38,7 +38,8 @@ class Snapshot:
     @property
     def box(self) -> Box:
         """A little more than the canvas shows, in the solver's coordinates."""
-        corners = self.scaling.apply(np.reshape(self.scene.visible(self.aspect), (2, 2)).T)
+        visible = self.scene.visible(self.pixels[0] / self.pixels[1])
+        corners = self.scaling.apply(np.reshape(visible, (2, 2)).T)
         room = 0.03 * (corners[1] - corners[0])
         (left, bottom), (right, top) = (corners[0] - room).tolist(), (corners[1] + room).tolist()
         return left, right, bottom, top

@@ -28,7 +28,7 @@ PROGRESS_PAUSE = 0.4  # seconds between pictures of an unfinished fit
 class Workbench:
     def __init__(self, course: Course) -> None:
         self.desk = Desk(course)
-        self._aspect = Snapshot.aspect
+        self._pixels = Snapshot.pixels
         self._snapshot: Snapshot | None = None
         self._solver: Iterator[Snapshot] = iter(())
         self._last_good: Fit | None = None
@@ -82,8 +82,9 @@ class Workbench:
         op = request.get("op")
         if op == "start":
             self._encoder, self._pictured = Encoder(), ()
-        if op == "aspect":
-            self._aspect = checks.number(request.get("value"), "aspect", 1e-3, 1e3)
+        if op == "resize":
+            width, height = (checks.number(request.get(s), s, 1, 1e5) for s in ("width", "height"))
+            self._pixels = width, height
         elif op == "export" and str(request.get("kind")) in EXPORTS:
             name, write = EXPORTS[request["kind"]]
             self._events.append(encode_section("download", [name, write(self._current())]))
@@ -103,13 +104,13 @@ class Workbench:
         if self._snapshot is None or not self._snapshot.scene.same_problem(scene):
             self._solver = snapshots(scene, self._last_good)
             return self._solve_slice()
-        return replace(self._snapshot, scene=scene, aspect=self._aspect)
+        return replace(self._snapshot, scene=scene, pixels=self._pixels)
 
     def _solve_slice(self) -> Snapshot:
         self._snapshot = snapshot = next(self._solver)
         if snapshot.state == "solved":
             self._last_good = snapshot.result
-        return replace(snapshot, scene=self.desk.scene, aspect=self._aspect)
+        return replace(snapshot, scene=self.desk.scene, pixels=self._pixels)
 
     def _draw(self) -> bytes:
         snapshot, desk = self._current(), self.desk
@@ -144,7 +145,7 @@ class Workbench:
             "points": {
                 "X": scene.X,
                 "y": scene.y.astype(np.int8),
-                "size": picture.point_size(len(scene.y)),
+                "size": picture.point_size(snapshot),
             },
             "status": picture.read_out(snapshot, drawings["view"].shown),
             "lesson": lesson and lesson_card(lesson, snapshot, numbers),
@@ -157,7 +158,7 @@ class Workbench:
 
     def _picture(self, snapshot: Snapshot, fit: Fit | None) -> dict[str, Any]:
         """The sections that show a fit, unless they would be the same as last time."""
-        pictured = (fit, snapshot.box)
+        pictured = (fit, snapshot.box, snapshot.pixels)
         if pictured == self._pictured:
             return {}
         self._pictured = pictured

@@ -1,0 +1,26 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.chromium import find_chromium
+from tests.serving import Server
+
+
+def missing(what):
+    """Skip for want of a program; under CI, which installs them all, fail."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} was not found")
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Per module, since Playwright holds the thread's event loop while it runs.
+    with sync_playwright() as playwright:
+        path = find_chromium(playwright) or missing("Browser tests were skipped: Chromium")
+        yield playwright.chromium.launch(executable_path=path)

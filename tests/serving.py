@@ -1,0 +1,61 @@
+"""A real server on loopback, for tests and benchmarks."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-c", "import sys; from svm_core.cli import main; sys.exit(main())"]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    """`svm-lab serve` with the given arguments, or another command that takes --port."""
+
+    def __init__(self, *arguments, prefix="", command=None, environment=None):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}{prefix}/"
+        ours = [*COMMAND, "serve", "--no-browser", "--prefix", prefix]
+        self._command = [*(command or ours), *map(str, arguments), "--port", str(self.port)]
+        self._environment = {**os.environ, **(environment or {})}
+        self._output = tempfile.TemporaryFile("a+")  # noqa: SIM115
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self._command, stdout=self._output, stderr=self._output, env=self._environment, cwd=ROOT
+        )
+        for _ in range(3000):  # long enough to compile
+            assert self.process.poll() is None, self.log
+            try:
+                urllib.request.urlopen(self.url + "liveness", timeout=60).close()
+                return self
+            except OSError:
+                time.sleep(0.1)
+        self.kill()
+        raise TimeoutError(self.log)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    @property
+    def log(self):
+        self._output.seek(0)
+        return self._output.read()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+        self._output.close()

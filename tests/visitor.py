@@ -1,0 +1,88 @@
+"""A visitor without a browser: it loads the page and talks over the real websocket."""
+
+import asyncio
+import json
+import re
+import struct
+
+import numpy as np
+from tornado.httpclient import AsyncHTTPClient, HTTPRequest
+from tornado.websocket import websocket_connect
+
+
+def decode(frame):
+    """A frame's sections by name, as static/channel.js reads them."""
+    sections, at = {}, 0
+    while at < len(frame):
+        text_length, blob_length = struct.unpack_from("<II", frame, at)
+        blob_at = at + 8 + text_length
+        blob = frame[blob_at : blob_at + blob_length]
+
+        def revive(value, blob=blob):
+            if "$array" not in value:
+                return value
+            kind, start, end, shape = value["$array"]
+            return np.frombuffer(blob[start:end], kind).reshape(shape)
+
+        name, value = json.loads(frame[at + 8 : blob_at], object_hook=revive)
+        sections[name], at = value, blob_at + blob_length
+    return sections
+
+
+class Visitor:
+    def __init__(self, url):
+        self.url, self.state, self.sent = url, {"ack": 0}, 0
+
+    async def join(self, link="", origin=None):
+        page = (await AsyncHTTPClient().fetch(self.url, request_timeout=60)).body.decode()
+        token = re.search(r'"token":\s*"(.+?)"', page)[1]
+        self.model = re.search(r'"root_ids":\s*\["(.+?)"', page)[1]
+        headers = {"Origin": origin} if origin else {}
+        request = HTTPRequest(f"ws{self.url[4:]}ws", headers=headers, request_timeout=60)
+        self.socket = await websocket_connect(request, subprotocols=["bokeh", token])
+        self.socket.protocol.set_nodelay(True)
+        await self._read()
+        await self._write("PULL-DOC-REQ", {})
+        await self._read()
+        await self.ask({"op": "start", "link": link})
+        return self
+
+    async def post(self, payload):
+        """Send anything as the component's message."""
+        values = {"type": "map", "entries": [["model", {"id": self.model}], ["data", payload]]}
+        event = {"type": "event", "name": "data_event", "values": values}
+        sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+        await self._write("PATCH-DOC", {"events": [sent]})
+
+    async def ask(self, *requests):
+        """Send requests, and wait for the frame that answers them."""
+        self.sent += 1
+        await self.post(json.dumps([self.sent, requests]))
+        return await self.until(lambda state: state["ack"] == self.sent)
+
+    async def until(self, condition):
+        async with asyncio.timeout(120):
+            while not condition(self.state):
+                for frame in await self._read():
+                    self.state.update(decode(frame))
+        return self.state
+
+    def leave(self):
+        self.socket.close()
+
+    async def _write(self, kind, content):
+        for part in ({"msgid": f"m{self.sent}", "msgtype": kind}, {}, content):
+            written = self.socket.write_message(json.dumps(part))
+        await written
+
+    async def _read(self):
+        """The binary buffers of the next message of Bokeh's protocol."""
+
+        async def part():
+            if (data := await self.socket.read_message()) is None:
+                raise ConnectionError(self.socket.close_code)
+            return data
+
+        header = json.loads(await part())
+        rest = [await part() for _ in range(2 + 2 * header.get("num_buffers", 0))]
+        return rest[3::2]
