@@ -25,6 +25,10 @@ class KernelSVM:
     ``warm_start`` a fit starts from the last one, also after rows were added, moved or removed.
     """
 
+    classes_: NDArray[Any]
+    n_features_in_: int
+    _fit: Fit
+
     def __init__(
         self,
         kernel: str = "rbf",
@@ -87,7 +91,7 @@ class KernelSVM:
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         positive = self.decision_function(X) >= 0
-        return self.classes_[positive.astype(int)]
+        return self.classes_.take(positive.astype(int))
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The share of rows predicted correctly."""
@@ -174,7 +178,7 @@ def as_signs(labels: NDArray[Any]) -> tuple[NDArray[Any], Floats]:
         other = labels[np.argmin(first)]
         # Sorting all the labels would take as long as a warm fit.
         binary = (first | (labels == other)).all()
-        classes = np.unique(labels[[0, np.argmin(first)]] if binary else labels)
+        classes = np.unique(labels[[0, int(np.argmin(first))]] if binary else labels)
     except TypeError as error:
         raise InputError("y has missing labels, or labels of mixed types") from error
     if len(classes) == 1:

@@ -9,7 +9,8 @@ from svm_core.numerics import Floats, Ints
 # Labels and a random source -> the noiseless points.
 Shape = Callable[[Floats, np.random.RandomState], Floats]
 
-EIGHT = [(3, 1, 1), (3, -1, 1), (6, 1, 1), (6, -1, 1), (1, 0, -1), (0, 1, -1), (0, -1, -1), (-1, 0, -1)]  # fmt: skip
+EIGHT = [(3, 1, 1), (3, -1, 1), (6, 1, 1), (6, -1, 1)]
+EIGHT += [(1, 0, -1), (0, 1, -1), (0, -1, -1), (-1, 0, -1)]
 FIXED = {"eight": EIGHT, "nine": [*EIGHT, (4.5, 0, -1)]}
 
 
@@ -23,7 +24,7 @@ def _blobs(distance: float) -> Shape:
 
 def _xor(y: Floats, random: np.random.RandomState) -> Floats:
     side = random.choice([-1.0, 1.0], len(y))
-    return 1.2 * np.column_stack([side, side * y])
+    return np.column_stack([1.2 * side, 1.2 * side * y])
 
 
 def _rings(y: Floats, random: np.random.RandomState) -> Floats:

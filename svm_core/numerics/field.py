@@ -46,8 +46,7 @@ def decision_grid(fit: Fit, box: Box, size: int) -> Floats:
     # A monomial at (x, y) is its value at (x, 1) times its value at (1, y), over that at (1, 1).
     ones = np.ones(size)
     probes = np.column_stack([np.r_[xs, ones, 1.0], np.r_[ones, ys, 1.0]])
-    features = fit.kernel.features(probes)
-    assert features is not None
+    features = fit.kernel.feature_map(probes)
     weights = fit.weights / np.where(features[:, -1] == 0, 1.0, features[:, -1])
     return (features[:, size:-1].T * weights) @ features[:, :size] + fit.intercept
 

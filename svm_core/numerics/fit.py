@@ -107,7 +107,8 @@ class Fit:
         """f at each row of Z."""
         values = np.full(len(Z), self.intercept)
         if self.weights is not None:
-            values += self.weights @ self.kernel.features(Z)
+            if self.weights.any():  # with no boundary, the features may well overflow
+                values += self.weights @ self.kernel.feature_map(Z)
         else:
             centres = rows.by_coordinate(self.X[self.support])
             weights = (self.alpha * self.y)[self.support]

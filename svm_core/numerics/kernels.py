@@ -82,6 +82,12 @@ class Kernel(ABC):
         """The explicit feature map by coordinate, (features, N), where it is small."""
         return None
 
+    def feature_map(self, X: Floats) -> Floats:
+        """``features``, for a caller that knows that they exist."""
+        features = self.features(X)
+        assert features is not None
+        return features
+
 
 @dataclass(frozen=True)
 class Linear(Kernel):

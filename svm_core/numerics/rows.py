@@ -131,7 +131,7 @@ def add_expansion(form: Form, points: Floats, centres: Floats, weights: Floats, 
 def _matrix(form: Form, centres: Floats, points: Floats) -> Floats:
     values = np.empty((centres.shape[1], points.shape[1]))
     for i in range(len(values)):
-        fill_row(form, points, np.int64(0), centres, i, values[i])
+        fill_row(form, points, 0, centres, i, values[i])
     return values
 
 

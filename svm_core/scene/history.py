@@ -10,7 +10,7 @@ OUTLOOK = ("window", "equal_axes", "view", "options")
 
 
 class History:
-    """Looking around is no step, and undo turns the outlook back only if its step had changed it."""
+    """Looking around is no step, and undo restores the outlook only if its step changed it."""
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene

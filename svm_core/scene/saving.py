@@ -108,6 +108,7 @@ def from_link(link: str) -> Scene:
         return from_json(_unpack(fields["scene"]))
     if fields and "preset" not in fields:
         raise InputError("This link is damaged: it names no scene, preset or lesson.")
+    numbers: dict[str, Any]
     numbers = {key: _as_number(fields[key]) for key in ("n", "noise", "seed") if key in fields}
     return presets.preset_scene({"name": fields.get("preset", "eight"), **numbers})
 

@@ -38,6 +38,7 @@ def bundle(course: Course) -> str:
     katex = (
         next(DIST_DIR.glob("bundled/katex/*/dist/katex.min.js")).relative_to(DIST_DIR).as_posix()
     )
+    accents = {"ink": theme.INK, "muted": theme.MUTED, "blue": theme.BLUE}
     spec = {
         "kernels": {
             name: {"title": kind.title, "formula": kind.formula, "parameters": kind.parameters()}
@@ -48,12 +49,7 @@ def bundle(course: Course) -> str:
         "fixed_presets": list(datasets.FIXED),
         "views": TABS,
         "lessons": [[each.slug, each.title, each.summary] for each in course.lessons.values()],
-        "colors": {
-            **theme.CLASS_COLORS,
-            "ink": theme.INK,
-            "muted": theme.MUTED,
-            "blue": theme.BLUE,
-        },
+        "colors": {"1": theme.GREEN, "-1": theme.PINK, **accents},
         "markers": theme.CLASS_MARKERS,
         "katex": {"local": f"static/extensions/panel/{katex}", "remote": f"{CDN_DIST}{katex}"},
         "limits": {"points": MAX_POINTS, "file": MAX_FILE_BYTES},

@@ -23,11 +23,12 @@ def sklearn_script(snapshot: Snapshot) -> str:
     scene, fit, settings = snapshot.scene, snapshot.fit, snapshot.scene.settings
     if fit is None:
         raise InputError("There is no fit to reproduce yet.")
+    inner = f"gamma={settings.scale!r}, coef0={settings.coef0!r}"
     shape = {
         "linear": 'kernel="linear"',
         "rbf": f'kernel="rbf", gamma=1 / (2 * {settings.sigma!r}**2)',
-        "poly": f'kernel="poly", degree={settings.degree}, gamma={settings.scale!r}, coef0={settings.coef0!r}',
-        "tanh": f'kernel="sigmoid", gamma={settings.scale!r}, coef0={settings.coef0!r}',
+        "poly": f'kernel="poly", degree={settings.degree}, {inner}',
+        "tanh": f'kernel="sigmoid", {inner}',
     }[settings.kernel]
     notes = [
         f"# SVM Lab found {len(fit.support)} support vectors and {fit.errors} training errors."

@@ -51,7 +51,7 @@ class Lab:
     @property
     def y(self) -> NDArray[Any]:
         """Their labels, in the caller's own values."""
-        return self._classes[(self._scene.y > 0).astype(int)]
+        return self._classes.take((self._scene.y > 0).astype(int))
 
     @property
     def model(self) -> KernelSVM:

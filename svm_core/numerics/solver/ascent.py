@@ -76,16 +76,18 @@ def _solve_set(
     due, level = newton_cost(len(free_points(dual)), count), dual.gradient[0]
     while work + cache.misses[0] * row_cost < limit:
         i, violation = extremes(dual, level)
-        if not violation > tolerance:
-            break
-        level = dual.gradient[i]
-        if credit * knobs[2] >= due:
+        level, met = dual.gradient[i], not violation > tolerance
+        # A last Newton step, if it is cheap, turns "within tolerance" into "exact".
+        funds = credit * knobs[2] + (knobs[9] * work + 20_000 if met and credit else 0)
+        if funds >= due:
             free = free_points(dual)
             due = newton_cost(len(free), count)
-            if credit * knobs[2] >= due and 1 < len(free) <= MAX_FREE:
+            if funds >= due and 1 < len(free) <= MAX_FREE:
                 work += newton_step(dual, cache, free)
                 credit = 0
                 continue
+        if met:
+            break
         pair_step(dual, cache, i)
         steps, work, credit = steps + 1, work + count + 200, credit + count + 200
     return steps, work + cache.misses[0] * row_cost

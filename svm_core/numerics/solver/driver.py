@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,7 +22,7 @@ TOLERANCE = 1e-8
 SLICE = 20_000_000
 BUDGET = 30_000_000_000
 ATTEMPTS = 12
-KNOBS = np.array([64, 0.1, 1.0, 0.0, 10, 10, 0.3, 1e-7, 1.0])
+KNOBS = np.array([64, 0.1, 1.0, 0.0, 10, 10, 0.3, 1e-7, 1.0, 0.5])
 
 
 def solve(
@@ -112,7 +113,7 @@ class _Run:
             - 1e-9
         )
         caps = [problem.C / KNOBS[5] ** n for n in range(min(stages, 12), -1, -1)]
-        for cap, next_cap in zip(caps, caps[1:]):
+        for cap, next_cap in pairwise(caps):
             problem.set_box(cap)
             yield from self.climb(KNOBS[6])
             if np.abs(problem.dual.beta).max() < cap:

@@ -70,5 +70,5 @@ def load_row(dual: Dual, cache: RowCache, i: int, keep: int) -> int:
         if cache.owner_of[slot] >= 0:
             cache.slot_of[cache.owner_of[slot]] = -1
         cache.owner_of[slot], cache.slot_of[i] = i, slot
-        rows.fill_row(dual.form, dual.points, np.int64(0), dual.points, i, cache.table[slot])
+        rows.fill_row(dual.form, dual.points, 0, dual.points, i, cache.table[slot])
     return int(cache.slot_of[i])

@@ -27,7 +27,7 @@ def low_rank_factor(form: rows.Form, points: Floats, accuracy: float, G: Floats)
         if residual[pivot] <= accuracy:
             return rank
         row, inverse = G[rank], 1.0 / math.sqrt(residual[pivot])
-        rows.fill_row(form, points, np.int64(0), points, pivot, row)
+        rows.fill_row(form, points, 0, points, pivot, row)
         for k in range(rank):
             add_scaled(row, -G[k, pivot], G[k])
         for n in range(len(row)):
@@ -74,7 +74,8 @@ def interior_start(Z: Floats, C: float, accuracy: float) -> Floats:
     size, count = Z.shape
     state, change = np.empty((4, count)), np.empty((4, count))
     inverse, pull = np.empty((4, count)), np.empty((2, count))
-    alpha, room, surplus, slack = state[0], state[1], state[2], state[3]
+    alpha: Floats = state[0]
+    room, surplus, slack = state[1], state[2], state[3]
     for n in range(count):
         alpha[n], room[n], surplus[n], slack[n] = 0.1 * C, 0.9 * C, 2.0, 2.0
     model, step, R = np.zeros(size), np.zeros(size), np.empty((size, size))  # model is (w, b)

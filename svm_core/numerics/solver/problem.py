@@ -101,7 +101,7 @@ class Problem:
         noise = EPSILON * self.largest_entry * float(np.abs(beta).sum())
         entries = len(self.y) * (len(dual.points) if self.explicit else len(support))
         if noise > accuracy and entries <= MAX_EXTENDED_ENTRIES:
-            X: Floats = self.X.astype(np.longdouble)  # type: ignore[assignment]
+            X: Floats = self.X.astype(np.longdouble)
             features = self.kernel.features(X)
             if features is None:
                 dual.gradient[:] = self.y - self.kernel.gram(X, X[support]) @ beta

@@ -1,0 +1,181 @@
+"""The solver and the field against their peers."""
+
+import statistics
+import time
+import warnings
+from unittest.mock import patch
+
+import cvxopt
+import numpy as np
+
+from benchmarks.timing import (
+    NOISE,
+    capped_seconds,
+    ours,
+    problem,
+    problems,
+    report,
+    seconds,
+    theirs,
+)
+from svm_core import KernelSVM
+from svm_core.numerics import field as fields
+from svm_core.numerics.kernels import RBF
+from svm_core.numerics.solver import driver, solve, warm_up
+from tests.oracle import independent_gap, random_problem
+
+
+def certified_seconds(model, X, y):
+    taken = seconds(model.fit, X, y)
+    assert model.converged_
+    return taken
+
+
+def cold():
+    """KernelSVM against SVC at tol 1e-6; geometric means over three data sets and C = 1, 100."""
+    warm_up()
+    sizes = [("rbf", 200), ("rbf", 2000), ("rbf", 20_000), ("rbf", 100_000)]
+    sizes += [(kernel, count) for kernel in ("linear", "poly") for count in (200, 2000)]
+    for kernel, count in sizes:
+        runs = [
+            (
+                certified_seconds(ours(kernel, C), X, y),
+                *capped_seconds(theirs(ours(kernel, C)).fit, X, y),
+            )
+            for X, y, C in problems(count)
+        ]
+        report(f"{kernel}, N = {count:,}", runs)
+
+
+def edited(edit, model, X, y, random):
+    """Points are added among the data; support vectors, which matter, are moved or deleted."""
+    at = random.choice(model.support_)
+    if edit == "add":
+        return np.vstack([X, random.normal(size=2)]), np.append(y, random.choice([-1, 1]))
+    if edit == "delete":
+        return np.delete(X, at, axis=0), np.delete(y, at)
+    if edit == "move":
+        X = X.copy()
+        X[at] += random.normal(0, 0.1, 2)
+    elif edit == "C x 1.1":
+        model.C *= 1.1
+    else:
+        model.sigma *= 1.05
+    return X, y
+
+
+def warm():
+    """A warm RBF refit at N = 2,000 (the mean of 20) against a cold SVC."""
+    warm_up()
+    cases = [
+        (X, y, C, capped_seconds(theirs(ours("rbf", C)).fit, X, y)) for X, y, C in problems(2000)
+    ]
+    everything = []
+    for edit in ("add", "move", "delete", "C x 1.1", "sigma x 1.05"):
+        runs, random = [], np.random.default_rng(0)
+        for X, y, C, peer in cases:
+            times = []
+            for _ in range(20):
+                model = ours("rbf", C, warm_start=True).fit(X, y)
+                changed = edited(edit, model, X, y, random)
+                began = time.perf_counter()
+                model.fit(*changed)
+                times.append(time.perf_counter() - began)
+                assert model.converged_
+            runs.append((statistics.mean(times), *peer))
+        report(edit, runs)
+        everything += runs
+    report("all five", everything)
+
+
+def field():
+    """The RBF field on 256 x 256 nodes against SVC.decision_function, at N = 2,000."""
+    box, runs = (-3.0, 3.0, -3.0, 3.0), []
+    nodes = np.stack(np.meshgrid(*fields.grid_axes(box, 256)), axis=-1).reshape(-1, 2)
+    for X, y, C in problems(2000):
+        fit, svc = solve(X, y, RBF(0.5), C), theirs(ours("rbf", C)).fit(X, y)
+        runs.append(
+            (
+                seconds(fields.decision_grid, fit, box, 256),
+                *capped_seconds(svc.decision_function, nodes),
+            )
+        )
+    report("field", runs)
+
+
+def generic_qp():
+    """KernelSVM against cvxopt on the standard-form dual, RBF."""
+
+    def qp(X, y, C):
+        count, eye = len(y), cvxopt.spdiag([1.0] * len(y))
+        dense = (
+            np.outer(y, y) * RBF(0.5).gram(X, X),
+            -np.ones(count),
+            np.repeat([0.0, C], count),
+            y[None],
+        )
+        Q, linear, limits, balance = map(cvxopt.matrix, dense)
+        box, quiet = cvxopt.sparse([-eye, eye]), {"show_progress": False}
+        cvxopt.solvers.qp(Q, linear, box, limits, balance, cvxopt.matrix(0.0), options=quiet)
+
+    for count in (200, 2000):
+        runs = [
+            (certified_seconds(ours("rbf", C), X, y), *capped_seconds(qp, X, y, C))
+            for X, y, C in problems(count)
+        ]
+        report(f"N = {count:,}", runs)
+
+
+def accelerators():
+    """What each buys: the solver against itself without it, at N = 2,000."""
+    warm_up()
+    cases = [
+        ("Newton, RBF C = 100", "NEWTON", False, ours("rbf", 100)),
+        ("Newton, RBF C = 1e4", "NEWTON", False, ours("rbf", 1e4)),
+        ("stages, RBF C = 1e4", "raise_in_stages", lambda *_: (), ours("rbf", 1e4)),
+        ("interior, cubic C = 100", "interior_start", lambda _: False, ours("poly", 100)),
+        ("interior, σ = 5 C = 1e4", "interior_start", lambda _: False, ours("rbf", 1e4, sigma=5)),
+    ]
+    for label, name, stand_in, model in cases:
+        runs = []
+        for X, y in (problem(shape, 2000) for shape in NOISE):
+            with patch.object(driver, name, stand_in):
+                without = capped_seconds(model.fit, X, y)
+            runs.append((certified_seconds(model, X, y), *without))
+        report(label, runs)
+
+
+def slowest():
+    """The three slowest cold RBF fits over a grid of σ and C, on overlapping blobs."""
+    warnings.simplefilter("ignore")
+    for count, prices in ((200, (1, 1e3, 1e6)), (2000, (1, 1e3, 1e6)), (20_000, (1, 1e3))):
+        X, y = problem("overlap", count)
+        results = []
+        for sigma in (0.03, 0.1, 0.3, 1, 3, 100):
+            for C in prices:
+                model = ours("rbf", C, sigma=sigma)
+                results.append((seconds(model.fit, X, y), sigma, C, model.converged_))
+        for taken, sigma, C, solved in sorted(results)[:-4:-1]:
+            print(
+                f"  N = {count:,}, σ = {sigma}, C = {C:g}: {taken:.3f} s, {'solved' if solved else 'stopped'}"
+            )
+        print(f"  N = {count:,}: {sum(r[3] for r in results)} of {len(results)} solved", flush=True)
+
+
+def gaps():
+    """Independently computed gaps on 1,000 seeded problems; then on 100 for each high degree."""
+    warnings.simplefilter("ignore")
+    for degree in (None, 4, 5, 7, 10):
+        found = []
+        for seed in range(100 if degree else 1000):
+            X, y, parameters = random_problem(seed)
+            model = KernelSVM(
+                **parameters | ({"kernel": "poly", "degree": degree} if degree else {})
+            ).fit(X, y)
+            found.append(independent_gap(model, X, y) if model.converged_ else None)
+        solved = [gap for gap in found if gap is not None]
+        label = f"degree {degree}" if degree else "all kernels"
+        print(
+            f"  {label}: {len(solved)} of {len(found)} solved, worst gap {max(solved):.1e}",
+            flush=True,
+        )

@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+from svm_core.errors import InputError
+from svm_core.numerics.datasets import stratified_sample
+from svm_core.scene import history
+from svm_core.scene.edits import apply
+from svm_core.scene.history import History
+from svm_core.scene.model import Scene
+from svm_core.scene.presets import PRESETS, preset_scene
+from svm_core.ui.snapshot import solved
+
+EIGHT = preset_scene({"name": "eight"})
+
+
+def test_edits_make_new_scenes_and_leave_the_old_one():
+    before = EIGHT.X.copy(), EIGHT.y.copy()
+    assert apply(EIGHT, {"op": "move", "index": 1, "to": [7, 8]}).X[1].tolist() == [7, 8]
+    assert apply(EIGHT, {"op": "flip", "index": 0}).y[0] == -1
+    assert apply(EIGHT, {"op": "erase", "index": 0}).X[0].tolist() == [3, -1]
+    assert apply(EIGHT, {"op": "shift", "by": [10, 0]}).X[0].tolist() == [13, 1]
+    assert apply(EIGHT, {"op": "stretch", "by": [1, 10]}).X[0].tolist() == [3, 10]
+    assert apply(EIGHT, {"op": "clear"}).X.shape == (0, 2)
+    np.testing.assert_equal((EIGHT.X, EIGHT.y), before)
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        {"op": "erase", "index": 8},
+        {"op": "move", "index": 0, "to": [1e55, 0]},
+        {"op": "add", "points": [[0, 0, 1]] * 20_000},
+        {"op": "set", "values": {"sigma": "wide"}},
+        {"op": "set", "values": {"kernel": ["rbf"]}},
+        {"op": ["add"]},
+    ],
+    ids=lambda request: str(request)[:40],
+)
+def test_bad_edits_are_refused(request_):
+    with pytest.raises(InputError):
+        apply(EIGHT, request_)
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_each_preset_opens_at_settings_that_suit_it(name):
+    snapshot = solved(preset_scene({"name": name}))
+    assert snapshot.state == "solved"
+    assert snapshot.fit.errors <= 0.2 * len(snapshot.X)
+
+
+def test_equal_axes_give_way_only_to_very_different_ranges():
+    left, right, bottom, top = EIGHT.visible(2.0)
+    assert right - left == pytest.approx(2 * (top - bottom))
+    salaries = Scene(np.array([[20.0, 15_000], [60, 150_000]]), np.array([1.0, -1])).framed()
+    assert not salaries.equal_axes and salaries.visible(2.0) == salaries.window
+    assert Scene(np.array([[5.0, 1], [5, 9]]), np.array([1.0, -1])).framed().equal_axes
+
+
+def test_a_gesture_is_one_step_and_looking_around_is_none():
+    past = History(EIGHT)
+    for x in (4, 5, 6):
+        past.record(apply(past.scene, {"op": "move", "index": 0, "to": [x, 0]}), "drag")
+    past.record(apply(past.scene, {"op": "window", "window": [0, 1, 0, 1]}))
+    assert past.undo().X is EIGHT.X and past.scene.window == (0, 1, 0, 1) and not past.done
+    assert past.redo().X[0, 0] == 6
+    past.record(apply(past.scene, {"op": "preset", "name": "moons"}))
+    assert past.undo().window == (0, 1, 0, 1)
+
+
+def test_history_is_bounded():
+    past = History(preset_scene({"name": "moons", "n": 20_000}))
+    for index in range(40):
+        past.record(apply(past.scene, {"op": "erase", "index": index}))
+    assert 5 <= len(past.done) <= history.MAX_STORED_POINTS / 19_900
+
+
+def test_a_stratified_sample_keeps_shares_and_the_rarest_class():
+    y = np.repeat([1.0, -1.0], [3000, 27_000])
+    assert np.unique(y[stratified_sample(y, 20_000)], return_counts=True)[1].tolist() == [
+        18_000,
+        2000,
+    ]
+    assert y[2999:][stratified_sample(y[2999:], 10)].max() == 1
