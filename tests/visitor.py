@@ -34,17 +34,23 @@ class Visitor:
         self.url, self.state, self.sent = url, {"ack": 0}, 0
 
     async def join(self, link="", origin=None):
-        page = (await AsyncHTTPClient().fetch(self.url, request_timeout=60)).body.decode()
-        token = re.search(r'"token":\s*"(.+?)"', page)[1]
-        self.model = re.search(r'"root_ids":\s*\["(.+?)"', page)[1]
-        headers = {"Origin": origin} if origin else {}
+        await self.connect(await self.fetch_token(), {"Origin": origin} if origin else {})
+        await self.ask({"op": "start", "link": link})
+        return self
+
+    async def fetch_token(self, query="", headers=None):
+        page = await AsyncHTTPClient().fetch(self.url + query, headers=headers, request_timeout=60)
+        return re.search(r'"token":\s*"(.+?)"', page.body.decode())[1]
+
+    async def connect(self, token, headers=None):
         request = HTTPRequest(f"ws{self.url[4:]}ws", headers=headers, request_timeout=60)
         self.socket = await websocket_connect(request, subprotocols=["bokeh", token])
-        self.socket.protocol.set_nodelay(True)
         await self._read()
+        self.socket.protocol.set_nodelay(True)
         await self._write("PULL-DOC-REQ", {})
         await self._read()
-        await self.ask({"op": "start", "link": link})
+        # Not the page's id for it: behind a proxy, another server may have made the page.
+        self.model = json.loads(self._content)["doc"]["roots"][0]["id"]
         return self
 
     async def post(self, payload):
@@ -85,4 +91,5 @@ class Visitor:
 
         header = json.loads(await part())
         rest = [await part() for _ in range(2 + 2 * header.get("num_buffers", 0))]
+        self._content = rest[1]
         return rest[3::2]

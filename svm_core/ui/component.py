@@ -11,11 +11,11 @@ from bokeh.core.templates import get_env
 from bokeh.document import Document
 from panel.custom import JSComponent
 
-from svm_core.ui import assets
+from svm_core.ui import assets, nagle
 from svm_core.ui.desk import Course
 from svm_core.ui.session import Session
 
-SESSIONS: WeakKeyDictionary[Document, Session] = WeakKeyDictionary()
+LABS: WeakKeyDictionary[Document, "LabComponent"] = WeakKeyDictionary()
 
 
 class LabComponent(JSComponent):
@@ -29,9 +29,16 @@ class LabComponent(JSComponent):
     def __init__(self, course: Course, **params: Any) -> None:
         super().__init__(margin=0, **params)
         self._session = Session(course, self._send_msg)
+        self._closed = False
 
     def _handle_msg(self, data: Any) -> None:
-        self._session.receive(data)
+        # Panel may deliver a message after its socket has closed, which would restart the work.
+        if not self._closed:
+            self._session.receive(data)
+
+    def close(self) -> None:
+        self._closed = True
+        self._session.close()
 
     @property
     def session(self) -> Session:
@@ -54,6 +61,7 @@ def _default_offer() -> tuple[Course, str]:
 def build_page(offer: tuple[Course, str] | None = None) -> None:
     """Fill the current session's document. ``offer`` is a course and its bundle's source."""
     course, source = offer or _default_offer()
+    nagle.disable()
     document = pn.state.curdoc
     assert document is not None
     lab = LabComponent(course, bundle_source=source, own_page=True, sizing_mode="stretch_both")
@@ -61,10 +69,10 @@ def build_page(offer: tuple[Course, str] | None = None) -> None:
     document.template = _template()
     # The page comes back by reloading, which also survives a restart of the server.
     document.config.update(reconnect_session=False, notify_connection_status=False)
-    SESSIONS[document] = lab.session
+    LABS[document] = lab
     document.on_session_destroyed(lambda _: end_session(document))
 
 
 def end_session(document: Document) -> None:
-    if session := SESSIONS.pop(document, None):
-        session.close()
+    if (lab := LABS.pop(document, None)) is not None:
+        lab.close()

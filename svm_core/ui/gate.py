@@ -1,11 +1,16 @@
-"""Who gets in, and how much a socket may send."""
+"""Who gets in, and what a socket may send."""
 
+import json
 import logging
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
+from weakref import WeakValueDictionary
 
-from bokeh.server.urls import per_app_patterns
+from bokeh.server.session import ServerSession
+from bokeh.server.util import check_allowlist
+from bokeh.util.token import get_session_id
 from panel.io.server import DocHandler, WSHandler
 
 from svm_core.ui import assets
@@ -15,6 +20,19 @@ log = logging.getLogger(__name__)
 
 MAX_MESSAGE_BYTES = 1_000_000  # files come in chunks
 POLICY_VIOLATION, TRY_LATER = 1008, 1013
+
+
+@dataclass
+class Gate:
+    """The process's seats. Handlers find it in the application's setting ``gate``."""
+
+    max_visitors: int
+    allowed_origins: Sequence[str]
+    seated: dict[str, "Socket"] = field(default_factory=dict)  # by session id
+
+    @property
+    def full(self) -> bool:
+        return len(self.seated) >= self.max_visitors
 
 
 @dataclass
@@ -33,64 +51,103 @@ class Allowance:
         return self._spent <= self.burst
 
 
-class Socket(WSHandler):
-    max_visitors: ClassVar[int] = 0
-    seated: ClassVar[set["Socket"]] = set()
+def _is_plain(fragment: str) -> bool:
+    """Whether it is JSON with no models, arrays or compressed bytes, which Bokeh would build."""
 
-    @classmethod
-    def full(cls) -> bool:
-        return len(cls.seated) >= cls.max_visitors
+    def check(entries: dict[str, Any]) -> None:
+        if entries.get("type") not in (None, "event", "map"):
+            raise ValueError
+
+    try:
+        json.loads(fragment, object_hook=check)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+class Socket(WSHandler):
+    """One socket to a session, ever, so that knowing a session's id gives no way into it.
+
+    Tokens are not signed: a replica takes the socket of a page that another one served.
+    """
+
+    # Bokeh keeps a session for a while after its visitor has left.
+    vacated: ClassVar[WeakValueDictionary[str, ServerSession]] = WeakValueDictionary()
+    session_id = ""
+
+    @property
+    def gate(self) -> Gate:
+        gate: Gate = self.settings["gate"]
+        return gate
+
+    @property
+    def has_seat(self) -> bool:
+        return self.gate.seated.get(self.session_id) is self
 
     def check_origin(self, origin: str) -> bool:
-        """The page's own origin, under whatever name, and those on Bokeh's allow-list."""
-        return origin.partition("://")[
-            2
-        ].lower() == self.request.host.lower() or super().check_origin(origin)
+        """The page's own origin, under whatever name, and those that were allowed."""
+        host = origin.partition("://")[2].lower()
+        if host == self.request.host.lower() or check_allowlist(host, self.gate.allowed_origins):
+            return True
+        log.warning("Refused a socket from %.100r; see --allowed-origins", origin)
+        return False
+
+    def select_subprotocol(self, subprotocols: list[str]) -> str | None:
+        try:
+            self.session_id = str(get_session_id(subprotocols[1]))
+        except (LookupError, ValueError, TypeError):
+            return None
+        return super().select_subprotocol(subprotocols)
 
     def open(self, *args: Any, **kwargs: Any) -> None:
-        if self.full():
+        name = self.session_id
+        if not name or name in self.gate.seated or name in self.vacated:
+            self.close(POLICY_VIOLATION, "Load the page for a session of your own")
+        elif self.gate.full:
             self.close(TRY_LATER, "The lab is full")
-            return
-        self.seated.add(self)
-        self.set_nodelay(True)  # or Nagle's algorithm holds replies to 20 a second
-        # A message has three parts, and the page sends at most 100 a second.
-        self.parts, self.characters = Allowance(450, 900), Allowance(2e6, 45e6)
-        super().open(*args, **kwargs)
+        else:
+            # A message has three parts, and the page sends at most 100 a second.
+            self.parts, self.characters = Allowance(450, 900), Allowance(2e6, 45e6)
+            super().open(*args, **kwargs)  # type: ignore[no-untyped-call]
+            self.gate.seated[name] = self
 
     async def on_message(self, fragment: str | bytes) -> None:
-        if self not in self.seated:
+        if not self.has_seat:
             return
-        if (
-            isinstance(fragment, str)
-            and self.parts.spend(1)
-            and self.characters.spend(len(fragment))
-        ):
-            await super().on_message(fragment)
+        if not (self.parts.spend(1) and self.characters.spend(len(fragment))):
+            self.expel("Too many messages")
+        elif not (isinstance(fragment, str) and _is_plain(fragment)):
+            self.expel("A malformed message")
         else:
-            log.warning("Closed a socket that sent too much, or binary data")
-            self.seated.discard(self)
-            self.close(POLICY_VIOLATION, "Too many messages, or binary ones")
+            await super().on_message(fragment)
+
+    def expel(self, reason: str) -> None:
+        log.warning("Closed a socket: %s", reason)
+        self.vacate()
+        self.close(POLICY_VIOLATION, reason)
+
+    def vacate(self) -> None:
+        if self.has_seat:
+            del self.gate.seated[self.session_id]
+        if self.connection is not None:
+            self.vacated[self.session_id] = self.connection.session
+            end_session(self.connection.session.document)
 
     def on_close(self) -> None:
-        self.seated.discard(self)
-        if self.connection is not None:
-            end_session(self.connection.session.document)
+        self.vacate()
         super().on_close()
 
 
 class Page(DocHandler):
     async def get(self, *args: Any, **kwargs: Any) -> None:
-        if Socket.full():
+        if self.settings["gate"].full:
             self.set_status(503)
             self.set_header("Retry-After", "15")
             self.set_header("Cache-Control", "no-store")
             self.write(assets.read("full.html"))
-        else:
-            await super().get(*args, **kwargs)
-
-
-def install(max_visitors: int) -> None:
-    """Put our handlers in Bokeh's route table, as Panel does with its own."""
-    Socket.max_visitors = max_visitors
-    ours = {WSHandler: Socket, DocHandler: Page}
-    per_app_patterns[:] = [(route[0], ours.get(route[1], route[1])) for route in per_app_patterns]
+            return
+        # With these, whoever wrote a link could choose the session of whoever follows it.
+        for name in ("bokeh-session-id", "bokeh-token"):
+            self.request.arguments.pop(name, None)
+        self.request.headers.pop("Bokeh-Session-Id", None)
+        await super().get(*args, **kwargs)

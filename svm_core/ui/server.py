@@ -2,49 +2,50 @@
 
 import asyncio
 import gc
-import hashlib
 import signal
 import sys
 import webbrowser
 
+from bokeh.server.urls import per_app_patterns
 from panel.io.server import get_server
 from tornado.web import RequestHandler
 
 from svm_core.errors import InputError
-from svm_core.ui import assets, gate
+from svm_core.ui import assets, nagle
 from svm_core.ui.component import build_page
 from svm_core.ui.desk import Course
+from svm_core.ui.downloads import Download, Downloads
+from svm_core.ui.gate import MAX_MESSAGE_BYTES, Gate, Page, Socket
+
+BUNDLE = "assets/bundle.json"
+PING_SECONDS = 45  # under the minute after which proxies drop a quiet socket
 
 
 class Liveness(RequestHandler):
     def get(self) -> None:
         self.set_header("Cache-Control", "no-store")
-        self.write({"alive": True, "visitors": len(gate.Socket.seated)})
+        self.write({"alive": True, "visitors": len(self.settings["gate"].seated)})
 
     head = get
 
 
-class Bundle(RequestHandler):
-    def initialize(self, text: str) -> None:
-        self.text = text
-
-    def get(self) -> None:
-        self.set_header("Content-Type", "application/json")
-        self.set_header("Cache-Control", "max-age=31536000, immutable")  # its address has its hash
-        self.write(self.text)
+def _url(address: str, port: int | None, prefix: str) -> str:
+    host = "localhost" if address in ("0.0.0.0", "::", "") else address
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix}/"
 
 
 async def serve(
-    course: Course, address: str, port: int, prefix: str, max_visitors: int, browser: bool
+    course: Course, gate: Gate, address: str, port: int, prefix: str, browser: bool
 ) -> None:
-    """Serve until SIGINT or SIGTERM."""
-    bundle = assets.bundle(course)
-    source = f"assets/bundle.json?v={hashlib.sha256(bundle.encode()).hexdigest()[:12]}"
+    """Serve until Ctrl+C."""
+    bundle = Download.of(BUNDLE, assets.bundle(course).encode())
 
     def page() -> None:
-        build_page((course, source))
+        build_page((course, f"{BUNDLE}?v={bundle.version}"))
 
-    gate.install(max_visitors)
+    nagle.disable()
+    # Replace Bokeh's routes, as Panel does. Its others would make sessions behind the gate's back.
+    per_app_patterns[:] = [("/ws", Socket), ("/((?:assets|static)/.*)", Downloads), ("/?", Page)]
     try:
         server = get_server(
             {"/": page},
@@ -52,37 +53,30 @@ async def serve(
             port=port,
             prefix=prefix,
             location=False,
-            static_dirs={"assets": str(assets.STATIC)},
-            extra_patterns=[
-                ("/liveness", Liveness),
-                (r"/assets/bundle\.json", Bundle, {"text": bundle}),
-            ],
+            extra_patterns=[("/liveness", Liveness)],
+            gate=gate,
+            made_files={BUNDLE: bundle},
             compress_response=True,
-            websocket_max_message_size=gate.MAX_MESSAGE_BYTES,
+            websocket_max_message_size=MAX_MESSAGE_BYTES,
             check_unused_sessions_milliseconds=2000,
-            keep_alive_milliseconds=20_000,
+            # Tornado's pings, unlike Bokeh's, free the seat of a laptop that was shut.
+            websocket_ping_interval=PING_SECONDS,
+            keep_alive_milliseconds=0,
             include_headers=[],
             include_cookies=[],
         )
-    except OSError as error:
-        raise InputError(f"Cannot listen on {address} port {port}: {error.strerror}.") from error
+    except (OSError, UnicodeError) as error:
+        reason = getattr(error, "strerror", None) or "that is no address"
+        raise InputError(f"Cannot listen on {address} port {port}: {reason}.") from error
     server.start()
-    # Python's defaults let a worker hold the GIL for 5 ms, and scan every module in each collection.
+    # By default a worker holds the GIL for 5 ms, and each full collection scans every module.
     sys.setswitchinterval(0.001)
     gc.freeze()
-    host = (
-        "localhost"
-        if address in ("0.0.0.0", "::", "")
-        else f"[{address}]"
-        if ":" in address
-        else address
-    )
-    url = f"http://{host}:{server.port}{server.prefix}/"
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(stop.set))
+    url = _url(address, server.port, prefix)
     print(f"SVM Lab is running at {url}", flush=True)
     if browser:
         await asyncio.to_thread(webbrowser.open, url)
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     await stop.wait()
     server.stop()
