@@ -4,7 +4,6 @@ import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import reduce
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -26,7 +25,7 @@ class Page:
     formula: str
     equations: str
     scene: Scene
-    claims: Mapping[str, Any]  # what the text says of its numbers; tests hold it to that
+    claims: Mapping[str, Any]  # a number or a [low, high] by name; tests hold the step to them
 
 
 @dataclass(frozen=True)
@@ -101,26 +100,47 @@ def _list(table: Mapping[str, Any], name: str, least: int) -> list[Any]:
     return value
 
 
-def _edited(scene: Scene, table: Mapping[str, Any], name: str) -> Scene:
-    requests = _list(table, name, 0)
+def _edited(scene: Scene, table: Mapping[str, Any], name: str, views: Collection[str]) -> Scene:
+    for number, request in enumerate(_list(table, name, 0), 1):
+        with _field(f"{name}: edit {number}"):
+            scene = _shown(edits.apply(scene, checks.table(request, "An edit")), views)
+    return scene
+
+
+def _shown(scene: Scene, views: Collection[str]) -> Scene:
+    """A misspelt view would otherwise just show nothing."""
+    if scene.view and scene.view not in views:
+        raise InputError(f"there is no view {scene.view!r}; choose from {', '.join(views)}.")
+    for name in scene.options:
+        if name.rpartition(".")[0] not in (*views, "compare"):
+            raise InputError(f'{name}: write an option in full and in quotes, as "hulls.cap".')
+    return scene
+
+
+def _claims(table: Mapping[str, Any], name: str) -> Mapping[str, Any]:
     with _field(name):
-        return reduce(edits.apply, (checks.table(each, "An edit") for each in requests), scene)
+        claims = checks.table(table.get(name, {}), "It")
+        for key, claim in claims.items():
+            for end in checks.items(claim, key, 2) if isinstance(claim, list) else [claim]:
+                checks.number(end, key)
+        return claims
 
 
 def _page(table: Mapping[str, Any], previous: Scene, views: Collection[str]) -> Page:
-    scene = _edited(replace(previous, options={}), table, "edits")
-    view = checks.text(table.get("view", ""), "view")
-    if view and view not in views:
-        raise InputError(f"view: there is no {view!r}; choose from {', '.join(views)}.")
+    scene = _edited(replace(previous, options={}), table, "edits", views)
+    with _field("view"):
+        scene = _shown(replace(scene, view=checks.text(table.get("view", ""), "It")), views)
     with _field("options"):
-        scene = replace(scene, view=view).with_options(checks.options(table.get("options", {})))
+        options = checks.table(table.get("options", {}), "It")
+        scene = _shown(scene.with_options(options), views)
+        checks.options(options)
     return Page(
         _prose(table, "title"),
         _prose(table, "text"),
         _prose(table, "formula", ""),
         _prose(table, "equations", ""),
         scene,
-        checks.table(table.get("claims", {}), "claims"),
+        _claims(table, "claims"),
     )
 
 
@@ -139,8 +159,8 @@ def _lesson(slug: str, document: Mapping[str, Any], views: Collection[str]) -> L
             choices,
             checks.whole(table.get("answer"), "answer", 1, len(choices)),
             _prose(table, "explanation"),
-            _edited(pages[-1].scene, table, "check"),
-            checks.table(table.get("check_claims", {}), "check_claims"),
+            _edited(pages[-1].scene, table, "check", views),
+            _claims(table, "check_claims"),
         )
     order = checks.number(document.get("order", 1000), "order")
     title, summary = _prose(document, "title"), _prose(document, "summary", "")

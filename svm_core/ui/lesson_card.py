@@ -2,16 +2,24 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from string import Template
 from typing import Any
 
 from svm_core.numerics.fit import BOUND, FREE
 from svm_core.numerics.kernels import Linear
+from svm_core.numerics.losses import Objective, margin_of
 from svm_core.scene.lessons import Lesson
+from svm_core.ui import parts
 from svm_core.ui.blocks import Block, Formula, Note, figure
 from svm_core.ui.snapshot import Snapshot
+
+# Written as percentages, as their views write them.
+SHARES = {
+    "held_out_accuracy", "recall_positive", "recall_negative", "loo_error", "loo_bound",
+    "best_cv_error", "worst_cv_error", "subgradient_final_excess",
+}  # fmt: skip
+TEX_SIGNS = str.maketrans({"−": "-", ",": "{,}", "%": r"\%", "∞": r"\infty", "–": r"\text{--}"})
 
 
 def fit_numbers(snapshot: Snapshot) -> dict[str, float]:
@@ -19,36 +27,43 @@ def fit_numbers(snapshot: Snapshot) -> dict[str, float]:
     settings, fit = snapshot.scene.settings, snapshot.fit
     numbers = {name: getattr(settings, name) for name in ("sigma", "degree", "scale", "coef0")}
     numbers.update(C=settings.price, gamma=0.5 / settings.sigma**2, n_points=len(snapshot.X))
+    numbers["n_positive"] = int((snapshot.scene.y > 0).sum())
+    numbers["solved"] = snapshot.state == "solved"
     if fit is None:
         return numbers
     if isinstance(fit.kernel, Linear) and fit.weights is not None:
-        numbers.update(w1=fit.weights[0], w2=fit.weights[1])
+        numbers |= parts.coordinates("w", fit.weights)
     if fit.kernel.convex:
-        numbers.update(margin=fit.margin, norm=1 / fit.margin, norm_squared=fit.norm_squared)
+        margin = margin_of(fit)
+        numbers.update(margin=margin, norm=1 / margin, norm_squared=fit.norm_squared)
+        numbers.update(primal=fit.primal, gap=fit.gap)  # without convexity they bound nothing
     return numbers | {
         "b": fit.intercept,
         "n_support": len(fit.support),
+        "n_idle": len(fit.y) - len(fit.support),
         "n_free": int((fit.status == FREE).sum()),
         "n_bound": int((fit.status == BOUND).sum()),
         "errors": fit.errors,
         "sum_alpha": float(fit.alpha.sum()),
-        "sum_slack": float(fit.slack.sum()),
-        "primal": fit.primal,
+        "sum_slack": float(Objective.of(fit).slack.sum()),
         "dual": fit.dual,
-        "gap": fit.gap,
     }
 
 
 def fill(text: str, numbers: Mapping[str, float], tex: bool = False) -> str:
     """A number that the scene does not have just now shows as a dash."""
-    show = _tex_figure if tex else figure
-    shown = {name: show(value) for name, value in numbers.items()}
-    return Template(text).substitute(defaultdict(lambda: show(math.nan), shown))
+    template, shown = Template(text), {}
+    for name in template.get_identifiers():
+        value = numbers.get(name, math.nan)
+        plain = f"{value:.1%}" if name in SHARES and math.isfinite(value) else figure(value)
+        shown[name] = _as_tex(plain) if tex else plain
+    filled = template.substitute(shown)
+    return filled.replace("+ {-", "- {") if tex else filled  # x − 2, not x + −2
 
 
-def _tex_figure(value: float) -> str:
-    plain = re.sub(r"e(.+)", r"\\cdot 10^{\1}", figure(value).replace("−", "-").replace(",", "{,}"))
-    return "{" + plain.replace("∞", r"\infty").replace("–", r"\text{--}") + "}"
+def _as_tex(plain: str) -> str:
+    tex = re.sub(r"e(.+)", r"\\cdot 10^{\1}", plain)
+    return "{" + tex.translate(TEX_SIGNS) + "}"
 
 
 def lesson_card(lesson: Lesson, snapshot: Snapshot, numbers: Mapping[str, float]) -> dict[str, Any]:

@@ -96,10 +96,15 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def pair(vector: Floats) -> str:
-    """(x₁, x₂), without a part that is only the other's rounding."""
+def coordinates(name: str, vector: Floats) -> dict[str, float]:
+    """name1 and name2, without a part that is only the other's rounding."""
     clean = np.where(np.abs(vector) > 1e-7 * np.abs(vector).max(), vector, 0.0)
-    return f"({figure(clean[0], 3)}, {figure(clean[1], 3)})"
+    return {f"{name}{axis}": part for axis, part in enumerate(clean.tolist(), 1)}
+
+
+def pair(vector: Floats) -> str:
+    first, second = coordinates("x", vector).values()
+    return f"({figure(first, 3)}, {figure(second, 3)})"
 
 
 def sign(label: float) -> str:

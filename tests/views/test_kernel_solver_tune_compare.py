@@ -80,14 +80,16 @@ def test_the_replay_runs_from_zero_to_the_optimum():
     assert not first.shown.alpha.any()
     assert sorted(second.overlay[0].points) == list(second.shown.support)
     assert last.numbers["step"] == last.numbers["steps"]
-    assert (last.numbers["dual"], last.numbers["primal"]) == pytest.approx((35.5, 35.5), rel=1e-5)
+    assert (last.numbers["step_dual"], last.numbers["step_primal"]) == pytest.approx(
+        (35.5, 35.5), rel=1e-5
+    )
     assert last.numbers["subgradient_objective"] > 35.5
     assert "this is the optimum" in words(last)
 
 
 def test_the_replay_claims_no_optimum_for_tanh():
     drawing = Open("solver", "moons", {"step": 10**6}, kernel="tanh").draw()
-    assert "primal" not in drawing.numbers
+    assert "step_primal" not in drawing.numbers
     assert "maybe not the optimum" in words(drawing)
     assert "only with the linear kernel" in words(drawing)
 

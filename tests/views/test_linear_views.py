@@ -69,7 +69,9 @@ def assert_numbers(drawing, **expected):
 @pytest.mark.parametrize("C", [0.5, 1, 1e6, math.inf])
 def test_the_solution_of_the_eight(C):
     scene = preset("eight", C=C)
-    assert_numbers(draw("margin", scene, mode="normal"), w1=1, w2=0, b=-2, level_distance=1)
+    assert_numbers(
+        draw("margin", scene, mode="normal"), scaled_norm=1, scaled_b=-2, level_distance=1
+    )
     dual = draw("dual", scene)
     assert_numbers(dual, norm_squared=1, sum_alpha=1, sum_alpha_y=0, primal=0.5, dual=0.5, gap=0)
     alphas = [row[2] for row in sorted(of_kind(dual, Table)[0].rows)]
@@ -82,7 +84,7 @@ def test_an_intruder_narrows_the_margin(t):
     scene = apply(preset("eight", hard=True), {"op": "add", "points": [[t, 0, -1]]})
     r = min(1, (3 - t) / 2)
     assert_numbers(draw("margin", scene), svm_margin=r, widest_margin=r)
-    assert_numbers(draw("hulls", scene), margin=r)
+    assert_numbers(draw("hulls", scene), hull_margin=r)
 
 
 def test_an_intruder_on_the_other_hull_leaves_no_hard_margin():
@@ -115,7 +117,7 @@ def test_your_line_can_be_moved_onto_the_optimum_and_back(standardize):
 
 def test_rescaling_moves_the_level_lines_but_not_the_boundary():
     drawing = draw("margin", preset("eight"), mode="normal", scale=4)
-    assert_numbers(drawing, w1=4, b=-8, level_distance=0.25, nearest_distance=1)
+    assert_numbers(drawing, scaled_norm=4, scaled_b=-8, level_distance=0.25, nearest_distance=1)
     assert labelled(drawing.overlay, "Distance")["x1"] == pytest.approx(np.full(8, 2))
     assert labelled(drawing.overlay, "f = ±1, rescaled")["x0"] == pytest.approx([2.25, 1.75])
 
@@ -182,14 +184,14 @@ def test_no_promise_is_made_where_deleting_does_move_the_boundary(scene):
 
 def test_the_hulls_of_the_eight():
     drawing = draw("hulls", preset("eight"))
-    assert_numbers(drawing, c1=3, c2=0, d1=1, d2=0, w1=1, w2=0, b=-2, margin=1)
+    assert_numbers(drawing, c1=3, c2=0, d1=1, d2=0, hull_w1=1, hull_w2=0, hull_b=-2)
     assert_numbers(draw("hulls", act("hulls", preset("eight"), "means")), cap=0.25, distance=4.5)
 
 
 def test_matching_c_turns_the_bisector_parallel_to_the_boundary():
     scene = act("hulls", preset("overlap", C=0.1), "match")
     drawing, w = draw("hulls", scene), solved(scene).fit.weights
-    assert drawing.numbers["w1"] / drawing.numbers["w2"] == pytest.approx(w[0] / w[1])
+    assert drawing.numbers["hull_w1"] / drawing.numbers["hull_w2"] == pytest.approx(w[0] / w[1])
     assert "parallel" in text(drawing)
 
 

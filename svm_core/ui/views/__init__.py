@@ -4,5 +4,5 @@ from importlib import import_module
 
 from svm_core.ui.view import View
 
-SLUGS = ("margin", "loss", "dual", "hulls", "kernel", "solver", "tune", "compare")
+SLUGS = ("margin", "loss", "dual", "hulls", "kernel", "solver", "tune", "formulas", "compare")
 VIEWS: dict[str, View] = {slug: import_module(f"{__name__}.{slug}").VIEW for slug in SLUGS}

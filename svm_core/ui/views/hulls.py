@@ -49,13 +49,13 @@ class Hulls(parts.PlaneView):
         overlay, numbers = _outlines(classes, cap), {"cap": cap, "distance": 0.0}
         table_remark = ""
         if bridge:
-            line, (c, d) = bridge.bisector, (bridge.c.tolist(), bridge.d.tolist())
             table, table_remark = _weights(bridge, y)
             blocks.append(table)
             overlay += _construction(snapshot, bridge)
-            numbers |= {"distance": bridge.length, "margin": bridge.length / 2, "b": line.b}
-            numbers |= {"c1": c[0], "c2": c[1], "d1": d[0], "d2": d[1]}
-            numbers |= {"w1": float(line.w[0]), "w2": float(line.w[1])}
+            numbers |= {"distance": bridge.length, "hull_margin": bridge.length / 2}
+            numbers |= parts.coordinates("c", bridge.c) | parts.coordinates("d", bridge.d)
+            numbers |= parts.coordinates("hull_w", bridge.bisector.w)
+            numbers["hull_b"] = bridge.bisector.b
         blocks += parts.remarks(
             "A hull holds every weighted mean of its class. The cap limits each weight.",
             f"The smaller class stops at its mean, at μ = 1/{fewest}." * (cap * fewest < 1 - 1e-9),

@@ -175,7 +175,7 @@ def _normal(snapshot: Snapshot, options: Options) -> Drawing:
         parts.tags(np.reshape(spots, (-1, 2)), list(chords), theme.VIOLET),
         *arrow,
     ]
-    numbers = {"scale": scale, "w1": line.w[0], "w2": line.w[1], "b": line.b, "norm": line.norm}
+    numbers = {"s": scale, "scaled_b": line.b, "scaled_norm": line.norm}
     numbers |= {"level_distance": 1 / line.norm, "nearest_distance": np.abs(distances).min()}
     return Drawing(blocks, overlay, numbers)
 
@@ -205,7 +205,7 @@ def _cloud(snapshot: Snapshot, _: Options) -> Drawing:
     bridge = closest_points(X, y)
     if bridge is None:
         why = "No line leaves a gap between these classes. Pull them apart to see the many that do."
-        return Drawing([Note(why)], numbers={"separators": 0})
+        return Drawing([Note(why)], numbers={"separators": 0, "widest_margin": 0})
     cloud, widest = separators(X, y, bridge.bisector, CLOUD), bridge.length / 2
     low, high = map(math.degrees, cloud.limits)
     reach = min(90.0, parts.round_up(max(-low, high, 1e-12)))

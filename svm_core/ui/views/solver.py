@@ -205,15 +205,14 @@ def _numbers(replay: Replay, step: int) -> dict[str, float]:
         "step": step,
         "steps": ascent.steps,
         "finished": float(ascent.finished),
-        "dual": float(ascent.dual[step]),
+        "step_dual": float(ascent.dual[step]),
         "final_dual": float(ascent.dual[-1]),
         "violation": float(ascent.violation[step]),
     }
     if ascent.kernel.convex and math.isfinite(primal := float(ascent.primal[step])):
-        numbers |= {"primal": primal, "gap": abs(1 - numbers["dual"] / primal)}
-    if step:
-        alpha_i, alpha_j = ascent.after[step].tolist()
-        numbers |= {"alpha_i": alpha_i, "alpha_j": alpha_j, "clipped": float(ascent.clipped(step))}
+        numbers |= {"step_primal": primal, "step_gap": abs(1 - numbers["step_dual"] / primal)}
+    numbers["alpha_i"], numbers["alpha_j"] = ascent.after[step].tolist() if step else (0.0, 0.0)
+    numbers["clipped"] = float(step and ascent.clipped(step))
     if replay.descent is not None:
         numbers["subgradient_objective"] = float(replay.descent[step, -1])
         numbers["subgradient_steps"] = len(replay.descent) - 1
