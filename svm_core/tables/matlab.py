@@ -92,7 +92,7 @@ def _check_unpacked_size(data: bytes, order: str) -> None:
 
 def _load(data: bytes) -> dict[str, NDArray[Any]]:
     if find_spec("scipy") is None:
-        raise InputError("MATLAB files need SciPy: pip install 'svm-lab[files]'.")
+        raise InputError("MATLAB files need SciPy: install the files extra, or pip install scipy.")
     try:
         child = subprocess.run(
             [sys.executable, "-P", matlab_child.__file__, str(MAX_CELLS)],

@@ -21,7 +21,9 @@ def read_workbook(data: bytes) -> tuple[Table, ...]:
     try:
         import openpyxl
     except ImportError:
-        raise InputError("Workbooks need openpyxl: pip install 'svm-lab[files]'.") from None
+        raise InputError(
+            "Workbooks need openpyxl: install the files extra, or pip install openpyxl."
+        ) from None
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
             book = openpyxl.load_workbook(

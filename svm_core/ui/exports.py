@@ -68,6 +68,7 @@ print("training errors:", np.sum(model.predict(X) != y))
 
 EXPORTS: dict[str, tuple[str, Callable[[Snapshot], str]]] = {
     "scene": ("svm-lab-scene.json", lambda snapshot: to_json(snapshot.scene)),
-    "csv": ("svm-lab-points.csv", csv_text),
+    # Without the byte-order mark, Excel garbles names.
+    "csv": ("svm-lab-points.csv", lambda snapshot: "\ufeff" + csv_text(snapshot)),
     "script": ("svm_lab_fit.py", sklearn_script),
 }

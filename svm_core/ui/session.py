@@ -20,8 +20,12 @@ SMALL_SCENE = 3000  # points; a slice of work on more may take too long for the 
 
 # Edits to small scenes have threads of their own, so that no long job can hold them up. Long jobs
 # come a slice at a time, and so take turns. The solver holds its row cache only during a slice,
-# so the number of threads also bounds its memory.
-LANES = {"quick": ThreadPoolExecutor(2), "slow": ThreadPoolExecutor(1)}
+# so the number of threads also bounds its memory. Reading a file cannot be sliced.
+LANES = {
+    "quick": ThreadPoolExecutor(2),
+    "slow": ThreadPoolExecutor(1),
+    "files": ThreadPoolExecutor(1),
+}
 
 
 def set_workers(count: int) -> None:
@@ -85,12 +89,8 @@ class Session:
     async def _respond(self) -> bytes:
         requests, self._waiting, self._waiting_bytes = self._waiting, [], 0
         self._mail.clear()
-        quick = len(self.workbench.desk.scene.y) <= SMALL_SCENE and not any(
-            map(_is_heavy, requests)
-        )
-        job = LANES["quick" if quick else "slow"].submit(
-            self.workbench.respond, requests, self._sequence
-        )
+        lane = _lane_for(requests, len(self.workbench.desk.scene.y))
+        job = LANES[lane].submit(self.workbench.respond, requests, self._sequence)
         return await asyncio.wrap_future(job)
 
     async def _advance(self) -> bytes:
@@ -105,10 +105,9 @@ class Session:
         return b"" if withdrawn else await result
 
 
-def _is_heavy(request: Request) -> bool:
-    """Whether it may read a file or bring a large scene."""
-    size = request.get("n")
-    large = isinstance(size, int | float) and size > SMALL_SCENE
-    return (
-        large or request.get("op") in ("file", "choose") or len(str(request.get("link"))) > 50_000
-    )
+def _lane_for(requests: list[Request], points: int) -> str:
+    if any(request.get("op") in ("file", "choose") for request in requests):
+        return "files"
+    sizes = [points, *(len(str(request.get("link"))) / 10 for request in requests)]
+    sizes += [request["n"] for request in requests if type(request.get("n")) in (int, float)]
+    return "quick" if max(sizes) <= SMALL_SCENE else "slow"
