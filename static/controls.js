@@ -28,8 +28,8 @@ export function attachModelControls({ store, spec, part }) {
     }
     for (const name of ["hard", "standardize"]) part(name).checked = settings[name];
   });
-  store.renderers.push(({ scene, status }) => {
-    showSettings(scene.settings);
+  store.renderers.push(({ scene, status, refusals }) => {
+    showSettings(scene.settings, refusals);
     setText(part("gamma"), status.gamma);
     show(part("suggested"), status.suggest_scaling);
   });

@@ -77,7 +77,7 @@ export function attachFiles({ store, spec, part, root, keys }, canvas) {
     if (file) upload(file, file.name);
   });
   keys.addEventListener("paste", (event) => {
-    if (event.composedPath()[0].matches?.("input[type=text]")) return;
+    if (event.composedPath()[0].matches?.("input:is([type=text], [type=number])")) return;
     // Spreadsheets put a picture of the cells on the clipboard too, so text comes first.
     const [text, [file]] = [event.clipboardData.getData("text/plain"), event.clipboardData.files];
     if (text.trim()) upload(new Blob([text]), "Pasted cells");

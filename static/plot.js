@@ -86,6 +86,8 @@ export class Plot {
       this.view.canvas_view.model.stylesheets = [LAYER_STYLE];
       const clip = whenChanged((area) => element.style.setProperty("--area", area));
       this.onPaint(() => {
+        // With no background, Bokeh strokes the last paint's last path along with its outline.
+        this.view.canvas_view.primary.ctx.beginPath();
         const { top, right, bottom, left } = this.frame;
         clip(`polygon(${left}px ${top}px, ${right}px ${top}px, ${right}px ${bottom}px, ${left}px ${bottom}px)`);
       });

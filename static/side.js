@@ -24,8 +24,7 @@ export function attachSide(app) {
 
   const [panel, compare] = [new BlockList(app, part("blocks")), new BlockList(app, part("compare"))];
   const showLesson = attachLessons(app);
-  // `idle` is there so that a control goes back to the server's value after a refused change.
-  const showPanel = whenChanged((view, file, idle) => {
+  const showPanel = whenChanged((view, file) => {
     show(part("view"), view || file);
     setText(part("view-title"), file ? "Your file" : (spec.views[view?.slug] ?? ""));
     panel.update(file ?? view?.blocks ?? [], file ? fileTarget : viewTarget(view?.slug));
@@ -42,8 +41,9 @@ export function attachSide(app) {
     }
     if (state.pending.some((request) => request.live)) drawnAt = performance.now();
     show(part("side"), state.view || state.file || state.lesson);
-    showPanel(state.view, state.file, !state.pending.length);
-    showCompare(state.compare);
+    // Also once the server has answered, so that a control it overruled takes the server's value.
+    showPanel(state.view, state.file, !state.pending.length, state.refusals);
+    showCompare(state.compare, state.refusals);
     showLesson(state.lesson);
     panel.point(state.hover);
   });

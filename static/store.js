@@ -30,12 +30,14 @@ export class Store extends EventTarget {
   /** Called after the renderers' promises have run, in the same display frame. */
   painters = [];
   /** What only this browser needs to know. */
-  local = { tool: 1, snap: false, hover: null, held: null, offline: false, edited: false };
+  local = { tool: 1, snap: false, hover: null, held: null, offline: false, edited: false, refusals: 0 };
 
   constructor(host) {
     super();
     this.channel = new Channel(host, (frame) => {
       Object.assign(this.#received, frame);
+      // A refused value changes no section, yet its control must be drawn again to drop it.
+      if (frame.error) this.local.refusals++;
       this.refresh();
       this.emit("frame", frame);
     });

@@ -45,8 +45,9 @@ export function attachToolbar({ store, part, root, keys }, canvas) {
     event.preventDefault();
     const place = [part("typed-x"), part("typed-y")].map((input) => parseNumber(input.value));
     const bad = place.find((value) => typeof value !== "number");
-    if (bad != null) store.emit("notice", { text: `A coordinate must be a number, not “${bad}”.`, error: true });
-    else store.send({ op: "add", points: [[...place, Number(event.submitter.value)]] });
+    if (bad != null) return store.emit("notice", { text: `A coordinate must be a number, not “${bad}”.`, error: true });
+    store.send({ op: "add", points: [[...place, Number(event.submitter.value)]] });
+    if (!canvas.plot.frame.contains(...canvas.plot.toPixel(place))) store.send({ op: "frame" });
   });
 
   const menus = [...root.querySelectorAll("details.menu")];

@@ -5,7 +5,6 @@ from typing import Any
 
 from svm_core.errors import InputError
 from svm_core.numerics.datasets import stratified_sample
-from svm_core.numerics.scaling import scales_differ
 from svm_core.scene import edits
 from svm_core.scene.model import MAX_POINTS, Scene
 from svm_core.tables import Choice, Points, Table, choose_points, read_tables
@@ -92,6 +91,4 @@ class Import:
             blocks.append(Select("negative", "Pink class", choice.negative, others))
         if points.skipped_summary:
             blocks.append(Note(points.skipped_summary, "warning"))
-        if scales_differ(points.X):
-            blocks.append(Note("These columns' scales differ widely: try Standardise.", "warning"))
         return blocks

@@ -1,0 +1,50 @@
+"""The address holds the scene."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from svm_core.scene.saving import from_link, to_link
+
+
+def test_a_reload_and_a_copied_link_restore_everything(visit):
+    lab = visit("preset=rings&n=40", permissions=["clipboard-read", "clipboard-write"])
+    lab.type(lab.field("σ"), "0.7")
+    lab.button("Dual").click()
+    expect(lab.view).to_be_visible()
+    lab.canvas.press("-")
+    lab.settle()
+    lab.page.mouse.click(*lab.spot(0.05, 0.5))
+    lab.button("Copy link").click()
+    expect(lab.notice).to_contain_text("Link copied")
+    address, box = lab.page.evaluate("navigator.clipboard.readText()"), lab.box
+    saved = lab.export("Scene (JSON)")
+
+    friend = visit(address.split("#")[1])
+    assert friend.count("points") == 41
+    assert friend.export("Scene (JSON)") == saved
+    expect(friend.field("σ")).to_have_value("0.7")
+    expect(friend.button("Dual")).to_have_attribute("aria-pressed", "true")
+    friend.until(lambda: np.allclose(friend.box, box))
+
+    lab.page.mouse.click(*lab.spot(0.95, 0.5))
+    lab.page.reload()  # before the address has caught up
+    lab.settle(points=42)
+    assert lab.scene(lambda s: len(s.y) == 42).settings.sigma == 0.7
+
+
+def test_a_damaged_link_says_so(visit):
+    link = to_link(from_link("preset=moons"))
+    lab = visit(link[:-40])
+    expect(lab.notice).to_contain_text("damaged")
+    assert lab.count("points") == 8
+    lab.go(link)
+    for bad, cause in {
+        "preset=spoons": "no preset",
+        "lesson=none": "no lesson",
+        "stored": "too large for a link",
+    }.items():
+        lab.go(bad)
+        expect(lab.notice).to_contain_text(cause)
+        assert lab.count("points") == 200
+    lab.page.mouse.click(*lab.spot(0.05, 0.5))
+    lab.scene(lambda s: len(s.y) == 201)
