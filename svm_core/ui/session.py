@@ -3,6 +3,8 @@
 import asyncio
 import json
 import logging
+import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -16,6 +18,7 @@ log = logging.getLogger(__name__)
 
 MAX_BATCH = 200  # requests in one message; static/channel.js keeps to it
 MAX_WAITING_BYTES = 3_000_000
+TURN = 0.05  # seconds
 SMALL_SCENE = 3000  # points; a slice of work on more may take too long for the quick lane
 
 # Edits to small scenes have threads of their own, so that no long job can hold them up. Long jobs
@@ -36,7 +39,7 @@ class Session:
     def __init__(self, course: Course, send: Callable[[bytes], None]) -> None:
         self.workbench = Workbench(course)
         self._send = send
-        self._waiting: list[Request] = []
+        self._waiting: deque[Request] = deque()
         self._waiting_bytes = self._sequence = 0
         self._mail = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
@@ -87,11 +90,23 @@ class Session:
             return False
 
     async def _respond(self) -> bytes:
-        requests, self._waiting, self._waiting_bytes = self._waiting, [], 0
+        requests, self._waiting, self._waiting_bytes = self._waiting, deque(), 0
         self._mail.clear()
-        lane = _lane_for(requests, len(self.workbench.desk.scene.y))
-        job = LANES[lane].submit(self.workbench.respond, requests, self._sequence)
-        return await asyncio.wrap_future(job)
+        lane, ack = _lane_for(requests, len(self.workbench.desk.scene.y)), self._sequence
+        while not (
+            frame := await asyncio.wrap_future(LANES[lane].submit(self._work_off, requests, ack))
+        ):
+            lane = "slow" if lane == "quick" else lane
+        return frame
+
+    def _work_off(self, requests: deque[Request], ack: int) -> bytes:
+        """The answer; or nothing yet, if the requests take longer than one turn."""
+        deadline = time.monotonic() + TURN
+        while len(requests) > 1:
+            self.workbench.carry_out(requests.popleft())
+            if time.monotonic() > deadline:
+                return b""
+        return self.workbench.respond(requests, ack)
 
     async def _advance(self) -> bytes:
         """A slice of background work, unless a request comes while it waits for its turn."""
@@ -105,7 +120,7 @@ class Session:
         return b"" if withdrawn else await result
 
 
-def _lane_for(requests: list[Request], points: int) -> str:
+def _lane_for(requests: deque[Request], points: int) -> str:
     if any(request.get("op") in ("file", "choose") for request in requests):
         return "files"
     sizes = [points, *(len(str(request.get("link"))) / 10 for request in requests)]

@@ -36,7 +36,7 @@ class Workbench:
         self._encoder = Encoder()
         self._pictured: tuple[Any, ...] = ()
         self._drawn_at = 0.0
-        self._events: list[bytes] = []
+        self._events: dict[str, Any] = {}
 
     @property
     def delay(self) -> float | None:
@@ -49,18 +49,15 @@ class Workbench:
     def respond(self, requests: Sequence[Request], ack: int) -> bytes:
         """Carry out the requests in order, and draw only the last scene: the newest wins."""
         for request in requests:
-            try:
-                self._carry_out(request)
-            except InputError as error:
-                self._events.append(encode_section("error", str(error)))
+            self.carry_out(request)
         frame = self._draw() if requests else b""
         if requests and not requests[-1].get("live"):  # mid-gesture, the browser keeps a journal
             frame += self._encoder.changes(
                 {"link": encode_section("link", to_link(self.desk.scene))}
             )
-            frame += encode_section("saved", True)
-        events, self._events = self._events, []
-        return b"".join([frame, *events, encode_section("ack", ack)])
+            self._events["saved"] = True
+        events, self._events = {**self._events, "ack": ack}, {}
+        return frame + b"".join(encode_section(*event) for event in events.items())
 
     def advance(self) -> bytes:
         """One slice of background work, and a frame if it is worth one."""
@@ -78,7 +75,14 @@ class Workbench:
         self._snapshot, self._last_good, self._panels = None, None, {}
         self._encoder, self._pictured = Encoder(), ()
 
-    def _carry_out(self, request: Request) -> None:
+    def carry_out(self, request: Request) -> None:
+        """A refusal goes out with the next answer."""
+        try:
+            self._dispatch(request)
+        except InputError as error:
+            self._events["error"] = str(error)
+
+    def _dispatch(self, request: Request) -> None:
         op = request.get("op")
         if op == "start":
             self._encoder, self._pictured = Encoder(), ()
@@ -87,7 +91,7 @@ class Workbench:
             self._pixels = width, height
         elif op == "export" and str(request.get("kind")) in EXPORTS:
             name, write = EXPORTS[request["kind"]]
-            self._events.append(encode_section("download", [name, write(self._current())]))
+            self._events["download"] = name, write(self._current())
         elif op == "act" and str(request.get("view")) in VIEWS:
             view, snapshot = VIEWS[request["view"]], self._current()
             action = checks.text(request.get("action"), "action")

@@ -57,6 +57,21 @@ def test_a_small_scene_is_answered_while_the_slow_lane_is_held():
     asyncio.run(scenario())
 
 
+def test_a_batch_that_takes_many_turns_moves_to_the_slow_lane(monkeypatch):
+    async def scenario():
+        release, busy, other = threading.Event(), Tab(), Tab()
+        session.LANES["slow"].submit(release.wait, 60)
+        busy.send(ADD, ADD, ADD)
+        other.send(ADD)
+        await other.answer()
+        assert not busy.frames
+        release.set()
+        assert len((await busy.answer())["points"]["y"]) == 11
+
+    monkeypatch.setattr(session, "TURN", -1)
+    asyncio.run(scenario())
+
+
 def test_two_long_fits_take_turns():
     async def scenario():
         first, second = Tab(), Tab()
