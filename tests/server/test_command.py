@@ -1,0 +1,121 @@
+"""`svm-lab serve`: its settings, its errors and its end."""
+
+import argparse
+import asyncio
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from svm_core.cli import main, serve
+from tests.server.asking import get
+from tests.serving import COMMAND, ROOT, Server
+from tests.visitor import Visitor
+
+
+def settings(*words):
+    parser = argparse.ArgumentParser()
+    serve.add_arguments(parser)
+    return parser.parse_args(words)
+
+
+def test_it_listens_on_loopback_alone_by_default(server):
+    assert settings().address == "127.0.0.1"
+    with pytest.raises(OSError):
+        socket.create_connection(("127.0.0.2", server.port), timeout=2)
+
+
+def test_liveness(server):
+    reply = get(server.url + "liveness")
+    assert json.load(reply)["alive"]
+    assert reply.headers["Cache-Control"] == "no-store"
+
+
+@pytest.mark.parametrize(
+    ("variable", "word", "name", "value"),
+    [
+        ("SVM_LAB_ADDRESS", "::1", "address", "::1"),
+        ("SVM_LAB_PORT", "81", "port", 81),
+        ("SVM_LAB_PORT", "", "port", 5006),
+        ("SVM_LAB_PREFIX", "a/b/", "prefix", "/a/b"),
+        ("SVM_LAB_PREFIX", "/", "prefix", ""),
+        ("SVM_LAB_MAX_VISITORS", "7", "max_visitors", 7),
+        ("SVM_LAB_WORKERS", "2", "workers", 2),
+        ("SVM_LAB_ALLOWED_ORIGINS", "https://A.test/, b:81", "allowed_origins", ["a.test", "b:81"]),
+        ("BOKEH_ALLOW_WS_ORIGIN", "a.test,b:81", "allowed_origins", ["a.test", "b:81"]),
+    ],
+)
+def test_settings_come_from_the_environment(monkeypatch, variable, word, name, value):
+    monkeypatch.setenv(variable, word)
+    assert getattr(settings(), name) == value
+
+
+def test_a_flag_beats_the_environment(monkeypatch):
+    monkeypatch.setenv("SVM_LAB_PORT", "81")
+    assert settings("--port", "82").port == 82
+
+
+@pytest.mark.parametrize(
+    ("name", "word"),
+    [("PORT", "70000"), ("MAX_VISITORS", "many"), ("PREFIX", "/a(b"), ("ALLOWED_ORIGINS", "a:b")],
+)
+def test_a_bad_setting_is_named_in_one_line(monkeypatch, capsys, name, word):
+    monkeypatch.setenv(f"SVM_LAB_{name}", word)
+    assert main(["serve"]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert f"{word!r} (from SVM_LAB_{name}) is not" in line
+
+
+@pytest.mark.parametrize(("words", "message"), [([], "Cannot listen"), (["no.csv"], "no.csv")])
+def test_a_busy_port_or_a_missing_file_is_one_line(server, words, message):
+    command = [*COMMAND, *words, "--no-browser", "--port", str(server.port)]
+    ended = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, timeout=300)
+    (line,) = ended.stderr.splitlines()
+    assert ended.returncode == 2
+    assert message in line
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_it_serves_a_file_under_a_prefix_and_stops_during_a_fit(tmp_path, number):
+    file = tmp_path / "fruit.csv"
+    file.write_text("mass,width,kind\n1,2,fig\n2,1,fig\n5,6,plum\n6,5,plum\n7,7,plum\n")
+
+    async def visit(server):
+        visitor = await Visitor(server.url).join()
+        assert len(visitor.state["points"]["y"]) == 5
+        assert visitor.state["scene"]["names"]["axes"] == ["mass", "width"]
+        await visitor.ask(
+            {"op": "preset", "name": "overlap", "n": 20_000},
+            {"op": "set", "values": {"kernel": "rbf", "C": 1e6, "sigma": 0.05}},
+        )
+        assert visitor.state["status"]["state"] == "solving"
+        server.process.send_signal(number)
+        assert server.process.wait(60) == 0
+
+    def health(server):
+        chosen = {"SVM_LAB_PORT": str(server.port), "SVM_LAB_PREFIX": "/a/b/"}
+        command = [sys.executable, ROOT / "deploy/health.py"]
+        return subprocess.run(command, env=os.environ | chosen, capture_output=True).returncode
+
+    with Server(file, prefix="/a/b") as server:
+        assert get(server.url.rstrip("/")).url == server.url
+        assert get(f"http://127.0.0.1:{server.port}/liveness").status == 404
+        assert health(server) == 0
+        asyncio.run(visit(server))
+        assert health(server) == 1
+        assert "Traceback" not in server.log
+
+
+def test_a_wheel_holds_the_static_files(tmp_path):
+    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(command, cwd=ROOT, check=True)
+    files = [path for path in (ROOT / "static").rglob("*") if path.is_file()]
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        names = set(wheel.namelist())
+    assert files
+    assert {f"svm_core/{path.relative_to(ROOT).as_posix()}" for path in files} <= names

@@ -1,0 +1,54 @@
+"""What a browser downloads, and where the page can be shown."""
+
+import gzip
+
+import pytest
+
+from svm_core.ui import assets
+from tests.server.asking import get
+from tests.server.pages import add_point, embedded, expect_points
+
+
+def test_the_first_load_is_small_compressed_and_cacheable(server, browser):
+    with browser.new_page() as page:
+        requests = []
+        page.on("request", lambda r: r.url.startswith("http") and requests.append(r))
+        page.goto(server.url)
+        expect_points(page, 8)
+        sizes = [request.sizes() for request in requests]
+        total = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
+        print(f"{total} bytes in {len(requests)} requests")
+        assert 100_000 < total <= 2_000_000
+        for request in requests:
+            headers = request.response().headers
+            assert request.url.startswith(server.url)
+            assert "katex" not in request.url
+            assert headers["content-encoding"] == "gzip"
+            wanted = "no-store" if request.url == server.url else "max-age="
+            assert wanted in headers["cache-control"]
+
+
+def test_it_works_in_an_iframe_on_another_site(server, browser):
+    with browser.new_page() as page:
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error))
+        with embedded(page, server.url) as frame:
+            add_point(frame)
+        assert errors == []
+
+
+def test_a_file_comes_plain_or_compressed_or_not_again(server):
+    url, original = server.url + "assets/icon.svg", (assets.STATIC / "icon.svg").read_bytes()
+    plain = get(url)
+    assert (plain.read(), plain.headers["Content-Type"]) == (original, "image/svg+xml")
+    assert gzip.decompress(get(url, **{"Accept-Encoding": "gzip"}).read()) == original
+    assert get(url, **{"If-None-Match": plain.headers["Etag"]}).status == 304
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["absent.js", "", "..", "../app.py", "%2e%2e/app.py", __file__, "%00", "x" * 5000],
+    ids=lambda name: name[-14:],
+)
+def test_only_the_static_folders_are_served(server, name):
+    assert get(f"{server.url}assets/{name}").status == 404
