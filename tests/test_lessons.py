@@ -85,7 +85,7 @@ def hold(seen, numbers, texts, claims):
         else:
             assert numbers[name] == pytest.approx(claim, rel=2e-4, abs=1e-6), name
     for block, text, tex in zip(seen["lesson"]["blocks"], texts, (False, True), strict=True):
-        assert block["tex" if tex else "text"].endswith(fill(text, numbers, tex))
+        assert " ".join(block["tex" if tex else "text"].split()).endswith(fill(text, numbers, tex))
     assert "view failed" not in str([seen["view"], seen["compare"]])
 
 
@@ -151,6 +151,14 @@ def test_numbers_are_written_for_people():
     assert fill("x + $b $gap $loo_error", values, tex=True) == r"x - {2} {2\cdot 10^{-7}} {5.0\%}"
 
 
+def test_a_student_who_wanders_to_another_view_is_shown_the_way_back():
+    student = Student()
+    student.ask("lesson", slug="hulls")
+    _, formula, hint = student.ask("view", view="dual")["lesson"]["blocks"]
+    assert r"\text{--}" in formula["tex"]
+    assert "Hulls view" in hint["text"]
+
+
 @pytest.mark.parametrize("way_back", [["undo", "undo"], ["leave"]])
 def test_starting_a_lesson_loses_nobody_their_points(way_back):
     student = Student()
@@ -207,3 +215,14 @@ def test_a_faulty_lesson_is_reported_by_file_and_field(tmp_path, good, bad, wher
         assets.lessons(tmp_path)
     assert str(fault.value).startswith(f"{path}: ")
     assert where in str(fault.value)
+
+
+def test_the_manuals_example_holds(tmp_path, numbers):
+    manual = (assets.STATIC.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
+    example = re.search(r"```toml(.+?)```", manual, re.S)[1]
+    (tmp_path / "mine.toml").write_text(example, encoding="utf-8")
+    lessons = assets.lessons(tmp_path)
+    student, step = Student(lessons), lessons["mine"].pages[0]
+    hold(student.ask("lesson", slug="mine"), numbers, [step.text, step.formula], step.claims)
+    card = student.ask("lesson", slug="mine", answer=2)["lesson"]
+    assert card["blocks"][0]["text"] == "Right. Slack is cheaper, so the margin grows to 3."

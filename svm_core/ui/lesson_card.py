@@ -19,6 +19,8 @@ SHARES = {
     "held_out_accuracy", "recall_positive", "recall_negative", "loo_error", "loo_bound",
     "best_cv_error", "worst_cv_error", "subgradient_final_excess",
 }  # fmt: skip
+# The spaces in "f = 0", "c − d" and "(2, 0)", where a line should not break.
+INSIDE_MATHS = re.compile(r" (?=[=≥≤−] )|(?<= [=≥≤−]) |(?<=\d,) (?=−?[\d.]+\))")
 TEX_SIGNS = str.maketrans({"−": "-", ",": "{,}", "%": r"\%", "∞": r"\infty", "–": r"\text{--}"})
 
 
@@ -61,6 +63,10 @@ def fill(text: str, numbers: Mapping[str, float], tex: bool = False) -> str:
     return filled.replace("+ {-", "- {") if tex else filled  # x − 2, not x + −2
 
 
+def _paragraph(text: str, numbers: Mapping[str, float]) -> Note:
+    return Note(INSIDE_MATHS.sub("\N{NO-BREAK SPACE}", fill(text, numbers)))
+
+
 def _as_tex(plain: str) -> str:
     tex = re.sub(r"e(.+)", r"\\cdot 10^{\1}", plain)
     return "{" + tex.translate(TEX_SIGNS) + "}"
@@ -73,12 +79,15 @@ def lesson_card(lesson: Lesson, snapshot: Snapshot, numbers: Mapping[str, float]
     numbers = {**numbers, **fit_numbers(snapshot)}
     chosen = scene.options.get("lesson.answer") if number == last else None
     if chosen is None:
-        blocks: list[Block] = [Note(fill(page.text, numbers))]
+        blocks: list[Block] = [_paragraph(page.text, numbers)]
     else:
         verdict = "Right. " if chosen == question.answer else "Not quite. "
-        blocks = [Note(verdict + fill(question.explanation, numbers))]
+        blocks = [_paragraph(verdict + question.explanation, numbers)]
     if page.formula:
         blocks.append(Formula(fill(page.formula, numbers, tex=True)))
+    view = (page if chosen is None else question).scene.view
+    if view and view != scene.view:
+        blocks.append(Note(f"This step goes with the {view.title()} view, in the top bar."))
     return {
         "slug": lesson.slug,
         "title": lesson.title,

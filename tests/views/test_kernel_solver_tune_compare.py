@@ -87,6 +87,23 @@ def test_the_replay_runs_from_zero_to_the_optimum():
     assert "this is the optimum" in words(last)
 
 
+@pytest.mark.parametrize(("slug", "first"), [("solver", "progress"), ("kernel", "eigenvalues")])
+def test_a_lesson_can_put_the_second_chart_first(slug, first):
+    usual, turned = (
+        [b.title for b in Open(slug, "nine", options).draw().blocks if isinstance(b, Chart)]
+        for options in ({}, {"first": first})
+    )
+    assert turned == usual[::-1] != usual
+
+
+def test_subgradient_descent_can_be_put_away():
+    opened = Open("solver", "nine", {"descent": False})
+    for stale in (False, True):
+        drawing = opened.draw(Studied(opened.study(), stale))
+        assert len(drawing.overlay) == len(Open("solver", "nine").draw().overlay) - 1
+        assert "Subgradient" not in words(drawing)
+
+
 def test_the_replay_claims_no_optimum_for_tanh():
     drawing = Open("solver", "moons", {"step": 10**6}, kernel="tanh").draw()
     assert "step_primal" not in drawing.numbers

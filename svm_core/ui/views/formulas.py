@@ -9,21 +9,22 @@ from svm_core.ui.view import Drawing, Options, Studied, View, without_fit
 KERNELS = {
     "linear": r"\langle x, z \rangle",
     "poly": r"($scale \langle x, z \rangle + $coef0)^$degree",
-    "rbf": r"\exp(-\|x - z\|^2 / 2\sigma^2), \; \sigma = $sigma",
+    "rbf": r"\exp(-\|x - z\|^2 / 2\sigma^2), \quad \sigma = $sigma",
     "tanh": r"\tanh($scale \langle x, z \rangle + $coef0)",
 }
 LINE = r"f(x) = $w1\,x_1 + $w2\,x_2 + $b"
 EXPANSION = r"f(x) = \sum \alpha_n y_n k(x_n, x) + $b"
-HARD = (r"\min \tfrac12 \|w\|^2 = $primal", r"y_n f(x_n) \ge 1")
+HARD = (r"\min\ \tfrac12 \|w\|^2 = $primal", r"y_n f(x_n) \ge 1")
 SOFT = (
-    r"\min \tfrac12 \|w\|^2 + C \sum \xi_n = $primal",
-    r"\xi_n = \max\{0, 1 - y_n f(x_n)\}, \; \sum \xi_n = $sum_slack",
+    r"\min\ \tfrac12 \|w\|^2 + C \sum \xi_n = $primal",
+    r"\xi_n = \max\{0, 1 - y_n f(x_n)\}, \quad \sum \xi_n = $sum_slack",
 )
 DUAL = (
-    r"\max \sum \alpha_n - \tfrac12 \|w\|^2 = $dual",
+    r"\max\ \sum \alpha_n - \tfrac12 \|w\|^2 = $dual",
     r"\sum \alpha_n y_n = 0, \quad 0 \le \alpha_n \le C = $C",
     r"w = \sum \alpha_n y_n \phi(x_n), \quad \sum \alpha_n = $sum_alpha",
 )
+HULLS = r"w_\text{hard} = 2(c - d)/\|c - d\|^2, \quad r = \tfrac12 \|c - d\|"
 KKT = (
     r"\begin{array}{ccc} \alpha = 0 & 0 < \alpha < C & \alpha = C \\"
     r"y f \ge 1 & y f = 1 & y f \le 1 \\"
@@ -41,10 +42,11 @@ class Formulas(View):
         sections = {
             "Classifier: the sign of f (12.2)": [LINE if parts.is_linear(snapshot) else EXPANSION],
             "Kernel, ⟨φ(x), φ(z)⟩ (12.52)": [kernel],
-            "Margin (12.14), and the hulls' distance": [_margin(settings.hard)],
+            "Margin (12.14)": [r"r = 1/\|w\| = 1/$norm = $margin"],
             primal: HARD if settings.hard else SOFT,
             "Dual (12.38, 12.41)": DUAL,
             "KKT cases": [KKT],
+            "Closest hull points, if apart (12.46, 12.47)": [HULLS],
         }
         # Without this, a dash or an unfinished value would pass for the optimum's.
         blocks: list[Block] = [] if fit else list(without_fit(snapshot).blocks)
@@ -54,13 +56,6 @@ class Formulas(View):
         source = "Equations of Mathematics for Machine Learning."
         source += " Values are in standardised units." * settings.standardize
         return Drawing([*blocks, parts.at_optimum(fit, source) if fit else Note(source)])
-
-
-def _margin(hard: bool) -> str:
-    """Only a hard margin is half the distance between the full hulls."""
-    if hard:
-        return r"r = 1/\|w\| = \tfrac12 \|c - d\| = $margin"
-    return r"r = 1/\|w\| = $margin, \; r_\text{hard} = \tfrac12 \|c - d\|"
 
 
 VIEW = Formulas()

@@ -37,7 +37,7 @@ class KernelView(View):
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         mode = options.choice("mode", list(MODES))
-        body = _gram(snapshot, studied) if mode == "gram" else _probe(snapshot, options)
+        body = _gram(snapshot, options, studied) if mode == "gram" else _probe(snapshot, options)
         select = Select("mode", "Show", mode, list(MODES.items()))
         return Drawing([select, *body.blocks], body.overlay, body.numbers)
 
@@ -53,7 +53,7 @@ class KernelView(View):
             yield spectrum.spectrum(gram)
 
 
-def _gram(snapshot: Snapshot, studied: Studied) -> Drawing:
+def _gram(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
     X, y, kernel = snapshot.X, snapshot.scene.y, snapshot.scene.settings.make_kernel()
     if len(y) == 0:
         return Drawing([Note("Add points to see how alike the kernel finds each pair.")])
@@ -86,6 +86,9 @@ def _gram(snapshot: Snapshot, studied: Studied) -> Drawing:
                 "smallest_eigenvalue": found.smallest,
                 "largest_eigenvalue": float(found.values.max()),
             }
+    # Under a lesson's card only one chart fits, so the lesson says which.
+    if options.choice("first", ("matrix", "eigenvalues")) == "eigenvalues":
+        blocks.append(blocks.pop(0))
     blocks += parts.remarks(
         f"Entries run from {figure(gram.min(), 3)} to {figure(gram.max(), 3)}; 0 is white.",
         "Amber is negative." * bool(gram.min() < 0),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Generator, Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from svm_core.numerics import Floats, trace
 from svm_core.numerics.lines import Line
 from svm_core.numerics.trace import Trace
 from svm_core.ui import parts, theme
-from svm_core.ui.blocks import Axis, Block, Chart, Facts, Note, Player, figure
+from svm_core.ui.blocks import Axis, Block, Chart, Facts, Note, Player, Toggle, figure
 from svm_core.ui.marks import Mark, mark, path
 from svm_core.ui.snapshot import Snapshot
 from svm_core.ui.view import Drawing, Options, Studied, View, without_fit
@@ -36,19 +36,26 @@ class Solver(View):
             return Drawing([Note("Recording the solver's steps.")])
         ascent, stale = replay.ascent, studied.stale
         step = int(options.number("step", 1, 0, ascent.steps))
+        racing = options.flag("descent", True)
+        toggle = [Toggle("descent", "Subgradient descent", racing)] * (replay.descent is not None)
+        remark = _descent_remark(replay, parts.is_linear(snapshot)) * racing
+        if not racing:
+            replay = replace(replay, descent=None)
         facts = [
             ("Dual", figure(ascent.dual[step])),
             ("Primal", figure(ascent.primal[step]) if ascent.kernel.convex else "no bound"),
             ("KKT violation", figure(ascent.violation[step], 2)),
         ]
+        pair = [_box_chart(ascent, step, stale), Note(_story(ascent, step))]
+        progress = [Facts(facts, stale), _progress_chart(replay, step, stale)]
+        # Under a lesson's card only one chart fits, so the lesson says which.
+        pair_first = options.choice("first", ("pair", "progress")) == "pair"
         blocks: list[Block] = [
             Player("step", "Step", step, ascent.steps),
-            _box_chart(ascent, step, stale),
-            Note(_story(ascent, step)),
-            Facts(facts, stale),
-            _progress_chart(replay, step, stale),
+            *(pair + progress if pair_first else progress + pair),
+            *toggle,
             *parts.remarks(
-                _descent_remark(replay, parts.is_linear(snapshot)),
+                remark,
                 parts.part_remark("The replay samples", trace.MAX_POINTS, len(snapshot.X)),
             ),
         ]
@@ -57,6 +64,7 @@ class Solver(View):
             if step > LIVE_STEPS:
                 return Drawing(blocks, caption="The current fit, while its steps are recorded")
             replay = trace.finish(_record(snapshot, step, step))
+            replay = replay if racing else replace(replay, descent=None)
             ascent, step = replay.ascent, replay.ascent.steps
             numbers, caption = {}, f"Replay: step {step:,}"
         shown = ascent.over_all(ascent.fit_at(step), snapshot.X, snapshot.scene.y)
