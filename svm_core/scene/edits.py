@@ -75,7 +75,8 @@ def _preset(scene: Scene, request: Request) -> Scene:
     fresh = replace(preset_scene(request), view=scene.view, lesson=scene.lesson)
     if request.get("keep_settings"):
         return replace(fresh, settings=scene.settings, options=scene.options)
-    return fresh
+    # Modes and rivals carry over to new data. Places and amounts belong to the old.
+    return fresh.with_options({k: v for k, v in scene.options.items() if isinstance(v, str)})
 
 
 def _options(scene: Scene, request: Request) -> Scene:

@@ -106,7 +106,7 @@ def from_link(link: str) -> Scene:
     fields = link_fields(link)
     if "scene" in fields:
         return from_json(_unpack(fields["scene"]))
-    if fields and "preset" not in fields:
+    if fields and not fields.keys() & {"preset", "view"}:
         raise InputError("This link is damaged: it names no scene, preset or lesson.")
     numbers: dict[str, Any]
     numbers = {key: _as_number(fields[key]) for key in ("n", "noise", "seed") if key in fields}

@@ -48,6 +48,11 @@ def test_each_preset_opens_at_settings_that_suit_it(name):
     assert snapshot.fit.errors <= 0.2 * len(snapshot.X)
 
 
+def test_a_preset_keeps_the_views_modes_but_not_their_places():
+    scene = EIGHT.with_options({"compare.rival": "logistic", "margin.start": [1, 2]})
+    assert apply(scene, {"op": "preset", "name": "xor"}).options == {"compare.rival": "logistic"}
+
+
 def test_equal_axes_give_way_only_to_very_different_ranges():
     left, right, bottom, top = EIGHT.visible(2.0)
     assert right - left == pytest.approx(2 * (top - bottom))
