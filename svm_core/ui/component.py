@@ -27,7 +27,7 @@ class LabComponent(JSComponent):
     _esm = assets.read("boot.js")
 
     def __init__(self, course: Course, **params: Any) -> None:
-        super().__init__(margin=0, **params)
+        super().__init__(margin=0, **params)  # type: ignore[no-untyped-call]
         self._session = Session(course, self._send_msg)
         self._closed = False
 

@@ -150,4 +150,4 @@ class Page(DocHandler):
         for name in ("bokeh-session-id", "bokeh-token"):
             self.request.arguments.pop(name, None)
         self.request.headers.pop("Bokeh-Session-Id", None)
-        await super().get(*args, **kwargs)
+        await super().get(*args, **kwargs)  # type: ignore[misc]

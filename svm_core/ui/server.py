@@ -48,7 +48,7 @@ async def serve(
     per_app_patterns[:] = [("/ws", Socket), ("/((?:assets|static)/.*)", Downloads), ("/?", Page)]
     try:
         server = get_server(
-            {"/": page},
+            {"/": page},  # type: ignore[dict-item]  # it fills the document itself
             address=address,
             port=port,
             prefix=prefix,

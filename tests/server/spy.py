@@ -1,5 +1,6 @@
 """`python -m tests.server.spy MODULE ...` runs MODULE's command, and logs what no client sees."""
 
+import gzip
 import importlib
 import socket
 import sys
@@ -8,7 +9,7 @@ from panel.io.server import WSHandler
 
 from svm_core.ui.workbench import Workbench
 
-on_message, advance = WSHandler.on_message, Workbench.advance
+on_message, advance, compress = WSHandler.on_message, Workbench.advance, gzip.compress
 
 
 def log_option(handler, fragment):
@@ -24,6 +25,11 @@ def log_slice(workbench):
     return advance(workbench)
 
 
+def log_compression(data, **options):
+    print(f"Compressed {len(data)} bytes", flush=True)
+    return compress(data, **options)
+
+
 if __name__ == "__main__":
-    WSHandler.on_message, Workbench.advance = log_option, log_slice
+    WSHandler.on_message, Workbench.advance, gzip.compress = log_option, log_slice, log_compression
     sys.exit(importlib.import_module(sys.argv.pop(1)).main())

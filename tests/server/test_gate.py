@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
@@ -16,6 +17,7 @@ from tests.serving import Server
 from tests.visitor import Visitor
 
 SPY = [sys.executable, "-m", "tests.server.spy"]
+SCRIPT = "static/js/bokeh.min.js"
 ADD = {"op": "add", "points": [[0.5, 0.5, 1]]}
 
 
@@ -196,6 +198,12 @@ def test_a_closed_tabs_work_is_cancelled(run, running):
         assert slices(20_000) == before
 
     run(story)
+
+
+def test_a_script_is_compressed_once_for_a_crowd(running):
+    with ThreadPoolExecutor(6) as pool:
+        (script,) = set(pool.map(lambda url: get(url).read(), [running.url + SCRIPT] * 6))
+    assert running.log.count(f"Compressed {len(script)} bytes") == 1
 
 
 def test_replies_are_not_delayed(run, running):
