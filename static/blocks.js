@@ -32,7 +32,7 @@ function player({ store }, first, target) {
   const play = h("button", { class: "primary", onclick: () => (timer ? pause() : start()) }, "Play");
   const buttons = [button("Rewind", () => 0), button("Back", () => now() - 1), play, button("Step", () => now() + 1)];
   return {
-    element: h("div", {}, h("div", { class: "buttons" }, ...buttons), control.element),
+    element: h("div", { class: "blocks" }, h("div", { class: "buttons" }, ...buttons), control.element),
     update: (next) => ((block = next), control.update({ meaning: next.label, low: 0, high: next.last, step: 1 }, now())),
     dispose: pause,
   };

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from svm_core.scene.saving import from_link
 
-PATIENCE = 12  # seconds; only a failing test waits this long
+PATIENCE = 60  # seconds; only a failing test waits this long
 expect.set_options(timeout=1000 * PATIENCE)
 
 

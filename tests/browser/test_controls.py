@@ -36,7 +36,7 @@ def test_sliders_refit_while_they_move(visit):
 def test_typed_values_and_the_parameters_that_apply(lab):
     lab.type(lab.field("C"), "2,5")
     lab.scene(lambda s: s.settings.C == 2.5)
-    for bad in ("many", "-1", "1e99", ""):
+    for bad in ("many", "-1", "0", ""):
         lab.type(lab.field("C"), bad)
         expect(lab.notice).to_contain_text("C")
         expect(lab.field("C")).to_have_value("2.5")
@@ -103,13 +103,15 @@ def test_the_read_out_says_what_to_do_or_what_is_wrong(visit):
     lab.page.get_by_label("Horizontal").fill("1e40")
     lab.type(lab.page.get_by_label("Vertical"), "0")
     lab.settle("stopped", points=3)
-    expect(lab.status).to_contain_text("overflow")
+    expect(lab.status).to_contain_text("too large for float64")
 
 
 def test_a_long_fit_shows_progress_and_gives_way(lab):
-    lab.go("preset=overlap&n=20000", state="solved")
+    lab.button("overlap").click()
     lab.page.locator("#kernels [value=rbf]").click()
     lab.type(lab.field("C"), "1e6")
+    lab.type(lab.page.get_by_label("Size"), "20000")
+    lab.settle("solving", points=20_000)
     reports = set()
     while len(reports) < 2:
         lab.settle("solving")

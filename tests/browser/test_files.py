@@ -27,9 +27,9 @@ def table(header, *columns):
 
 def test_pick_a_file_and_change_the_guesses(lab):
     lab.pick("flowers.csv", FLOWERS)
-    assert lab.scene(lambda s: len(s.y) == 6).axis_names == ("length", "width")
-    lab.view.get_by_label("Vertical axis").select_option(label="height")
-    assert lab.scene(lambda s: s.axis_names[1] == "height").X[:, 1].tolist() == [9, 8, 7, 6, 5, 4]
+    assert lab.scene(lambda s: len(s.y) == 6).axis_names == ("length", "height")
+    lab.view.get_by_label("Vertical axis").select_option(label="width")
+    assert lab.scene(lambda s: s.axis_names[1] == "width").X[:, 1].tolist() == [2, 1, 6, 5, 1, 2]
     lab.view.get_by_label("Green class").select_option(label="lily")
     lab.settle()
     lab.view.get_by_label("Pink class").select_option(label="rose")
@@ -50,7 +50,7 @@ def test_pick_a_file_and_change_the_guesses(lab):
 def test_drop_and_paste(visit):
     lab = visit(permissions=["clipboard-read", "clipboard-write"])
     carried = lab.page.evaluate_handle(
-        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'f.csv')); return d }",
+        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'f')); return d }",
         FLOWERS,
     )
     for event in ("dragover", "drop"):
@@ -136,7 +136,7 @@ def test_exports(visit):
     left, top, width, height = map(int, lab.canvas.get_attribute("data-area").split())
     png = pixels_of(lab.export("Picture (PNG)"))[::2, ::2]
     assert (tint(png[top : top + height, left : left + width]) == on_screen).mean() > 0.93
-    assert not tint(png[: top + height, : left - 2]).any()  # the regions stay inside the axes
+    assert (png[: top + height, left + width + 2 :] == 255).all()  # nothing spills over the frame
     lab.until(lambda: (tint(lab.picture()) == on_screen).all())
 
     script = lab.export("scikit-learn script")

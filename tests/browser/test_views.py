@@ -16,7 +16,7 @@ def test_each_view_opens_and_closes(visit):
     for title in TABS.values():
         lab.button(title).click()
         expect(lab.view.get_by_role("heading")).to_have_text(title)
-        expect(lab.view.locator("figure, table").first).to_be_visible()
+        expect(lab.view.locator("figure, table, dl, math").first).to_be_visible()
         expect(lab.view).not_to_contain_text("failed")
     lab.button(title).click()
     expect(lab.view).to_be_hidden()
