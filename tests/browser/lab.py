@@ -49,7 +49,7 @@ class Lab:
         """Wait for something true, and return it."""
         deadline = time.monotonic() + PATIENCE
         while not (result := condition()):
-            assert time.monotonic() < deadline, f"It never came true. Faults: {self.faults}"
+            assert time.monotonic() < deadline, (self.faults, self.notice.all_inner_texts())
             self.page.wait_for_timeout(25)
         return result
 

@@ -22,7 +22,7 @@ def test_the_main_controls_fit_a_laptop_and_nothing_scrolls_sideways(lab):
         for menu in lab.page.locator("summary").all():
             menu.click()
             expect(menu.locator("+ .items")).to_be_in_viewport(ratio=0.99)
-            for element in ("html", ".lab"):
+            for element in ("html", ".lab", "#tabs"):
                 assert lab.page.locator(element).evaluate("e => e.scrollWidth <= e.clientWidth")
             lab.page.keyboard.press("Escape")
 
