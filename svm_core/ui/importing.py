@@ -44,7 +44,8 @@ class Import:
         if value not in [offered for offered, _ in selects[option].choices]:
             raise InputError(f"{value!r:.40} is not on offer for {selects[option].label}.")
         old = self.points.choice
-        across, up = old.features or (None, None)
+        assert old.features is not None  # the reader fills in what it guessed
+        across, up = old.features
         if option == "sheet":
             choice = Choice(sheet=value)
         elif option == "label":
