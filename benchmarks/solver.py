@@ -21,7 +21,7 @@ from benchmarks.timing import (
 from svm_core import KernelSVM
 from svm_core.numerics import field as fields
 from svm_core.numerics.kernels import RBF
-from svm_core.numerics.solver import driver, solve, warm_up
+from svm_core.numerics.solver import solve, warm_up
 from tests.oracle import independent_gap, random_problem
 
 
@@ -130,16 +130,21 @@ def accelerators():
     """What each buys: the solver against itself without it, at N = 2,000."""
     warm_up()
     cases = [
-        ("Newton, RBF C = 100", "NEWTON", False, ours("rbf", 100)),
-        ("Newton, RBF C = 1e4", "NEWTON", False, ours("rbf", 1e4)),
-        ("stages, RBF C = 1e4", "raise_in_stages", lambda *_: (), ours("rbf", 1e4)),
-        ("interior, cubic C = 100", "interior_start", lambda _: False, ours("poly", 100)),
-        ("interior, σ = 5 C = 1e4", "interior_start", lambda _: False, ours("rbf", 1e4, sigma=5)),
+        ("Newton, RBF C = 100", "run.MAX_FREE", 0, ours("rbf", 100)),
+        ("Newton, RBF C = 1e4", "run.MAX_FREE", 0, ours("rbf", 1e4)),
+        ("stages, RBF C = 1e4", "driver.raise_in_stages", lambda *_: (), ours("rbf", 1e4)),
+        ("interior, cubic C = 100", "driver.interior_start", lambda _: False, ours("poly", 100)),
+        (
+            "interior, σ = 5 C = 1e4",
+            "driver.interior_start",
+            lambda _: False,
+            ours("rbf", 1e4, sigma=5),
+        ),
     ]
     for label, name, stand_in, model in cases:
         runs = []
         for X, y in (problem(shape, 2000) for shape in NOISE):
-            with patch.object(driver, name, stand_in):
+            with patch(f"svm_core.numerics.solver.{name}", stand_in):
                 without = capped_seconds(model.fit, X, y)
             runs.append((certified_seconds(model, X, y), *without))
         report(label, runs)

@@ -84,6 +84,7 @@ function attachLessons(app) {
     setText(part("lesson-heading"), lesson.heading);
     setText(part("source"), lesson.source);
     setText(part("next"), page < last ? "Next" : following(slug) ? "Next lesson" : "Finish");
+    part("next").classList.toggle("primary", page < last || lesson.chosen != null);
     part("back").toggleAttribute("disabled", page === 0);
     text.update(lesson.blocks, { name: "lesson" });
     showChoices(slug, page, lesson.chosen);

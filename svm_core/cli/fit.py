@@ -12,6 +12,7 @@ import numpy as np
 
 from svm_core.estimator import KernelSVM
 from svm_core.numerics.fit import BOUND, Fit
+from svm_core.numerics.jit import announce_compiling
 from svm_core.numerics.kernels import KERNELS, PARAMETERS, Linear, check_parameter, make_kernel
 from svm_core.numerics.scaling import Scaling, scales_differ
 from svm_core.numerics.solver import solve_steps
@@ -51,7 +52,8 @@ def run(args: argparse.Namespace) -> int:
     if not args.standardize and scales_differ(X):
         _say("The features' scales differ widely: consider --standardize.", sys.stderr)
 
-    fit = _last_showing_progress(solve_steps(X, points.y, kernel, C))
+    with announce_compiling():
+        fit = _last_showing_progress(solve_steps(X, points.y, kernel, C))
     if args.json:
         for warning in (points.skipped_summary, "" if fit.converged else fit.message):
             if warning:

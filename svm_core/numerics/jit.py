@@ -3,13 +3,16 @@
 import hashlib
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -39,8 +42,21 @@ def cache_folder() -> Path:
     return folder
 
 
-def is_cached() -> bool:
-    return any(cache_folder().rglob("*.nbi"))
+class _Announcer(event.Listener):  # type: ignore[misc]
+    said = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.said:
+            self.said = True
+            print("Compiling the solver, once. It takes about half a minute.", file=sys.stderr)
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+def announce_compiling() -> AbstractContextManager[Any]:
+    """Within it, a miss in the disk cache explains the wait on standard error."""
+    return cast(AbstractContextManager[Any], event.install_listener("numba:compile", _Announcer()))
 
 
 def jit(*fastmath: str) -> Callable[[Function], Function]:

@@ -26,16 +26,19 @@ class Form(NamedTuple):
 
 @jit()
 def exp_negative(x: float) -> float:
-    """exp(x) for x <= 0, to about one ulp, and 0 below 1e-44. libm's exp does not vectorise."""
+    """exp(x) for x <= 0, to within 3e-16. libm's exp does not vectorise."""
+    x = x if x > -100.0 else -100.0
     rounder = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
     shifted = x * 1.4426950408889634 + rounder
-    twos = shifted - rounder
-    r = x - twos * 0.6931471803691238 - twos * 1.9082149292705877e-10  # ln 2, in two parts
-    s = r * r
-    even = 1 / 2 + s * (1 / 24 + s * (1 / 720 + s * (1 / 40320 + s * (1 / 3628800 + s * 2.09e-9))))
-    odd = 1 / 6 + s * (1 / 120 + s * (1 / 5040 + s * (1 / 362880 + s * (1 / 39916800))))
-    power = np.int64((np.float64(shifted).view(np.int64) + 1023) << 52).view(np.float64)
-    return (1.0 + (r + s * (even + r * odd))) * power if x > -100.0 else 0.0
+    r = x - (shifted - rounder) * 0.6931471805599453  # x less a whole number of ln 2
+    # Taylor's series, grouped so that few operations wait for one another.
+    r2, r4 = r * r, (r * r) * (r * r)
+    low = (1 / 2 + r * (1 / 6)) + r2 * (1 / 24 + r * (1 / 120))
+    middle = (1 / 720 + r * (1 / 5040)) + r2 * (1 / 40320 + r * (1 / 362880))
+    high = (1 / 3628800 + r * (1 / 39916800)) + r2 * (1 / 479001600)
+    series = 1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))
+    exponent = np.float64(shifted).view(np.int64) << 52
+    return float(np.int64(np.float64(series).view(np.int64) + exponent).view(np.float64))
 
 
 @jit("reassoc")
@@ -82,9 +85,15 @@ def _apply_profile(form: Form, values: Floats) -> None:
 @jit()
 def fill_row(form: Form, points: Floats, first: int, centres: Floats, i: int, row: Floats) -> None:
     """row[n] = k(point first + n, centre i)."""
-    for n in range(len(row)):
-        row[n] = 0.0
-    for d in range(len(points)):
+    begun = 2 if form.shape == GAUSSIAN and len(points) >= 2 else 0
+    if begun:  # the canvas's case, in one pass instead of three
+        xs, ys, x, y = points[0][first:], points[1][first:], centres[0, i], centres[1, i]
+        for n in range(len(row)):
+            row[n] = (xs[n] - x) ** 2 + (ys[n] - y) ** 2
+    else:
+        for n in range(len(row)):
+            row[n] = 0.0
+    for d in range(begun, len(points)):
         along, centre = points[d][first:], centres[d, i]
         if form.shape == GAUSSIAN:
             for n in range(len(row)):
@@ -108,6 +117,12 @@ def diagonal(form: Form, points: Floats) -> Floats:
 
 
 @jit()
+def row_cost(points: Floats) -> int:
+    """The work of one kernel row over these points, in the solver's units."""
+    return int(points.shape[1] * (1 + len(points) // 4))
+
+
+@jit()
 def add_expansion(form: Form, points: Floats, centres: Floats, weights: Floats, out: Floats) -> int:
     """out[n] += sum over i of weights[i] k(point n, centre i). Returns the work done."""
     dimensions, count = points.shape
@@ -115,7 +130,7 @@ def add_expansion(form: Form, points: Floats, centres: Floats, weights: Floats, 
         for d in range(dimensions):
             add_scaled(out, dot(centres[d], weights), points[d])
         return int(dimensions * count)
-    scratch, used = np.empty(BLOCK), 0
+    scratch = np.empty(BLOCK)
     for first in range(0, count, BLOCK):
         block = out[first : first + BLOCK]
         row = scratch[: len(block)]
@@ -123,8 +138,7 @@ def add_expansion(form: Form, points: Floats, centres: Floats, weights: Floats, 
             if weights[i] != 0.0:
                 fill_row(form, points, first, centres, i, row)
                 add_scaled(block, weights[i], row)
-                used += len(block)
-    return int(used * (1 + dimensions // 4))
+    return int(np.count_nonzero(weights)) * row_cost(points)
 
 
 @jit()

@@ -1,6 +1,6 @@
 """The Panel component: it starts the page's modules and carries messages both ways."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
@@ -10,6 +10,7 @@ import param
 from bokeh.core.templates import get_env
 from bokeh.document import Document
 from panel.custom import JSComponent
+from panel.models.esm import ESMEvent
 
 from svm_core.ui import assets, nagle
 from svm_core.ui.desk import Course
@@ -23,13 +24,25 @@ class LabComponent(JSComponent):
     bundle_source = param.String()
     own_page = param.Boolean(doc="Whether it may use the address bar and the whole keyboard.")
 
-    # These three names are JSComponent's documented hooks.
+    # _esm, _handle_msg and _send_msg are JSComponent's documented hooks.
     _esm = assets.read("boot.js")
 
     def __init__(self, course: Course, **params: Any) -> None:
         super().__init__(margin=0, **params)  # type: ignore[no-untyped-call]
-        self._session = Session(course, self._send_msg)
+        self._session = Session(course, self._send)
+        self._page: Document | None = None
         self._closed = False
+
+    def fill(self, document: Document) -> None:
+        self._page = self.server_doc(document, title="SVM Lab", location=False)
+
+    def _send(self, frame: bytes) -> None:
+        if self._page is None:
+            self._send_msg(frame)
+            return
+        # On a server, _send_msg strands a message that is sent while another is being written.
+        event = ESMEvent(model=self._page.roots[0], data=frame)  # type: ignore[no-untyped-call]
+        self._page.add_next_tick_callback(partial(self._page.callbacks.send_event, event))
 
     def _handle_msg(self, data: Any) -> None:
         # Panel may deliver a message after its socket has closed, which would restart the work.
@@ -65,7 +78,7 @@ def build_page(offer: tuple[Course, str] | None = None) -> None:
     document = pn.state.curdoc
     assert document is not None
     lab = LabComponent(course, bundle_source=source, own_page=True, sizing_mode="stretch_both")
-    lab.server_doc(document, title="SVM Lab", location=False)
+    lab.fill(document)
     document.template = _template()
     # The page comes back by reloading, which also survives a restart of the server.
     document.config.update(reconnect_session=False, notify_connection_status=False)

@@ -96,11 +96,13 @@ def read_out(snapshot: Snapshot, shown: Fit | None) -> dict[str, Any]:
         message = result.message
         if fit and kernel.convex and fit.gap < np.inf:
             message += f" The gap is {_gap(fit.gap)} after {fit.iterations:,} steps."
+    certain = snapshot.state != "solved" or (kernel.convex and (shown is None or shown.converged))
+    tone = snapshot.state if certain else "caution"
     milliseconds = 1000 * snapshot.seconds
     took = f"{milliseconds:.1f} ms" if milliseconds < 1000 else f"{snapshot.seconds:.1f} s"
     return {
         "state": snapshot.state,
-        "tone": "solving" if shown and not shown.converged else snapshot.state,
+        "tone": tone,
         "message": message,
         "support": len(fit.support) if fit else 0,
         "facts": [

@@ -1,9 +1,7 @@
-"""Accelerator: where the Gram matrix has low rank, start from an interior-point solution.
+"""An interior-point method for a linear SVM on few features.
 
-With K = G'G each iteration costs N rank², and their number hardly depends on C.
+Each iteration costs N features², and their number hardly depends on C.
 """
-
-import math
 
 import numpy as np
 
@@ -12,28 +10,8 @@ from svm_core.numerics.jit import jit
 from svm_core.numerics.rows import add_scaled, dot
 from svm_core.numerics.solver import cholesky
 
-MAX_RANK = 70
 MAX_ITERATIONS = 60
-
-
-@jit()
-def low_rank_factor(form: rows.Form, points: Floats, accuracy: float, G: Floats) -> int:
-    """Fill rows of G by pivoted Cholesky until K − G'G is below ``accuracy``. Returns how many."""
-    residual = rows.diagonal(form, points)
-    for rank in range(len(G)):
-        pivot = 0
-        for n in range(len(residual)):
-            pivot = n if residual[n] > residual[pivot] else pivot
-        if residual[pivot] <= accuracy:
-            return rank
-        row, inverse = G[rank], 1.0 / math.sqrt(residual[pivot])
-        rows.fill_row(form, points, 0, points, pivot, row)
-        for k in range(rank):
-            add_scaled(row, -G[k, pivot], G[k])
-        for n in range(len(row)):
-            row[n] *= inverse
-            residual[n] -= row[n] ** 2
-    return len(G)
+ACCURACY = 1e-5  # a relative gap from which the ascent finishes in a few steps
 
 
 @jit()
@@ -65,7 +43,7 @@ def _steepest_fall(changes: Floats, inverses: Floats) -> float:
 
 
 @jit()
-def interior_start(Z: Floats, C: float, accuracy: float) -> Floats:
+def interior_point(Z: Floats, C: float) -> Floats:
     """alpha by Mehrotra's method, rounded to its bounds. Z's columns are y (features, 1).
 
     The four positive variables per point are alpha, its room C − alpha, and their multipliers:
@@ -89,7 +67,7 @@ def interior_start(Z: Floats, C: float, accuracy: float) -> Floats:
         shortfall[n] = 1.0
     for _ in range(MAX_ITERATIONS):
         gap = dot(alpha, surplus) + dot(room, slack)
-        if not gap > accuracy * (dot(model[:-1], model[:-1]) + dot(alpha, slack)):
+        if not gap > ACCURACY * (dot(model[:-1], model[:-1]) + dot(alpha, slack)):
             break
         for k in range(4):
             for n in range(count):

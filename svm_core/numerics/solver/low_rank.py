@@ -1,0 +1,70 @@
+"""Accelerator: where the Gram matrix has low rank, start from an interior-point solution."""
+
+import math
+
+import numpy as np
+
+from svm_core.numerics import Floats, rows
+from svm_core.numerics.jit import jit
+from svm_core.numerics.rows import add_scaled
+from svm_core.numerics.solver.interior import interior_point
+from svm_core.numerics.solver.problem import Problem
+
+MAX_RANK = 70
+MIN_POINTS = 100
+SAMPLE = 200
+WORTHWHILE = 5000  # below this N C, the ascent is done sooner than a factor
+
+
+@jit()
+def _pivoted_cholesky(form: rows.Form, points: Floats, accuracy: float, G: Floats) -> int:
+    """Fill rows of G by pivoted Cholesky until K − G'G is below ``accuracy``. Returns how many."""
+    residual = rows.diagonal(form, points)
+    for rank in range(len(G)):
+        pivot = 0
+        for n in range(len(residual)):
+            pivot = n if residual[n] > residual[pivot] else pivot
+        if residual[pivot] <= accuracy:
+            return rank
+        row, inverse = G[rank], 1.0 / math.sqrt(residual[pivot])
+        rows.fill_row(form, points, 0, points, pivot, row)
+        for k in range(rank):
+            add_scaled(row, -G[k, pivot], G[k])
+        for n in range(len(row)):
+            row[n] *= inverse
+            residual[n] -= row[n] ** 2
+    return len(G)
+
+
+def _factor(problem: Problem) -> Floats | None:
+    """G with K ≈ G'G, if few rows will do. The larger C is, the closer it must be."""
+    form, points = problem.dual.form, problem.dual.points
+    if problem.explicit:
+        return points if len(points) <= MAX_RANK else None
+    if len(problem.y) * problem.C < WORTHWHILE:
+        return None
+    accuracy = max(1e-14 * problem.largest_entry, min(1e-4, 1 / problem.C))
+    # A sample first, which shows cheaply if the rank is too high.
+    for some in (points[:, :: 1 + len(problem.y) // SAMPLE].copy(), points):
+        G = np.empty((MAX_RANK + 1, some.shape[1]))
+        rank = _pivoted_cholesky(form, some, accuracy, G)
+        if rank > MAX_RANK:
+            return None
+    return G[:rank]
+
+
+def interior_start(problem: Problem) -> bool:
+    """Load a near-optimal point into a fresh problem, if this method suits it."""
+    y, C = problem.y, problem.C
+    if math.inf == C or not problem.kernel.convex or len(y) < MIN_POINTS:
+        return False
+    if (G := _factor(problem)) is None:
+        return False
+    Z = np.empty((len(G) + 1, len(y)))
+    np.multiply(G, y, out=Z[:-1])
+    Z[-1] = y
+    alpha = np.minimum(interior_point(Z, C), C)
+    support = np.flatnonzero(alpha > 0)
+    problem.move(support, (alpha * y)[support])
+    problem.restore_balance()
+    return True
