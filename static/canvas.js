@@ -30,7 +30,6 @@ export class Canvas {
       this.plot.onPaint(measure);
       measure();
       store.renderers.push((state) => this.#render(state));
-      store.painters.push(() => this.plot.paint());
     });
   }
 
@@ -47,6 +46,7 @@ export class Canvas {
     ]);
     this.#showCard(state, hovered[0]);
     showLegend(this.app.part("legend"), [...this.#classKeys, ...state.field.toReversed(), ...state.rings.toReversed()]);
+    this.plot.paint();
   }
 
   #showBox = whenChanged((scene, aspect, width) => {

@@ -8,7 +8,7 @@ export function chart({ store, spec, host }, first, target) {
   let block = first;
   const [title, area, legend] = [h("figcaption"), h("div", { class: "chart", role: "img" }), h("div", { class: "legend" })];
   const logs = [first.x.log, first.y.log];
-  const plot = new Plot(area, { host, colors: spec.colors, layers: { marks: false, hover: true }, logs, borders: [48, 36] });
+  const plot = new Plot(area, { host, colors: spec.colors, layers: { marks: false, hover: false }, logs, borders: [48, 36] });
   const linked = () => block.marks.filter((mark) => mark.points && mark.data.x);
 
   function pointUnder(pixel) {
@@ -47,6 +47,7 @@ export function chart({ store, spec, host }, first, target) {
       if (at >= 0) places.push([data.x[at], data.y[at]]);
     }
     plot.draw("hover", [highlight(places, 20, spec.colors.blue)]);
+    plot.paint();
   }
 
   function update(next) {

@@ -1,45 +1,54 @@
 // A Bokeh plot that draws marks (svm_core/ui/marks.py). Every use of BokehJS is in this file.
-import { whenChanged } from "./dom.js";
+import { FONT, sketch } from "./sketch.js";
 
-const FONT = "Inter, system-ui, sans-serif";
-// Bokeh's second canvas holds our moving layers. It goes beneath the first, so that points stay on
-// top of the regions, and is clipped to the plotting area, which Bokeh does only for the first.
-const LAYER_STYLE = `
-  :host { isolation: isolate; }
-  canvas.bk-layer:nth-of-type(2) { z-index: -1; clip-path: var(--area); }`;
+// Bokeh repaints its second canvas, the overlay, without the axes and the grid. Our moving layers
+// are on it, and it goes beneath the first, so that points stay on top of the regions.
+const LAYER_ORDER = ":host { isolation: isolate; } canvas.bk-layer:nth-of-type(2) { z-index: -1; }";
 
 const make = (name, properties = {}) => new Bokeh.Models[name](properties);
 
-function makeRenderer(mark, level) {
-  const { palette, ...properties } = mark.style;
-  for (const column of Object.keys(mark.data)) properties[column] = { field: column };
-  if (palette) {
-    const scale = { low: -0.5, high: palette.length - 0.5, high_color: "transparent" };
-    properties.color_mapper = make("LinearColorMapper", { palette, ...scale });
+// A Bokeh extension: a renderer that paints whatever marks its `source` returns.
+const { Renderer, RendererView } = Bokeh.require("models/renderers/renderer");
+
+class SketchView extends RendererView {
+  get needs_clip() {
+    return true;
   }
-  if (mark.glyph === "Text") properties.text_font ??= { value: FONT };
-  const data_source = make("ColumnDataSource", { data: columns(mark) });
-  return make("GlyphRenderer", { glyph: make(mark.glyph, properties), data_source, level });
+
+  update_position() {} // it has no element to place, and placing one restyles the page
+
+  _paint(ctx) {
+    const { x_scale, y_scale } = this.plot_view.frame;
+    sketch(ctx, this.model.source(), x_scale.s_compute, y_scale.s_compute);
+  }
 }
 
-function columns({ data }) {
-  if (!data.image) return data;
-  const { ndarray } = Bokeh.require("core/util/ndarray");
-  return { ...data, image: [ndarray(data.image, { dtype: "uint8", shape: data.image.shape })] };
+class Sketch extends Renderer {
+  static __name__ = "Sketch";
 }
+Sketch.prototype.default_view = SketchView;
 
-function sameData(a, b) {
-  const same = (u, v) => u === v || (u.length === v.length && u.every((value, i) => Object.is(value, v[i])));
-  return Object.keys(a).every((name) => same(a[name], b[name]));
+function sameMarks(old, fresh) {
+  const same = (u, v) => u === v || (u?.length === v.length && u.every((value, i) => Object.is(value, v[i])));
+  const alike = (a, b) =>
+    JSON.stringify(a.style) === JSON.stringify(b.style) && Object.keys(b.data).every((name) => same(a.data[name], b.data[name]));
+  return old.length === fresh.length && old.every((mark, i) => alike(mark, fresh[i]));
 }
 
 export class Plot {
   #layers = new Map();
+  #still;
+  #moving;
+  #stale = false;
   view = null;
 
   /** `layers` maps names, from the bottom up, to whether the layer moves with the hand. */
   constructor(element, { host, colors, layers, logs = [false, false], fontSize = 12, borders }) {
-    for (const [name, moving] of Object.entries(layers)) this.#layers.set(name, { moving, entries: [] });
+    for (const [name, moving] of Object.entries(layers)) this.#layers.set(name, { moving, marks: [] });
+    const layerMarks = (moving) => [...this.#layers.values()].flatMap((layer) => (layer.moving === moving ? layer.marks : []));
+    [this.#still, this.#moving] = ["glyph", "overlay"].map((level) =>
+      Object.assign(new Sketch({ level }), { source: () => layerMarks(level === "overlay") }),
+    );
     this.ranges = logs.map(() => make("Range1d", { start: 1, end: 10 }));
     this.axes = logs.map((log) =>
       make(log ? "LogAxis" : "LinearAxis", {
@@ -68,6 +77,7 @@ export class Plot {
       below: [this.axes[0]],
       left: [this.axes[1]],
       center: this.axes.map(grid),
+      renderers: [this.#still, this.#moving],
       title: null,
       toolbar_location: null,
       sizing_mode: "stretch_both",
@@ -83,51 +93,36 @@ export class Plot {
     this.document = new host.document.constructor({ roots: [this.model] });
     this.ready = Bokeh.embed.add_document_standalone(this.document, element).then((views) => {
       this.view = views.get_one(this.model);
-      this.view.canvas_view.model.stylesheets = [LAYER_STYLE];
-      const clip = whenChanged((area) => element.style.setProperty("--area", area));
-      this.onPaint(() => {
-        // With no background, Bokeh strokes the last paint's last path along with its outline.
-        this.view.canvas_view.primary.ctx.beginPath();
-        const { top, right, bottom, left } = this.frame;
-        clip(`polygon(${left}px ${top}px, ${right}px ${top}px, ${right}px ${bottom}px, ${left}px ${bottom}px)`);
-      });
+      this.view.canvas_view.model.stylesheets = [LAYER_ORDER];
+      // With no background, Bokeh strokes the last paint's last path along with its outline.
+      this.onPaint(() => this.view.canvas_view.primary.ctx.beginPath());
       this.view.request_repaint();
     });
   }
 
   draw(layerName, marks) {
     const layer = this.#layers.get(layerName);
-    const spare = [...layer.entries];
-    const entries = marks.map((mark) => {
-      const key = JSON.stringify([mark.glyph, mark.style, Object.keys(mark.data)]);
-      const at = spare.findIndex((entry) => entry.key === key);
-      // Bokeh repaints its overlay level without the axes, the grid and the other marks.
-      if (at < 0) return { key, mark, renderer: makeRenderer(mark, layer.moving ? "overlay" : "glyph") };
-      const [entry] = spare.splice(at, 1);
-      if (!sameData(entry.mark.data, mark.data)) entry.renderer.data_source.data = columns(mark);
-      return Object.assign(entry, { mark });
-    });
-    const same = entries.length === layer.entries.length && entries.every((e, i) => e === layer.entries[i]);
-    layer.entries = entries;
-    if (!same) this.model.renderers = this.#entries().map((entry) => entry.renderer);
-  }
-
-  #entries() {
-    return [...this.#layers.values()].flatMap((layer) => layer.entries);
+    if (!sameMarks(layer.marks, marks)) this.view?.invalidate_painters(layer.moving ? this.#moving : this.#still);
+    layer.marks = marks;
   }
 
   get marks() {
-    return this.#entries().map((entry) => entry.mark);
+    return [...this.#layers.values()].flatMap((layer) => layer.marks);
   }
 
-  /** Now, rather than when Bokeh's throttle allows, which misses every other display frame. */
+  /** Paint what has changed, now. Bokeh's own throttle would miss every other display frame. */
   paint() {
-    this.view?.repaint();
+    if (this.#stale) this.view?.repaint(); // which first measures the axes
+    else this.view?.paint();
+    this.#stale = false;
   }
 
-  setBox([left, right, bottom, top]) {
-    this.ranges[0].setv({ start: left, end: right });
-    this.ranges[1].setv({ start: bottom, end: top });
+  setBox(box) {
+    this.ranges.forEach((range, i) => {
+      const [start, end] = box.slice(2 * i);
+      this.#stale ||= range.start !== start || range.end !== end;
+      range.setv({ start, end });
+    });
   }
 
   setLabels(labels) {
@@ -181,10 +176,9 @@ export class Plot {
 
   /** An SVG element of the picture, with the layers in the order that the screen shows. */
   toSVG() {
-    const moving = this.#entries().filter(({ renderer }) => renderer.level === "overlay");
-    for (const { renderer } of moving) renderer.setv({ level: "underlay" }, { silent: true });
+    this.#moving.setv({ level: "underlay" }, { silent: true });
     const svg = this.view.export("svg", false).ctx.get_svg();
-    for (const { renderer } of moving) renderer.setv({ level: "overlay" }, { silent: true });
+    this.#moving.setv({ level: "overlay" }, { silent: true });
     this.view.request_repaint();
     return svg;
   }

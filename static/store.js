@@ -27,8 +27,6 @@ export class Store extends EventTarget {
   #gestures = 0;
   /** Each is called with the state once a display frame, if anything changed. */
   renderers = [];
-  /** Called after the renderers' promises have run, in the same display frame. */
-  painters = [];
   /** What only this browser needs to know. */
   local = { tool: 1, snap: false, hover: null, held: null, offline: false, edited: false, refusals: 0 };
 
@@ -92,6 +90,5 @@ export class Store extends EventTarget {
       this.#scheduled = false;
       if (this.state) for (const render of this.renderers) render(this.state);
     });
-    requestAnimationFrame(() => this.painters.forEach((paint) => paint()));
   }
 }

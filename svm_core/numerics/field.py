@@ -1,11 +1,10 @@
-"""f over a grid, and its contours."""
+"""f over a grid."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
-from contourpy import contour_generator
 
 from svm_core.numerics import Floats, rows
 from svm_core.numerics.fit import Fit
@@ -30,10 +29,10 @@ def grid_size(fit: Fit, box: Box) -> int:
     """Enough nodes a side for a smooth picture, as far as they can be afforded."""
     if isinstance(fit.kernel, RBF):
         width = max(box[1] - box[0], box[3] - box[2])
-        return int(np.clip(3 * width / fit.kernel.sigma, 160, 512))
+        return int(np.clip(4 * width / fit.kernel.sigma, 128, 512))
     if fit.weights is not None:
-        return 160
-    return int(np.clip(math.sqrt(DIRECT_EVALUATIONS / (1 + len(fit.support))), 48, 160))
+        return 128
+    return int(np.clip(math.sqrt(DIRECT_EVALUATIONS / (1 + len(fit.support))), 48, 128))
 
 
 def decision_grid(fit: Fit, box: Box, size: int) -> Floats:
@@ -81,28 +80,3 @@ def _chebyshev(count: int, size: int) -> tuple[Floats, Floats]:
     at_nodes = np.polynomial.chebyshev.chebvander(nodes, count - 1)
     at_grid = np.polynomial.chebyshev.chebvander(np.linspace(-1, 1, size), count - 1)
     return nodes, at_grid @ np.linalg.inv(at_nodes)
-
-
-def outlines(values: Floats, box: Box, levels: Sequence[float]) -> list[Floats]:
-    """For each level, closed curves round where the values reach it, as (N, 2) split by NaN rows.
-
-    The curves close just outside the box. They keep the high side on their left, so a nonzero
-    fill paints the region and leaves its holes.
-    """
-    size = len(values)
-    padded = np.full((size + 2, size + 2), -1e300)
-    np.clip(np.nan_to_num(values, nan=-1e100), -1e100, 1e100, out=padded[1:-1, 1:-1])
-    generator = contour_generator(z=padded, line_type="ChunkCombinedNan", corner_mask=False)
-    corner, cell = (
-        np.array([box[0], box[2]]),
-        np.array([box[1] - box[0], box[3] - box[2]]) / (size - 1),
-    )
-    curves = []
-    for level in levels:
-        # Just off the level, so that a plateau exactly on it does not draw its rounding noise.
-        cells = generator.lines(level + (1e-9 if level > 0 else -1e-9))[0][0]
-        cells = np.empty((0, 2)) if cells is None else np.asarray(cells, dtype=float)
-        bends = np.ones(len(cells), dtype=bool)
-        bends[1:-1] = ~(np.abs(np.diff(cells, 2, axis=0)) < 1e-12).all(axis=1)
-        curves.append(corner + cell * (cells[bends] - 1))
-    return curves

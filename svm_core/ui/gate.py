@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 
+from bokeh.protocol.message import Message
 from bokeh.server.session import ServerSession
 from bokeh.server.util import check_allowlist
 from bokeh.util.token import get_session_id
@@ -120,6 +121,11 @@ class Socket(WSHandler):
             self.expel("A malformed message")
         else:
             await super().on_message(fragment)
+
+    async def send_message(self, message: Message[Any]) -> None:
+        # The page never reads Bokeh's receipt for a request, and each is three more packets.
+        if message.msgtype != "OK":
+            await super().send_message(message)
 
     def expel(self, reason: str) -> None:
         log.warning("Closed a socket: %s", reason)

@@ -1,6 +1,6 @@
-"""Marks: Bokeh glyphs described as plain data, which static/plot.js turns into models.
+"""Marks: Bokeh glyphs described as plain data, which static/sketch.js paints on a Bokeh plot.
 
-Keeping the models in the browser spares the server their cost for every visitor and frame.
+Having no models for them spares the server and the browser their cost on every frame.
 """
 
 from dataclasses import dataclass, replace
@@ -33,10 +33,11 @@ def mark(
     handle: str | None = None,
     **properties: Any,
 ) -> Mark:
-    """A Bokeh glyph, such as Scatter, Line, Patch, Segment, Quad or Text, with its properties.
+    """A Bokeh glyph, Scatter, Line, Patch, Segment, Quad or Text, with those of its
+    properties that static/sketch.js knows.
 
-    Arrays and lists are data, one entry per item. The rest is style, which should not vary from
-    frame to frame, since each style makes a renderer. NaN rows split a Line or a Patch.
+    Arrays and lists are data, one entry per item. The rest is style. NaN rows split a Line or a
+    Patch.
     ``label`` puts the mark in the legend. ``points`` gives each x, y its row in the scene, so
     that pointing at one highlights the other. ``handle`` names the option that dragging this
     one-item mark on the canvas sets.

@@ -125,8 +125,5 @@ def tags(places: Floats, texts: list[str], color: str = theme.INK, **properties:
         "text_font_size": "13px",
         "text_font_style": "bold",
         "background_fill_color": "white",
-        "background_fill_alpha": 0.75,
-        "padding": 2,
-        "border_radius": 3,
     }
     return path("Text", places, text=texts, text_color=color, **style | properties)

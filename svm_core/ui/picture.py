@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.numerics import Floats, field
+from svm_core.numerics import Floats, contours, field
 from svm_core.numerics.fit import BOUND, FREE, Fit
 from svm_core.numerics.kernels import RBF
 from svm_core.numerics.scaling import scales_differ
@@ -25,14 +25,14 @@ def point_size(snapshot: Snapshot) -> float:
 
 
 def field_marks(snapshot: Snapshot, fit: Fit | None) -> list[Mark]:
-    """Always the same marks, empty without a fit, so that the browser keeps its renderers."""
+    """Always the same marks, empty without a fit, so that the legend stays as it is."""
     lower = boundary = upper = frame = NOWHERE
     if fit is not None:
         left, right, bottom, top = box = snapshot.box
         with np.errstate(all="ignore"):
             values = field.decision_grid(fit, box, field.grid_size(fit, box))
         corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
-        curves = (*field.outlines(values, box, (-1.0, 0.0, 1.0)), corners)
+        curves = (*contours.outlines(values, box, (-1.0, 0.0, 1.0)), corners)
         lower, boundary, upper, frame = (snapshot.scaling.undo(curve) for curve in curves)
 
     def area(*outlines: Floats, **style: Any) -> Mark:

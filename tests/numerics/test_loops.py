@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from svm_core.numerics import datasets, field, rows
+from svm_core.numerics import contours, datasets, field, rows
 from svm_core.numerics.kernels import RBF, Linear, Polynomial, Tanh
 from svm_core.numerics.solver import cholesky, solve
 from svm_core.numerics.solver.dual import new_cache
@@ -81,7 +81,7 @@ def test_the_field_matches_the_decision_function(kernel, C):
 def test_outlines_lie_on_their_level_and_close():
     box = (-2.0, 2.0, -3.0, 3.0)
     values = field.sample(lambda Z: 1 - np.hypot(*Z.T), *field.grid_axes(box, 160))
-    circle, nothing = field.outlines(values, box, (0.0, 5.0))
+    circle, nothing = contours.outlines(values, box, (0.0, 5.0))
     assert np.hypot(*circle.T) == pytest.approx(1, abs=1e-3)
     assert (circle[0] == circle[-1]).all() and len(nothing) == 0
 

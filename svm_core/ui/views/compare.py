@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.numerics import field, rivals
+from svm_core.numerics import contours, field, rivals
 from svm_core.numerics.fit import Outcome, predict
 from svm_core.numerics.kernels import PARAMETERS, RBF, Kernel
 from svm_core.numerics.rivals import Rival
@@ -134,7 +134,7 @@ def _overlay(snapshot: Snapshot, result: Result, stale: bool) -> list[Mark]:
     box, task, rival = snapshot.box, result.task, result.rival
     with np.errstate(all="ignore"):  # a polynomial may overflow away from its points
         values = field.sample(rival.decision, *field.grid_axes(box, GRID if rival.features else 2))
-    (curve,) = field.outlines(values, box, [0.0])
+    (curve,) = contours.outlines(values, box, [0.0])
     marks = [
         path("Line", curve, label=RIVALS[task.name], line_alpha=0.3 if stale else 1.0, **DASHED)
     ]

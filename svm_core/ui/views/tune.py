@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.numerics import Floats, datasets, field, validation
+from svm_core.numerics import Floats, contours, datasets, field, validation
 from svm_core.numerics.fit import Fit, Outcome
 from svm_core.numerics.kernels import RBF
 from svm_core.numerics.scaling import Scaling
@@ -213,7 +213,7 @@ def _outline(model: Model, box: field.Box) -> Mark:
     own = left, right, bottom, top
     with np.errstate(all="ignore"):
         values = field.decision_grid(model.fit, own, field.grid_size(model.fit, own))
-    (curve,) = field.outlines(values, box, [0.0])
+    (curve,) = contours.outlines(values, box, [0.0])
     return path("Line", curve, label="Second fit", line_color=theme.BLUE, line_width=2)
 
 
