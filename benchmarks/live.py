@@ -65,7 +65,7 @@ def frame_rates():
                     page.evaluate("s => bench.slide(s)", gesture)[1] if slid else drag(page, link)
                 )
                 print(
-                    f"  N = {count:,}, dragging {gesture}: {rate / display:.2f} of {display:.0f} Hz",
+                    f"  N = {count:,}, {gesture}: {rate / display:.2f} of {display:.0f} Hz",
                     flush=True,
                 )
 

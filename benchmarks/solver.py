@@ -161,9 +161,8 @@ def slowest():
                 model = ours("rbf", C, sigma=sigma)
                 results.append((seconds(model.fit, X, y), sigma, C, model.converged_))
         for taken, sigma, C, solved in sorted(results)[:-4:-1]:
-            print(
-                f"  N = {count:,}, σ = {sigma}, C = {C:g}: {taken:.3f} s, {'solved' if solved else 'stopped'}"
-            )
+            ending = "solved" if solved else "stopped"
+            print(f"  N = {count:,}, σ = {sigma}, C = {C:g}: {taken:.3f} s, {ending}")
         print(f"  N = {count:,}: {sum(r[3] for r in results)} of {len(results)} solved", flush=True)
 
 

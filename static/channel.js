@@ -1,6 +1,6 @@
 // Requests out and frames in. svm_core/ui/wire.py writes the frames.
 
-const IN_FLIGHT = 3; // so that the server solves one move while the browser paints the last
+const IN_FLIGHT = 3; // so that solving, travelling and painting overlap
 const SEND_PAUSE = 10; // ms
 const MAX_BATCH = 200;
 const ARRAYS = { float64: Float64Array, float32: Float32Array, int8: Int8Array, uint8: Uint8Array };

@@ -11,15 +11,17 @@ const make = (name, properties = {}) => new Bokeh.Models[name](properties);
 const { Renderer, RendererView } = Bokeh.require("models/renderers/renderer");
 
 class SketchView extends RendererView {
-  get needs_clip() {
-    return true;
-  }
-
   update_position() {} // it has no element to place, and placing one restyles the page
 
   _paint(ctx) {
-    const { x_scale, y_scale } = this.plot_view.frame;
+    const { x_scale, y_scale, bbox } = this.plot_view.frame;
+    // Bokeh draws half a pixel off. A clip on whole pixels makes every fill much faster.
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(Math.round(bbox.x) - 0.5, Math.round(bbox.y) - 0.5, Math.round(bbox.width), Math.round(bbox.height));
+    ctx.clip();
     sketch(ctx, this.model.source(), x_scale.s_compute, y_scale.s_compute);
+    ctx.restore();
   }
 }
 
@@ -40,6 +42,7 @@ export class Plot {
   #still;
   #moving;
   #stale = false;
+  #moved = false;
   view = null;
 
   /** `layers` maps names, from the bottom up, to whether the layer moves with the hand. */
@@ -102,7 +105,7 @@ export class Plot {
 
   draw(layerName, marks) {
     const layer = this.#layers.get(layerName);
-    if (!sameMarks(layer.marks, marks)) this.view?.invalidate_painters(layer.moving ? this.#moving : this.#still);
+    if (!sameMarks(layer.marks, marks)) layer.moving ? (this.#moved = true) : (this.#stale = true);
     layer.marks = marks;
   }
 
@@ -112,9 +115,16 @@ export class Plot {
 
   /** Paint what has changed, now. Bokeh's own throttle would miss every other display frame. */
   paint() {
-    if (this.#stale) this.view?.repaint(); // which first measures the axes
-    else this.view?.paint();
-    this.#stale = false;
+    if (!this.view) return;
+    if (this.#stale) {
+      this.view.invalidate_painters();
+      this.view.repaint();
+    } else if (this.#moved) {
+      const { overlays } = this.view.canvas_view;
+      this.view.views.get_one(this.#moving).paint(overlays.prepare());
+      overlays.finish();
+    }
+    this.#stale = this.#moved = false;
   }
 
   setBox(box) {

@@ -44,6 +44,10 @@ class LabComponent(JSComponent):
         event = ESMEvent(model=self._page.roots[0], data=frame)  # type: ignore[no-untyped-call]
         self._page.add_next_tick_callback(partial(self._page.callbacks.send_event, event))
 
+    def _server_event(self, doc: Document, event: Any) -> None:
+        # Private to Panel, whose version updates a busy indicator at more cost than a whole fit.
+        self._handle_msg(event.data)
+
     def _handle_msg(self, data: Any) -> None:
         # Panel may deliver a message after its socket has closed, which would restart the work.
         if not self._closed:

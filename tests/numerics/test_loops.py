@@ -86,6 +86,14 @@ def test_outlines_lie_on_their_level_and_close():
     assert (circle[0] == circle[-1]).all() and len(nothing) == 0
 
 
+def test_thinning_keeps_corners_breaks_and_the_shape():
+    line = np.array([[0, 0], [1, 0], [2, 0], [2, 1], [2, 2], [np.nan] * 2, [5, 5], [6, 5], [5, 5]])
+    assert np.flatnonzero(~contours.thin(line, 0.02)).tolist() == [1, 3]
+    angles = np.linspace(0, 6, 900)
+    kept = angles[contours.thin(50 * np.column_stack([np.cos(angles), np.sin(angles)]), 0.02)]
+    assert len(kept) < 150 and 50 * (1 - np.cos(np.diff(kept).max() / 2)) < 0.021
+
+
 def test_an_unwritable_cache_folder_is_replaced(tmp_path):
     (tmp_path / "file").touch()
     code = "from svm_core.numerics.rows import exp_negative; print(exp_negative(0.0))"

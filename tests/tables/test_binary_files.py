@@ -99,5 +99,5 @@ def test_missing_packages_name_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "openpyxl", None)
     monkeypatch.setitem(sys.modules, "scipy", None)
     for data in files:
-        with pytest.raises(InputError, match="files extra, or pip install (openpyxl|scipy)"):
+        with pytest.raises(InputError, match=r"files extra, or pip install (openpyxl|scipy)"):
             read_tables(data)

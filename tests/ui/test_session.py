@@ -1,6 +1,9 @@
 import asyncio
+import inspect
 import json
 import threading
+
+from panel.reactive import Syncable
 
 from svm_core.ui import session
 from svm_core.ui.desk import Course
@@ -70,6 +73,10 @@ def test_a_batch_that_takes_many_turns_moves_to_the_slow_lane(monkeypatch):
 
     monkeypatch.setattr(session, "TURN", -1)
     asyncio.run(scenario())
+
+
+def test_panel_still_routes_events_through_the_hook_that_we_override():
+    assert "_server_event" in inspect.getsource(Syncable._register_events)
 
 
 def test_two_long_fits_take_turns():
