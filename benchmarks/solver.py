@@ -34,7 +34,7 @@ def certified_seconds(model, X, y):
 def cold():
     """KernelSVM against SVC at tol 1e-6; geometric means over three data sets and C = 1, 100."""
     warm_up()
-    sizes = [("rbf", 200), ("rbf", 2000), ("rbf", 20_000), ("rbf", 100_000)]
+    sizes = [("rbf", 200), ("rbf", 2000), ("rbf", 20_000)]
     sizes += [(kernel, count) for kernel in ("linear", "poly") for count in (200, 2000)]
     for kernel, count in sizes:
         runs = [
@@ -45,6 +45,10 @@ def cold():
             for X, y, C in problems(count)
         ]
         report(f"{kernel}, N = {count:,}", runs)
+    for kernel in ("rbf", "linear", "poly"):  # every peer run would be capped
+        taken = [certified_seconds(ours(kernel, C), X, y) for X, y, C in problems(100_000)]
+        mean = statistics.geometric_mean(taken)
+        print(f"  {kernel}, N = 100,000: {mean:.2f} s, at most {max(taken):.2f} s", flush=True)
 
 
 def edited(edit, model, X, y, random):

@@ -17,7 +17,7 @@ const hash = () => location.hash.slice(1);
 function readStored() {
   try {
     const stored = JSON.parse(sessionStorage.getItem(KEY));
-    return stored?.hash === hash() ? stored : null;
+    return stored?.addresses.includes(hash()) ? stored : null;
   } catch {
     return null; // an embedded page may be denied storage
   }
@@ -39,11 +39,14 @@ export function followAddress({ store, part }) {
   const stored = readStored();
   let [link, journal] = [stored?.link ?? hash(), []];
   // A short address such as #lesson=dual, or a damaged one, stays until something is edited.
-  let [edited, inLesson, timer, writtenAt] = [Boolean(stored), null, null, -Infinity];
+  let [edited, inLesson, timer, writtenAt] = [Boolean(stored?.edited), null, null, -Infinity];
+  // A reload asks for the address as it stood when it began, which we may rewrite before it ends.
+  let addresses = [hash()];
 
   function save() {
     try {
-      sessionStorage.setItem(KEY, JSON.stringify({ hash: hash(), link, journal: journal.map((entry) => entry.request) }));
+      const requests = journal.map((entry) => entry.request);
+      sessionStorage.setItem(KEY, JSON.stringify({ addresses, edited, link: edited || hash() === STORED ? link : hash(), journal: requests }));
     } catch {
       if (link.length > MAX_LINK) notice("The browser would not store this scene. Save it as a file before you reload.", true);
     }
@@ -56,6 +59,7 @@ export function followAddress({ store, part }) {
     writtenAt = performance.now();
     const large = link.length > MAX_LINK;
     history[method](null, "", `#${large ? STORED : link}`);
+    addresses = method === "pushState" ? [hash()] : [...addresses.slice(-2), hash()];
     show(part("too-large"), large);
     if (large) save();
   }
@@ -73,9 +77,10 @@ export function followAddress({ store, part }) {
     link = frame.link;
     if (edited || frame.file || link.length > MAX_LINK) write(starts ? "pushState" : "replaceState");
   });
-  addEventListener("pagehide", () => edited && save());
+  addEventListener("pagehide", save);
   addEventListener("hashchange", () => {
     clearTimeout(timer);
+    addresses = [hash()];
     const target = hash() === STORED ? (readStored()?.link ?? STORED) : hash();
     if (usable(target)) store.send({ op: "open", link: target });
   });

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
@@ -10,6 +11,7 @@ from svm_core.numerics import Floats
 from svm_core.numerics.field import Box
 from svm_core.numerics.jit import jit
 
+NO_MASK: Any = None
 TOLERANCE = 0.02  # of a grid cell: a fraction of a pixel
 
 
@@ -46,8 +48,9 @@ def outlines(values: Floats, box: Box, levels: Sequence[float]) -> list[Floats]:
     padded = np.full((size + 2, size + 2), -1e300)
     padded[1:-1, 1:-1] = np.minimum(np.fmax(values, -1e100), 1e100)  # also replaces NaN
     # contourpy's factory function spends longer on checks and masks than on the contours.
+    xs, ys = _nodes(size)
     generator = SerialContourGenerator(
-        *_nodes(size), padded, None, corner_mask=False, quad_as_tri=False, z_interp=ZInterp.Linear,
+        xs, ys, padded, NO_MASK, corner_mask=False, quad_as_tri=False, z_interp=ZInterp.Linear,
         line_type=LineType.ChunkCombinedNan, fill_type=FillType.OuterOffset,
     )  # fmt: skip
     corner, cell = np.array(box[::2]), np.array([box[1] - box[0], box[3] - box[2]]) / (size - 1)

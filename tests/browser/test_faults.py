@@ -21,6 +21,7 @@ def test_the_page_outlives_its_server(visit):
         expect(lab.status).to_contain_text("Offline")
         assert (tint(lab.picture()) == before).mean() > 0.95
         server.start()
+        expect(lab.status).to_have_attribute("data-state", "solved")  # it has reloaded
         lab.settle(points=31)
         expect(lab.field("C")).to_have_value("4")
 
@@ -35,6 +36,7 @@ def test_the_page_outlives_its_server(visit):
         lab.page.mouse.up()
         lab.click((1, 1), button="right")
         server.start()
+        expect(lab.status).to_have_attribute("data-state", "solved")
         lab.settle(points=32)
         back = lab.scene(lambda s: len(s.y) == 32)
         assert back.settings == scene.settings
