@@ -6,6 +6,7 @@ from benchmarks import live, solver, startup
 
 PARTS = {
     "cold": solver.cold,
+    "large": solver.large,
     "warm": solver.warm,
     "field": solver.field,
     "qp": solver.generic_qp,

@@ -40,15 +40,19 @@ def cold():
         runs = [
             (
                 certified_seconds(ours(kernel, C), X, y),
-                *capped_seconds(theirs(ours(kernel, C)).fit, X, y),
+                *capped_seconds(theirs(ours(kernel, C)).fit, X, y, cap=45),
             )
             for X, y, C in problems(count)
         ]
         report(f"{kernel}, N = {count:,}", runs)
-    for kernel in ("rbf", "linear", "poly"):  # every peer run would be capped
-        taken = [certified_seconds(ours(kernel, C), X, y) for X, y, C in problems(100_000)]
-        mean = statistics.geometric_mean(taken)
-        print(f"  {kernel}, N = 100,000: {mean:.2f} s, at most {max(taken):.2f} s", flush=True)
+
+
+def large():
+    """Cold fits of 100,000 points at C = 1, where every peer run would be capped."""
+    warm_up()
+    for kernel in ("rbf", "linear", "poly"):
+        taken = [certified_seconds(ours(kernel, 1), *problem(name, 100_000)) for name in NOISE]
+        print(f"  {kernel}: {min(taken):.2f} to {max(taken):.2f} s", flush=True)
 
 
 def edited(edit, model, X, y, random):
@@ -157,7 +161,7 @@ def accelerators():
 def slowest():
     """The three slowest cold RBF fits over a grid of σ and C, on overlapping blobs."""
     warnings.simplefilter("ignore")
-    for count, prices in ((200, (1, 1e3, 1e6)), (2000, (1, 1e3, 1e6)), (20_000, (1, 1e3))):
+    for count, prices in ((200, (1, 1e3, 1e6)), (2000, (1, 1e3, 1e6)), (20_000, (1,))):
         X, y = problem("overlap", count)
         results = []
         for sigma in (0.03, 0.1, 0.3, 1, 3, 100):

@@ -12,7 +12,6 @@ from svm_core.numerics.scaling import Scaling
 
 NOISE = {"moons": 0.4, "overlap": 0.8, "spiral": 0.2}
 PRICES = (1, 100)
-PEER_CAP = 10.0  # seconds
 
 
 def problem(name, count):
@@ -43,13 +42,13 @@ def seconds(work, *arguments):
     return statistics.median(times)
 
 
-def capped_seconds(work, *arguments):
+def capped_seconds(work, *arguments, cap=10.0):
     """``seconds`` in a child process, and whether that had to be stopped."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=lambda: sender.send(seconds(work, *arguments)))
     child.start()
-    result = (receiver.recv(), False) if receiver.poll(PEER_CAP) else (PEER_CAP, True)
+    result = (receiver.recv(), False) if receiver.poll(cap) else (cap, True)
     child.kill()
     child.join()
     return result
