@@ -32,7 +32,11 @@ export function followAddress({ store, part }) {
       action: ["Save scene", () => store.send({ op: "export", kind: "scene" })],
     });
   const usable = (text) => {
-    if (text === STORED) notice("That scene was too large for a link, so it stayed in its own tab. Ask for its file.", true);
+    if (text === STORED)
+      notice(
+        "That scene was too large for a link, so it stayed in its own tab. Ask for its file.",
+        true,
+      );
     else if (text.length > MAX_MESSAGE) notice("This link is longer than any scene's.", true);
     else return true;
   };
@@ -46,9 +50,21 @@ export function followAddress({ store, part }) {
   function save() {
     try {
       const requests = journal.map((entry) => entry.request);
-      sessionStorage.setItem(KEY, JSON.stringify({ addresses, edited, link: edited || hash() === STORED ? link : hash(), journal: requests }));
+      sessionStorage.setItem(
+        KEY,
+        JSON.stringify({
+          addresses,
+          edited,
+          link: edited || hash() === STORED ? link : hash(),
+          journal: requests,
+        }),
+      );
     } catch {
-      if (link.length > MAX_LINK) notice("The browser would not store this scene. Save it as a file before you reload.", true);
+      if (link.length > MAX_LINK)
+        notice(
+          "The browser would not store this scene. Save it as a file before you reload.",
+          true,
+        );
     }
   }
 
@@ -65,7 +81,8 @@ export function followAddress({ store, part }) {
   }
 
   store.on("request", (entry) => {
-    if (!["start", "resize", "settle"].includes(entry.request.op)) edited = entry.request.op !== "open";
+    if (!["start", "resize", "settle"].includes(entry.request.op))
+      edited = entry.request.op !== "open";
     if (!NOT_REPLAYED.includes(entry.request.op)) enqueue(journal, entry);
   });
   store.on("frame", (frame) => {
@@ -75,7 +92,8 @@ export function followAddress({ store, part }) {
     if ("saved" in frame) journal = journal.filter((entry) => entry.number > frame.ack);
     if (!frame.link) return;
     link = frame.link;
-    if (edited || frame.file || link.length > MAX_LINK) write(starts ? "pushState" : "replaceState");
+    if (edited || frame.file || link.length > MAX_LINK)
+      write(starts ? "pushState" : "replaceState");
   });
   addEventListener("pagehide", save);
   addEventListener("hashchange", () => {
@@ -87,7 +105,8 @@ export function followAddress({ store, part }) {
 
   part("too-large").addEventListener("click", offerFile);
   part("copy").addEventListener("click", async () => {
-    while (store.state.pending.length && !store.local.offline) await new Promise(requestAnimationFrame);
+    while (store.state.pending.length && !store.local.offline)
+      await new Promise(requestAnimationFrame);
     if (link.length > MAX_LINK) return offerFile();
     write();
     const address = `${location.href.split("#")[0]}#${link}`;
@@ -100,8 +119,10 @@ export function followAddress({ store, part }) {
   });
 
   // Only a reload resumes. Opening the same address afresh means the scene that it names.
-  const resumed = performance.getEntriesByType("navigation")[0]?.type !== "navigate" || hash() === STORED;
+  const resumed =
+    performance.getEntriesByType("navigation")[0]?.type !== "navigate" || hash() === STORED;
   if (!resumed) [link, edited] = [hash(), false];
   store.send({ op: "start", link: usable(link) ? link : "" });
-  if (resumed && stored?.journal.length) [...stored.journal, { op: "settle" }].forEach((request) => store.send(request));
+  if (resumed && stored?.journal.length)
+    [...stored.journal, { op: "settle" }].forEach((request) => store.send(request));
 }

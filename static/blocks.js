@@ -14,7 +14,8 @@ function fillChildren(parent, items, create, fill) {
 
 function player({ store }, first, target) {
   let [block, timer] = [first, null];
-  const go = (value) => store.send(target.option(block.option, Math.min(Math.max(value, 0), block.last)));
+  const go = (value) =>
+    store.send(target.option(block.option, Math.min(Math.max(value, 0), block.last)));
   const control = slider(store, (value) => target.option(block.option, value));
   const pause = () => (clearTimeout(timer), (timer = null), setText(play, "Play"));
   const tick = () => {
@@ -29,11 +30,28 @@ function player({ store }, first, target) {
   };
   const button = (text, to) => h("button", { onclick: () => (pause(), go(to())) }, text);
   const now = () => target.pending(block.option) ?? block.value;
-  const play = h("button", { class: "primary", onclick: () => (timer ? pause() : start()) }, "Play");
-  const buttons = [button("Rewind", () => 0), button("Back", () => now() - 1), play, button("Step", () => now() + 1)];
+  const play = h(
+    "button",
+    { class: "primary", onclick: () => (timer ? pause() : start()) },
+    "Play",
+  );
+  const buttons = [
+    button("Rewind", () => 0),
+    button("Back", () => now() - 1),
+    play,
+    button("Step", () => now() + 1),
+  ];
   return {
-    element: h("div", { class: "blocks" }, h("div", { class: "buttons" }, ...buttons), control.element),
-    update: (next) => ((block = next), control.update({ meaning: next.label, low: 0, high: next.last, step: 1 }, now())),
+    element: h(
+      "div",
+      { class: "blocks" },
+      h("div", { class: "buttons" }, ...buttons),
+      control.element,
+    ),
+    update: (next) => (
+      (block = next),
+      control.update({ meaning: next.label, low: 0, high: next.last, step: 1 }, now())
+    ),
     dispose: pause,
   };
 }
@@ -43,7 +61,10 @@ const KINDS = {
   Player: player,
   Note() {
     const element = h("p");
-    return { element, update: ({ text, tone }) => (setText(element, text), setAttribute(element, "class", tone)) };
+    return {
+      element,
+      update: ({ text, tone }) => (setText(element, text), setAttribute(element, "class", tone)),
+    };
   },
   Formula(app) {
     const element = h("div", { class: "tex" });
@@ -52,54 +73,100 @@ const KINDS = {
   },
   Facts() {
     const element = h("dl", { class: "facts" });
-    const fill = (tile, [name, value]) => (setText(tile.firstChild, name), setText(tile.lastChild, value));
-    return { element, update: ({ rows }) => fillChildren(element, rows, () => h("div", {}, h("dt"), h("dd")), fill) };
+    const fill = (tile, [name, value]) => (
+      setText(tile.firstChild, name),
+      setText(tile.lastChild, value)
+    );
+    return {
+      element,
+      update: ({ rows }) => fillChildren(element, rows, () => h("div", {}, h("dt"), h("dd")), fill),
+    };
   },
   Table({ store }) {
     const [head, body] = [h("tr"), h("tbody")];
     let points = null;
-    body.addEventListener("pointerover", ({ target }) => store.setLocal({ hover: points?.[target.closest("tr")?.sectionRowIndex] ?? null }));
+    body.addEventListener("pointerover", ({ target }) =>
+      store.setLocal({ hover: points?.[target.closest("tr")?.sectionRowIndex] ?? null }),
+    );
     body.addEventListener("pointerleave", () => store.setLocal({ hover: null }));
     return {
       element: h("table", {}, h("thead", {}, head), body),
       update(block) {
         points = block.points;
         fillChildren(head, block.header, () => h("th"), setText);
-        fillChildren(body, block.rows, () => h("tr"), (row, cells) => fillChildren(row, cells, () => h("td"), setText));
+        fillChildren(
+          body,
+          block.rows,
+          () => h("tr"),
+          (row, cells) => fillChildren(row, cells, () => h("td"), setText),
+        );
       },
-      point: (hover) => [...body.children].forEach((row, i) => row.classList.toggle("lit", points?.[i] === hover)),
+      point: (hover) =>
+        [...body.children].forEach((row, i) => row.classList.toggle("lit", points?.[i] === hover)),
     };
   },
   Progress() {
     const [text, bar] = [h("span"), h("progress")];
-    return { element: h("label", { class: "progress" }, text, bar), update: ({ label, share }) => (setText(text, label), (bar.value = share)) };
+    return {
+      element: h("label", { class: "progress" }, text, bar),
+      update: ({ label, share }) => (setText(text, label), (bar.value = share)),
+    };
   },
   Slider({ store }, { option }, target) {
     const { element, update } = slider(store, (value) => target.option(option, value));
-    return { element, update: (block) => update({ ...block, meaning: block.label }, target.pending(option) ?? block.value) };
+    return {
+      element,
+      update: (block) =>
+        update({ ...block, meaning: block.label }, target.pending(option) ?? block.value),
+    };
   },
   Toggle({ store }, { option }, target) {
-    const [box, text] = [h("input", { type: "checkbox", onchange: () => store.send(target.option(option, box.checked)) }), h("span")];
-    const update = ({ label, value }) => (setText(text, label), (box.checked = target.pending(option) ?? value));
+    const [box, text] = [
+      h("input", {
+        type: "checkbox",
+        onchange: () => store.send(target.option(option, box.checked)),
+      }),
+      h("span"),
+    ];
+    const update = ({ label, value }) => (
+      setText(text, label),
+      (box.checked = target.pending(option) ?? value)
+    );
     return { element: h("label", { class: "toggle" }, box, text), update };
   },
   Select({ store }, { option }, target) {
     let choices = [];
-    const [text, list] = [h("span"), h("select", { onchange: () => store.send(target.option(option, choices[list.selectedIndex][0])) })];
+    const [text, list] = [
+      h("span"),
+      h("select", {
+        onchange: () => store.send(target.option(option, choices[list.selectedIndex][0])),
+      }),
+    ];
     const update = (block) => {
       choices = block.choices;
       setText(text, block.label);
       setAttribute(list, "aria-label", block.label);
-      fillChildren(list, choices, () => h("option"), (entry, choice) => setText(entry, choice[1]));
-      const index = choices.findIndex(([value]) => value === (target.pending(option) ?? block.value));
+      fillChildren(
+        list,
+        choices,
+        () => h("option"),
+        (entry, choice) => setText(entry, choice[1]),
+      );
+      const index = choices.findIndex(
+        ([value]) => value === (target.pending(option) ?? block.value),
+      );
       if (list.selectedIndex !== index) list.selectedIndex = index;
     };
     return { element: h("label", { class: "select" }, text, list), update };
   },
   Buttons({ store }, _, target) {
     const element = h("div", { class: "buttons" });
-    const create = () => h("button", { onclick: (event) => store.send(target.act(event.currentTarget.value)) });
-    const fill = (button, [action, text]) => (setAttribute(button, "value", action), setText(button, text));
+    const create = () =>
+      h("button", { onclick: (event) => store.send(target.act(event.currentTarget.value)) });
+    const fill = (button, [action, text]) => (
+      setAttribute(button, "value", action),
+      setText(button, text)
+    );
     return { element, update: ({ actions }) => fillChildren(element, actions, create, fill) };
   },
 };
@@ -118,11 +185,14 @@ export class BlockList {
     this.#items = blocks.map((block) => {
       const key = [target.name, block.kind, block.option, block.x?.log, block.y?.log].join();
       const at = spare.findIndex((item) => item.key === key);
-      return at < 0 ? { key, ...KINDS[block.kind](this.app, block, target) } : spare.splice(at, 1)[0];
+      return at < 0
+        ? { key, ...KINDS[block.kind](this.app, block, target) }
+        : spare.splice(at, 1)[0];
     });
-    for (const item of spare) item.element.remove(), item.dispose?.();
+    for (const item of spare) (item.element.remove(), item.dispose?.());
     this.#items.forEach(({ element, update }, i) => {
-      if (this.container.children[i] !== element) this.container.insertBefore(element, this.container.children[i]);
+      if (this.container.children[i] !== element)
+        this.container.insertBefore(element, this.container.children[i]);
       update(blocks[i]);
       element.toggleAttribute("data-stale", Boolean(blocks[i].stale));
     });

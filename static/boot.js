@@ -4,8 +4,11 @@ export async function render({ model, el, view }) {
   const bundle = source.startsWith("{") ? JSON.parse(source) : await (await fetch(source)).json();
   const urls = {};
   const urlOf = (name) => {
-    const code = () => bundle.files[name].replace(/from "\.\/(.+?)"/g, (_, file) => `from "${urlOf(file)}"`);
-    urls[name] ??= URL.createObjectURL(new Blob([code(), `//# sourceURL=${name}`], { type: "text/javascript" }));
+    const code = () =>
+      bundle.files[name].replace(/from "\.\/(.+?)"/g, (_, file) => `from "${urlOf(file)}"`);
+    urls[name] ??= URL.createObjectURL(
+      new Blob([code(), `//# sourceURL=${name}`], { type: "text/javascript" }),
+    );
     return urls[name];
   };
   const { start } = await import(urlOf("main.js"));

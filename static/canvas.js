@@ -8,7 +8,11 @@ const GRID_PIXELS = 58; // the least between grid lines
 
 export function highlight(places, size, color) {
   const data = { x: places.map((place) => place[0]), y: places.map((place) => place[1]) };
-  return { glyph: "Scatter", data, style: { size, line_color: color, line_width: 3, fill_color: color, fill_alpha: 0.15 } };
+  return {
+    glyph: "Scatter",
+    data,
+    style: { size, line_color: color, line_width: 3, fill_color: color, fill_alpha: 0.15 },
+  };
 }
 
 export class Canvas {
@@ -18,8 +22,21 @@ export class Canvas {
   constructor(app) {
     const { store, spec, host, part } = (this.app = app);
     this.element = part("plot");
-    const layers = { field: true, overlay: true, rings: true, hand: true, points: false, top: false };
-    this.plot = new Plot(part("bokeh"), { host, colors: spec.colors, layers, fontSize: 14, borders: [52, 44] });
+    const layers = {
+      field: true,
+      overlay: true,
+      rings: true,
+      hand: true,
+      points: false,
+      top: false,
+    };
+    this.plot = new Plot(part("bokeh"), {
+      host,
+      colors: spec.colors,
+      layers,
+      fontSize: 14,
+      borders: [52, 44],
+    });
     const resized = whenChanged((width, height) => {
       if (!(width > 0 && height > 0)) return;
       this.aspect = width / height;
@@ -39,23 +56,37 @@ export class Canvas {
     this.#showPoints(state.points, state.held, state.scene.names.classes);
     this.#showFit(state.field, state.rings, state.view?.overlay, state.compare?.overlay);
     const { X, y, size } = state.points;
-    const hovered = state.hover != null && state.hover < y.length ? [[X[2 * state.hover], X[2 * state.hover + 1]]] : [];
+    const hovered =
+      state.hover != null && state.hover < y.length
+        ? [[X[2 * state.hover], X[2 * state.hover + 1]]]
+        : [];
     this.plot.draw("hand", [
       highlight(hovered, 2.4 * size + 8, this.app.spec.colors.blue),
       ...this.#pointMarks(state.points, (index) => index === state.held),
     ]);
     this.#showCard(state, hovered[0]);
-    showLegend(this.app.part("legend"), [...this.#classKeys, ...state.field.toReversed(), ...state.rings.toReversed()]);
+    showLegend(this.app.part("legend"), [
+      ...this.#classKeys,
+      ...state.field.toReversed(),
+      ...state.rings.toReversed(),
+    ]);
     this.plot.paint();
   }
 
   #showBox = whenChanged((scene, aspect, width) => {
     const box = (this.box = visibleBox(scene, aspect));
-    const perPixel = (this.perPixel = [(box[1] - box[0]) / width, ((box[3] - box[2]) * aspect) / width]);
+    const perPixel = (this.perPixel = [
+      (box[1] - box[0]) / width,
+      ((box[3] - box[2]) * aspect) / width,
+    ]);
     // Long numbers need more room along the horizontal axis.
-    const digits = String(roundTo(Math.max(-box[0], box[1]), roundStep(GRID_PIXELS * perPixel[0]))).length;
+    const digits = String(
+      roundTo(Math.max(-box[0], box[1]), roundStep(GRID_PIXELS * perPixel[0])),
+    ).length;
     const pixels = Math.max(GRID_PIXELS, 10 * digits + 15);
-    this.gridSteps = perPixel.map((unit, i) => roundStep((i && !scene.equal_axes ? GRID_PIXELS : pixels) * unit));
+    this.gridSteps = perPixel.map((unit, i) =>
+      roundStep((i && !scene.equal_axes ? GRID_PIXELS : pixels) * unit),
+    );
     this.plot.setGrid(this.gridSteps);
     this.plot.setLabels(scene.names.axes);
     this.plot.setBox(box);
@@ -78,7 +109,10 @@ export class Canvas {
     this.plot.draw("rings", rings);
     const added = [...(compare ?? []), ...(view ?? [])];
     const onTop = (mark) => mark.handle || mark.glyph === "Text";
-    this.plot.draw("overlay", added.filter((mark) => !onTop(mark)));
+    this.plot.draw(
+      "overlay",
+      added.filter((mark) => !onTop(mark)),
+    );
     this.plot.draw("top", added.filter(onTop));
     showLegend(this.app.part("view-legend"), added);
   });
@@ -88,9 +122,13 @@ export class Canvas {
     return [1, -1].map((sign) => {
       const data = { x: [], y: [] };
       for (let i = 0; i < y.length; i++) {
-        if (y[i] === sign && wanted(i)) data.x.push(X[2 * i]), data.y.push(X[2 * i + 1]);
+        if (y[i] === sign && wanted(i)) (data.x.push(X[2 * i]), data.y.push(X[2 * i + 1]));
       }
-      const look = { marker: markers[sign], size: sign > 0 ? size : 1.45 * size, fill_color: colors[sign] };
+      const look = {
+        marker: markers[sign],
+        size: sign > 0 ? size : 1.45 * size,
+        fill_color: colors[sign],
+      };
       return { glyph: "Scatter", data, style: { ...look, line_color: size > 7 ? "white" : null } };
     });
   }
@@ -101,15 +139,27 @@ export class Canvas {
     show(card, pixel && this.plot.frame.contains(...pixel));
     if (card.hidden) return;
     const { axes, classes } = state.scene.names;
-    const rows = [[axes[0], figure(place[0], 10)], [axes[1], figure(place[1], 10)]];
+    const rows = [
+      [axes[0], figure(place[0], 10)],
+      [axes[1], figure(place[1], 10)],
+    ];
     const count = state.points.y.length;
     if (state.values?.shape[1] === count) {
       const margin = state.values[count + state.hover];
       const slack = margin > 1 - 1e-6 ? 0 : 1 - margin;
-      rows.push(["α", figure(state.values[state.hover])], ["y f(x)", figure(margin)], ["slack", figure(slack)]);
+      rows.push(
+        ["α", figure(state.values[state.hover])],
+        ["y f(x)", figure(margin)],
+        ["slack", figure(slack)],
+      );
     }
-    setText(card.firstElementChild, `Point ${state.hover + 1}: ${classes[Number(state.points.y[state.hover] > 0)]}`);
-    card.lastElementChild.replaceChildren(...rows.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+    setText(
+      card.firstElementChild,
+      `Point ${state.hover + 1}: ${classes[Number(state.points.y[state.hover] > 0)]}`,
+    );
+    card.lastElementChild.replaceChildren(
+      ...rows.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+    );
     const flip = (along, extent) => (along > extent / 2 ? "calc(-100% - 18px)" : "18px");
     const { clientWidth, clientHeight } = this.element;
     card.style.translate = `${pixel[0]}px ${pixel[1]}px`;
@@ -119,12 +169,19 @@ export class Canvas {
   /** The point under a pixel, or null. */
   pointAt(pixel, extraReach = 0) {
     const { X, y, size } = this.app.store.state.points;
-    return this.plot.nearest(pixel, y.length, (i) => [X[2 * i], X[2 * i + 1]], size / 2 + 4 + extraReach);
+    return this.plot.nearest(
+      pixel,
+      y.length,
+      (i) => [X[2 * i], X[2 * i + 1]],
+      size / 2 + 4 + extraReach,
+    );
   }
 
   /** The place under a pixel: on the grid if snapping, else with no more digits than a pixel holds. */
   placeAt(pixel, snap = this.app.store.local.snap) {
-    const steps = snap ? this.gridSteps : this.perPixel.map((unit) => 10 ** Math.floor(Math.log10(unit)));
+    const steps = snap
+      ? this.gridSteps
+      : this.perPixel.map((unit) => 10 ** Math.floor(Math.log10(unit)));
     return this.plot.toData(pixel).map((value, i) => roundTo(value, steps[i]));
   }
 }

@@ -7,7 +7,7 @@ const ARRAYS = { float64: Float64Array, float32: Float32Array, int8: Int8Array, 
 
 function* sections(buffer) {
   const lengths = new DataView(buffer);
-  for (let at = 0; at < buffer.byteLength; ) {
+  for (let at = 0; at < buffer.byteLength;) {
     const [textLength, blobLength] = [lengths.getUint32(at, true), lengths.getUint32(at + 4, true)];
     const blob = at + 8 + textLength;
     const text = new TextDecoder().decode(new Uint8Array(buffer, at + 8, textLength));
@@ -42,7 +42,8 @@ export class Channel {
     this.host = host;
     host.listen((buffer) => {
       const frame = Object.fromEntries(sections(buffer));
-      if ("ack" in frame) this.#flights = this.#flights.filter((batch) => batch.at(-1).number > frame.ack);
+      if ("ack" in frame)
+        this.#flights = this.#flights.filter((batch) => batch.at(-1).number > frame.ack);
       this.heardAt = performance.now();
       onFrame(frame);
       this.#flush();
@@ -63,7 +64,8 @@ export class Channel {
   }
 
   #flush() {
-    if (!this.online || this.#timer || !this.#queue.length || this.#flights.length >= IN_FLIGHT) return;
+    if (!this.online || this.#timer || !this.#queue.length || this.#flights.length >= IN_FLIGHT)
+      return;
     const wait = this.#sentAt + SEND_PAUSE - performance.now();
     if (wait > 0) {
       this.#timer = setTimeout(() => ((this.#timer = null), this.#flush()), wait);

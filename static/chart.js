@@ -6,28 +6,46 @@ import { Plot } from "./plot.js";
 
 export function chart({ store, spec, host }, first, target) {
   let block = first;
-  const [title, area, legend] = [h("figcaption"), h("div", { class: "chart", role: "img" }), h("div", { class: "legend" })];
+  const [title, area, legend] = [
+    h("figcaption"),
+    h("div", { class: "chart", role: "img" }),
+    h("div", { class: "legend" }),
+  ];
   const logs = [first.x.log, first.y.log];
-  const plot = new Plot(area, { host, colors: spec.colors, layers: { marks: false, hover: false }, logs, borders: [48, 36] });
+  const plot = new Plot(area, {
+    host,
+    colors: spec.colors,
+    layers: { marks: false, hover: false },
+    logs,
+    borders: [48, 36],
+  });
   const linked = () => block.marks.filter((mark) => mark.points && mark.data.x);
 
   function pointUnder(pixel) {
     if (block.stale || !plot.frame.contains(...pixel)) return null;
     if (block.cells) return block.cells[Math.floor(plot.toData(pixel)[0])] ?? null;
-    const places = linked().flatMap(({ data, points }) => Array.from(points, (point, i) => [data.x[i], data.y[i], point]));
+    const places = linked().flatMap(({ data, points }) =>
+      Array.from(points, (point, i) => [data.x[i], data.y[i], point]),
+    );
     return places[plot.nearest(pixel, places.length, (i) => places[i], 12)]?.[2] ?? null;
   }
-  area.addEventListener("pointermove", (event) => plot.view && store.setLocal({ hover: pointUnder(plot.pixelOf(event)) }));
+  area.addEventListener(
+    "pointermove",
+    (event) => plot.view && store.setLocal({ hover: pointUnder(plot.pixelOf(event)) }),
+  );
   area.addEventListener("pointerleave", () => store.setLocal({ hover: null }));
   area.addEventListener("click", (event) => {
     const pixel = plot.pixelOf(event);
-    if (block.action && plot.frame.contains(...pixel)) store.send(target.act(block.action, plot.toData(pixel)));
+    if (block.action && plot.frame.contains(...pixel))
+      store.send(target.act(block.action, plot.toData(pixel)));
   });
 
   // The keyboard's way to click: arrows move a cursor, and Enter takes its place.
   let cursor = null;
   area.addEventListener("keydown", (event) => {
-    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[
+      event.key
+    ];
     if (!way && event.key !== "Enter") return;
     event.preventDefault();
     const { hcenter, vcenter } = plot.frame;
@@ -63,5 +81,10 @@ export function chart({ store, spec, host }, first, target) {
     showLegend(legend, block.marks);
   }
 
-  return { element: h("figure", {}, title, area, legend), update, point, dispose: () => plot.dispose() };
+  return {
+    element: h("figure", {}, title, area, legend),
+    update,
+    point,
+    dispose: () => plot.dispose(),
+  };
 }

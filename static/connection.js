@@ -6,7 +6,10 @@ const SILENCE = 5000; // ms without an answer, after which the server is asked i
 async function alive() {
   try {
     // Under `panel serve` the route may be missing, but a 404 is an answer too.
-    return (await fetch("liveness", { cache: "no-store", signal: AbortSignal.timeout(4000) })).status < 500;
+    return (
+      (await fetch("liveness", { cache: "no-store", signal: AbortSignal.timeout(4000) })).status <
+      500
+    );
   } catch {
     return false;
   }
@@ -28,7 +31,8 @@ export function watchConnection({ store, host }) {
   host.document.on_event("connection_lost", comeBack);
   // When wifi drops, the socket may stay open, and silent, for minutes.
   setInterval(async () => {
-    const silent = () => store.channel.pending.length && performance.now() - store.channel.heardAt > SILENCE;
+    const silent = () =>
+      store.channel.pending.length && performance.now() - store.channel.heardAt > SILENCE;
     if (!store.local.offline && silent() && !(await alive()) && silent()) comeBack();
   }, SILENCE / 2);
 }

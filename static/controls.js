@@ -9,7 +9,8 @@ export function attachModelControls({ store, spec, part }) {
   );
   part("kernels").append(...kernels);
   const sliders = Object.keys(spec.parameters).map((name) => {
-    const request = (value) => set(name === "C" && /^(inf|∞)/i.test(value) ? { hard: true } : { [name]: value });
+    const request = (value) =>
+      set(name === "C" && /^(inf|∞)/i.test(value) ? { hard: true } : { [name]: value });
     const control = slider(store, request);
     part(name === "C" ? "price" : "parameters").append(control.element);
     return { name, ...control };
@@ -20,7 +21,8 @@ export function attachModelControls({ store, spec, part }) {
 
   const showSettings = whenChanged((settings) => {
     const kernel = spec.kernels[settings.kernel];
-    for (const button of kernels) setAttribute(button, "aria-pressed", button.value === settings.kernel);
+    for (const button of kernels)
+      setAttribute(button, "aria-pressed", button.value === settings.kernel);
     setText(part("formula"), `k(x, z) = ${kernel.formula}`);
     for (const { name, element, update } of sliders) {
       show(element, name === "C" || kernel.parameters.includes(name));
@@ -43,19 +45,27 @@ function thumbnail(points, colors) {
 
 export function attachDataControls({ store, spec, part }) {
   const presets = Object.entries(spec.presets).map(([name, points]) =>
-    h("button", { value: name, onclick: () => store.send({ op: "preset", name }) }, thumbnail(points, spec.colors), name),
+    h(
+      "button",
+      { value: name, onclick: () => store.send({ op: "preset", name }) },
+      thumbnail(points, spec.colors),
+      name,
+    ),
   );
   part("presets").append(...presets);
   const fields = ["n", "noise", "seed"];
   let wanted = null; // ahead of the server's, so that changing two fields quickly keeps both
   for (const name of fields) {
-    onTyped(part(name), (value) => store.send({ op: "preset", ...(wanted = { ...wanted, [name]: value }), keep_settings: true }));
+    onTyped(part(name), (value) =>
+      store.send({ op: "preset", ...(wanted = { ...wanted, [name]: value }), keep_settings: true }),
+    );
   }
   store.renderers.push(({ scene: { recipe }, pending }) => {
     if (pending.some((request) => request.op === "preset")) return;
     wanted = recipe;
     const adjustable = Boolean(recipe) && !spec.fixed_presets.includes(recipe.name);
-    for (const button of presets) setAttribute(button, "aria-pressed", button.value === recipe?.name);
+    for (const button of presets)
+      setAttribute(button, "aria-pressed", button.value === recipe?.name);
     for (const name of fields) {
       setField(part(name), adjustable ? recipe[name] : "");
       part(name).toggleAttribute("disabled", !adjustable);

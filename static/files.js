@@ -23,16 +23,26 @@ function pictureOf(canvas, verdict) {
   const place = (text, sample) => {
     const [indent, length] = [sample ? 28 : 0, ruler.measureText(text).width];
     if (x > 12 && x + indent + length > width) [x, y] = [12, y + 22];
-    const entry = h("g", { transform: `translate(${x} ${y})` }, sample ?? "", h("text", { x: indent, y: 13, ...font }, text));
+    const entry = h(
+      "g",
+      { transform: `translate(${x} ${y})` },
+      sample ?? "",
+      h("text", { x: indent, y: 13, ...font }, text),
+    );
     x += indent + length + (sample ? 16 : 5);
     return entry;
   };
   const entries = labelled(canvas.plot.marks).map((mark) => place(mark.label, swatch(mark)));
-  if (verdict) (x = Infinity), entries.push(...verdict.split(" ").map((word) => place(word)));
+  if (verdict) ((x = Infinity), entries.push(...verdict.split(" ").map((word) => place(word))));
   const size = { width, height: y + 26 };
   const svg = h("svg", size, h("rect", { ...size, fill: "white" }), plot, ...entries);
   // XML cannot hold most control characters, and a file's names may have them.
-  return { ...size, text: new XMLSerializer().serializeToString(svg).replace(/[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g, " ") };
+  return {
+    ...size,
+    text: new XMLSerializer()
+      .serializeToString(svg)
+      .replace(/[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g, " "),
+  };
 }
 
 async function toPNG({ text, width, height }) {
@@ -48,12 +58,21 @@ export function attachFiles({ store, spec, part, root, keys }, canvas) {
 
   async function upload(blob, name) {
     if (blob.size > spec.limits.file) {
-      return refuse(`${name} is ${(blob.size / 1e6).toFixed(1)} MB, over the limit of ${Math.floor(spec.limits.file / 1e6)} MB.`);
+      return refuse(
+        `${name} is ${(blob.size / 1e6).toFixed(1)} MB, over the limit of ${Math.floor(spec.limits.file / 1e6)} MB.`,
+      );
     }
-    const starts = Array.from({ length: Math.max(1, Math.ceil(blob.size / CHUNK_BYTES)) }, (_, i) => i * CHUNK_BYTES);
+    const starts = Array.from(
+      { length: Math.max(1, Math.ceil(blob.size / CHUNK_BYTES)) },
+      (_, i) => i * CHUNK_BYTES,
+    );
     try {
-      const chunks = await Promise.all(starts.map((start) => base64(blob.slice(start, start + CHUNK_BYTES))));
-      chunks.forEach((data, i) => store.send({ op: "chunk", data, first: i === 0, live: true, gesture: i }));
+      const chunks = await Promise.all(
+        starts.map((start) => base64(blob.slice(start, start + CHUNK_BYTES))),
+      );
+      chunks.forEach((data, i) =>
+        store.send({ op: "chunk", data, first: i === 0, live: true, gesture: i }),
+      );
     } catch (error) {
       return refuse(`${name} could not be read: ${error.message}`);
     }
@@ -68,7 +87,10 @@ export function attachFiles({ store, spec, part, root, keys }, canvas) {
     if (picker.files.length) await upload(picker.files[0], picker.files[0].name);
     picker.value = "";
   });
-  root.addEventListener("dragover", (event) => (event.preventDefault(), root.classList.add("dropping")));
+  root.addEventListener(
+    "dragover",
+    (event) => (event.preventDefault(), root.classList.add("dropping")),
+  );
   root.addEventListener("dragleave", () => root.classList.remove("dropping"));
   root.addEventListener("drop", (event) => {
     event.preventDefault();
@@ -84,8 +106,15 @@ export function attachFiles({ store, spec, part, root, keys }, canvas) {
     else if (file) upload(file, file.name);
   });
 
-  store.on("frame", (frame) => frame.download && download(frame.download[0], new Blob([frame.download[1]])));
+  store.on(
+    "frame",
+    (frame) => frame.download && download(frame.download[0], new Blob([frame.download[1]])),
+  );
   const picture = () => pictureOf(canvas, store.state.view?.caption || store.state.status.message);
-  part("svg").addEventListener("click", () => download("svm-lab.svg", new Blob([picture().text], { type: "image/svg+xml" })));
-  part("png").addEventListener("click", async () => download("svm-lab.png", await toPNG(picture())));
+  part("svg").addEventListener("click", () =>
+    download("svm-lab.svg", new Blob([picture().text], { type: "image/svg+xml" })),
+  );
+  part("png").addEventListener("click", async () =>
+    download("svm-lab.png", await toPNG(picture())),
+  );
 }

@@ -10,6 +10,12 @@ export async function typeset({ spec, host }, element, tex) {
     document.head.append(h("script", { src, onload: resolve, onerror: resolve }));
   });
   await loading;
-  if (window.katex) katex.render(tex, element, { output: "mathml", displayMode: true, throwOnError: false, strict: false });
+  if (window.katex)
+    katex.render(tex, element, {
+      output: "mathml",
+      displayMode: true,
+      throwOnError: false,
+      strict: false,
+    });
   else element.textContent = tex;
 }

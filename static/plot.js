@@ -18,7 +18,12 @@ class SketchView extends RendererView {
     // Bokeh draws half a pixel off. A clip on whole pixels makes every fill much faster.
     ctx.save();
     ctx.beginPath();
-    ctx.rect(Math.round(bbox.x) - 0.5, Math.round(bbox.y) - 0.5, Math.round(bbox.width), Math.round(bbox.height));
+    ctx.rect(
+      Math.round(bbox.x) - 0.5,
+      Math.round(bbox.y) - 0.5,
+      Math.round(bbox.width),
+      Math.round(bbox.height),
+    );
     ctx.clip();
     sketch(ctx, this.model.source(), x_scale.s_compute, y_scale.s_compute);
     ctx.restore();
@@ -31,9 +36,11 @@ class Sketch extends Renderer {
 Sketch.prototype.default_view = SketchView;
 
 function sameMarks(old, fresh) {
-  const same = (u, v) => u === v || (u?.length === v.length && u.every((value, i) => Object.is(value, v[i])));
+  const same = (u, v) =>
+    u === v || (u?.length === v.length && u.every((value, i) => Object.is(value, v[i])));
   const alike = (a, b) =>
-    JSON.stringify(a.style) === JSON.stringify(b.style) && Object.keys(b.data).every((name) => same(a.data[name], b.data[name]));
+    JSON.stringify(a.style) === JSON.stringify(b.style) &&
+    Object.keys(b.data).every((name) => same(a.data[name], b.data[name]));
   return old.length === fresh.length && old.every((mark, i) => alike(mark, fresh[i]));
 }
 
@@ -47,8 +54,10 @@ export class Plot {
 
   /** `layers` maps names, from the bottom up, to whether the layer moves with the hand. */
   constructor(element, { host, colors, layers, logs = [false, false], fontSize = 12, borders }) {
-    for (const [name, moving] of Object.entries(layers)) this.#layers.set(name, { moving, marks: [] });
-    const layerMarks = (moving) => [...this.#layers.values()].flatMap((layer) => (layer.moving === moving ? layer.marks : []));
+    for (const [name, moving] of Object.entries(layers))
+      this.#layers.set(name, { moving, marks: [] });
+    const layerMarks = (moving) =>
+      [...this.#layers.values()].flatMap((layer) => (layer.moving === moving ? layer.marks : []));
     [this.#still, this.#moving] = ["glyph", "overlay"].map((level) =>
       Object.assign(new Sketch({ level }), { source: () => layerMarks(level === "overlay") }),
     );
@@ -138,7 +147,8 @@ export class Plot {
   setLabels(labels) {
     labels.forEach((text, i) => {
       // A plain string between $$ would be typeset as TeX.
-      if (this.axes[i].axis_label?.text !== text) this.axes[i].axis_label = make("PlainText", { text });
+      if (this.axes[i].axis_label?.text !== text)
+        this.axes[i].axis_label = make("PlainText", { text });
     });
   }
 

@@ -16,24 +16,36 @@ export function attachSide(app) {
   const fileTarget = { name: "file", option: choose, act: choose, pending: () => undefined };
 
   const tabs = Object.entries(spec.views).map(([view, title]) => {
-    const toggle = () => store.send({ op: "view", view: store.state.scene.view === view && !store.state.file ? "" : view });
+    const toggle = () =>
+      store.send({
+        op: "view",
+        view: store.state.scene.view === view && !store.state.file ? "" : view,
+      });
     return h("button", { value: view, onclick: toggle }, title);
   });
   part("tabs").append(...tabs);
-  part("close").addEventListener("click", () => store.send(store.state.file ? { op: "forget-file" } : { op: "view", view: "" }));
+  part("close").addEventListener("click", () =>
+    store.send(store.state.file ? { op: "forget-file" } : { op: "view", view: "" }),
+  );
 
-  const [panel, compare] = [new BlockList(app, part("blocks")), new BlockList(app, part("compare"))];
+  const [panel, compare] = [
+    new BlockList(app, part("blocks")),
+    new BlockList(app, part("compare")),
+  ];
   const showLesson = attachLessons(app);
   const showPanel = whenChanged((view, file) => {
     show(part("view"), view || file);
     setText(part("view-title"), file ? "Your file" : (spec.views[view?.slug] ?? ""));
     panel.update(file ?? view?.blocks ?? [], file ? fileTarget : viewTarget(view?.slug));
   });
-  const showCompare = whenChanged((section) => compare.update(section?.blocks ?? [], viewTarget("compare")));
+  const showCompare = whenChanged((section) =>
+    compare.update(section?.blocks ?? [], viewTarget("compare")),
+  );
 
   let [drawnAt, timer] = [0, null];
   store.renderers.push((state) => {
-    for (const tab of tabs) setAttribute(tab, "aria-pressed", !state.file && tab.value === state.scene.view);
+    for (const tab of tabs)
+      setAttribute(tab, "aria-pressed", !state.file && tab.value === state.scene.view);
     const wait = drawnAt + REDRAW_PAUSE - performance.now();
     if (wait > 0) {
       timer ??= setTimeout(() => ((timer = null), store.refresh()), wait);
@@ -54,10 +66,16 @@ function attachLessons(app) {
   const open = (slug, more = {}) => store.send({ op: "lesson", slug, ...more });
   part("lessons").append(
     ...spec.lessons.map(([slug, title, summary], i) =>
-      h("button", { onclick: () => open(slug) }, h("b", {}, `${i + 1}. ${title}`), h("small", {}, summary)),
+      h(
+        "button",
+        { onclick: () => open(slug) },
+        h("b", {}, `${i + 1}. ${title}`),
+        h("small", {}, summary),
+      ),
     ),
   );
-  const following = (slug) => spec.lessons[spec.lessons.findIndex((lesson) => lesson[0] === slug) + 1]?.[0];
+  const following = (slug) =>
+    spec.lessons[spec.lessons.findIndex((lesson) => lesson[0] === slug) + 1]?.[0];
   const turn = (way) => {
     const { slug, page, last } = store.state.lesson;
     if (page + way <= last) open(slug, { page: Math.max(0, page + way) });

@@ -4,7 +4,14 @@
 // holds a drag to a quarter of the display's frame rate. Names and defaults here are Bokeh's.
 
 export const FONT = "Inter, system-ui, sans-serif";
-const DEFAULTS = { size: 4, line_color: "black", line_width: 1, line_alpha: 1, fill_color: "gray", fill_alpha: 1 };
+const DEFAULTS = {
+  size: 4,
+  line_color: "black",
+  line_width: 1,
+  line_alpha: 1,
+  fill_color: "gray",
+  fill_alpha: 1,
+};
 const DASHES = { dashed: [6, 6], dotted: [2, 4] };
 
 function polygon(ctx, x, y, corners) {
@@ -20,8 +27,15 @@ function segment(ctx, x0, y0, x1, y1) {
 const MARKERS = {
   circle: (ctx, x, y, r) => ctx.arc(x, y, r, 0, 2 * Math.PI),
   square: (ctx, x, y, r) => ctx.rect(x - r, y - r, 2 * r, 2 * r),
-  diamond: (ctx, x, y, r) => polygon(ctx, x, y, [[0, r], [r / 1.5, 0], [0, -r], [-r / 1.5, 0]]),
-  x: (ctx, x, y, r) => [0.7 * r, -0.7 * r].forEach((d) => segment(ctx, x - d, y - 0.7 * r, x + d, y + 0.7 * r)),
+  diamond: (ctx, x, y, r) =>
+    polygon(ctx, x, y, [
+      [0, r],
+      [r / 1.5, 0],
+      [0, -r],
+      [-r / 1.5, 0],
+    ]),
+  x: (ctx, x, y, r) =>
+    [0.7 * r, -0.7 * r].forEach((d) => segment(ctx, x - d, y - 0.7 * r, x + d, y + 0.7 * r)),
   circle_cross(ctx, x, y, r) {
     MARKERS.circle(ctx, x, y, r);
     segment(ctx, x - r, y, x + r, y);
@@ -65,7 +79,12 @@ const each = (column, filled, path) => (pen, data) => {
 
 const GLYPHS = {
   Line: (pen, data) => (pen.ctx.beginPath(), trace(pen, data), finish(pen, 0, false)),
-  Patch: (pen, data) => (pen.ctx.beginPath(), trace(pen, data), pen.ctx.closePath(), finish(pen, 0, true)),
+  Patch: (pen, data) => (
+    pen.ctx.beginPath(),
+    trace(pen, data),
+    pen.ctx.closePath(),
+    finish(pen, 0, true)
+  ),
   Segment: each("x0", false, ({ ctx, sx, sy }, { x0, y0, x1, y1 }, i) =>
     segment(ctx, sx(x0[i]), sy(y0[i]), sx(x1[i]), sy(y1[i])),
   ),
@@ -77,10 +96,21 @@ const GLYPHS = {
   ),
   Text({ ctx, sx, sy, value }, { x, y }) {
     ctx.font = `${value("text_font_style") ?? ""} ${value("text_font_size")} ${FONT}`;
-    Object.assign(ctx, { textAlign: value("text_align") ?? "left", textBaseline: value("text_baseline") ?? "bottom" });
-    Object.assign(ctx, { lineWidth: 4, lineJoin: "round", strokeStyle: value("background_fill_color") });
+    Object.assign(ctx, {
+      textAlign: value("text_align") ?? "left",
+      textBaseline: value("text_baseline") ?? "bottom",
+    });
+    Object.assign(ctx, {
+      lineWidth: 4,
+      lineJoin: "round",
+      strokeStyle: value("background_fill_color"),
+    });
     for (let i = 0; i < x.length; i++) {
-      const written = [value("text", i), sx(x[i]) + (value("x_offset", i) ?? 0), sy(y[i]) + (value("y_offset", i) ?? 0)];
+      const written = [
+        value("text", i),
+        sx(x[i]) + (value("x_offset", i) ?? 0),
+        sy(y[i]) + (value("y_offset", i) ?? 0),
+      ];
       if (value("background_fill_color")) ctx.strokeText(...written); // as a halo
       ctx.fillStyle = value("text_color", i);
       ctx.fillText(...written);
@@ -109,7 +139,10 @@ export function sketch(ctx, marks, sx, sy) {
     ctx.save();
     ctx.lineJoin = "bevel";
     ctx.setLineDash(DASHES[look.line_dash] ?? look.line_dash ?? []);
-    GLYPHS[glyph]({ ctx, sx, sy, value: (name, i) => (data[name] ? data[name][i] : look[name]) }, data);
+    GLYPHS[glyph](
+      { ctx, sx, sy, value: (name, i) => (data[name] ? data[name][i] : look[name]) },
+      data,
+    );
     ctx.restore();
   }
   ctx.beginPath(); // or Bokeh strokes our last path along with its outline

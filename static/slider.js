@@ -23,23 +23,40 @@ export function slider(store, request) {
   function update(next, value, disabled = false) {
     limits = next;
     const [low, high] = [position(next.low), position(next.high)];
-    const step = next.step ?? (next.log ? (high - low > 6 ? 0.05 : 0.01) : Number(((high - low) / 200).toPrecision(1)));
+    const step =
+      next.step ??
+      (next.log ? (high - low > 6 ? 0.05 : 0.01) : Number(((high - low) / 200).toPrecision(1)));
     const logStep = next.log && next.step ? 0.01 : step;
     const name = next.symbol ? `${next.symbol}, ${next.meaning}` : next.meaning;
     setText(symbol, next.symbol ?? "");
     setText(meaning, next.meaning);
     // Whole steps from zero, so that round values are among the stops.
-    setAttribute(range, "min", Number((Math.floor(low / (logStep || 1) + 1e-9) * logStep).toPrecision(12)));
-    setAttribute(range, "max", Number((Math.ceil(high / (logStep || 1) - 1e-9) * logStep).toPrecision(12)));
+    setAttribute(
+      range,
+      "min",
+      Number((Math.floor(low / (logStep || 1) + 1e-9) * logStep).toPrecision(12)),
+    );
+    setAttribute(
+      range,
+      "max",
+      Number((Math.ceil(high / (logStep || 1) - 1e-9) * logStep).toPrecision(12)),
+    );
     setAttribute(range, "step", logStep || "any");
     setAttribute(range, "aria-label", name);
     setAttribute(field, "aria-label", `Value of ${name}`);
-    const shown = disabled ? "∞" : typeof value === "number" ? String(Number(value.toPrecision(6))) : value;
+    const shown = disabled
+      ? "∞"
+      : typeof value === "number"
+        ? String(Number(value.toPrecision(6)))
+        : value;
     setAttribute(range, "aria-valuetext", shown);
     setField(field, shown);
     if (!edits && typeof value === "number") setField(range, disabled ? high : position(value));
     if (range.disabled !== disabled) range.disabled = field.disabled = disabled;
   }
 
-  return { element: h("div", { class: "slider" }, h("span", {}, symbol, meaning), field, range), update };
+  return {
+    element: h("div", { class: "slider" }, h("span", {}, symbol, meaning), field, range),
+    update,
+  };
 }

@@ -11,7 +11,8 @@ const PREVIEWS = {
   add: (state, { points }) =>
     withPoints(state, (X, y) => points.forEach(([a, b, sign]) => (X.push(a, b), y.push(sign)))),
   move: (state, { index, to }) => withPoints(state, (X) => X.splice(2 * index, 2, ...to)),
-  erase: (state, { index }) => withPoints(state, (X, y) => (X.splice(2 * index, 2), y.splice(index, 1))),
+  erase: (state, { index }) =>
+    withPoints(state, (X, y) => (X.splice(2 * index, 2), y.splice(index, 1))),
   flip: (state, { index }) => withPoints(state, (_, y) => (y[index] *= -1)),
   window: (state, { window }) => (state.scene = { ...state.scene, window }),
   view: (state, { view }) => (state.scene = { ...state.scene, view }),
@@ -28,7 +29,15 @@ export class Store extends EventTarget {
   /** Each is called with the state once a display frame, if anything changed. */
   renderers = [];
   /** What only this browser needs to know. */
-  local = { tool: 1, snap: false, hover: null, held: null, offline: false, edited: false, refusals: 0 };
+  local = {
+    tool: 1,
+    snap: false,
+    hover: null,
+    held: null,
+    offline: false,
+    edited: false,
+    refusals: 0,
+  };
 
   constructor(host) {
     super();
@@ -52,13 +61,23 @@ export class Store extends EventTarget {
   get state() {
     if (this.#state || !this.#received.scene) return this.#state;
     const pending = this.channel.pending;
-    this.#state = { ...this.#received, ...this.local, options: {}, pending, confirmed: this.#received };
+    this.#state = {
+      ...this.#received,
+      ...this.local,
+      options: {},
+      pending,
+      confirmed: this.#received,
+    };
     for (const request of pending) PREVIEWS[request.op]?.(this.#state, request);
     return this.#state;
   }
 
   send(request) {
-    if (this.local.offline && !(request.op in PREVIEWS) && !["settle", "resize"].includes(request.op)) {
+    if (
+      this.local.offline &&
+      !(request.op in PREVIEWS) &&
+      !["settle", "resize"].includes(request.op)
+    ) {
       this.emit("notice", { text: "That needs the server. Try again when it is back." });
       return;
     }

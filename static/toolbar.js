@@ -19,9 +19,12 @@ export function attachToolbar({ store, part, root, keys }, canvas) {
     const members = [...y.keys()].filter((i) => y[i] === sign);
     const mean = (axis) => members.reduce((sum, i) => sum + X[2 * i + axis], 0) / members.length;
     let centre = canvas.plot.toPixel([mean(0), mean(1)]);
-    if (!canvas.plot.frame.contains(...centre)) centre = [left + width * (0.5 + 0.18 * sign), top + height / 2];
+    if (!canvas.plot.frame.contains(...centre))
+      centre = [left + width * (0.5 + 0.18 * sign), top + height / 2];
     const [x, z] = centre.map((value) => value + 0.17 * Math.min(width, height) * gaussian());
-    return left < x && x < right && top < z && z < bottom ? canvas.placeAt([x, z]) : randomPlace(sign);
+    return left < x && x < right && top < z && z < bottom
+      ? canvas.placeAt([x, z])
+      : randomPlace(sign);
   }
 
   for (const { button, tool } of tools) {
@@ -33,7 +36,9 @@ export function attachToolbar({ store, part, root, keys }, canvas) {
       store.setLocal({ tool });
       button.setPointerCapture(event.pointerId);
       const edits = store.gesture();
-      const stop = whileHeld(() => edits.send({ op: "add", points: [[...randomPlace(tool), tool]] }));
+      const stop = whileHeld(() =>
+        edits.send({ op: "add", points: [[...randomPlace(tool), tool]] }),
+      );
       button.addEventListener("lostpointercapture", () => (stop(), edits.end()), { once: true });
     });
   }
@@ -45,7 +50,11 @@ export function attachToolbar({ store, part, root, keys }, canvas) {
     event.preventDefault();
     const place = [part("typed-x"), part("typed-y")].map((input) => parseNumber(input.value));
     const bad = place.find((value) => typeof value !== "number");
-    if (bad != null) return store.emit("notice", { text: `A coordinate must be a number, not “${bad}”.`, error: true });
+    if (bad != null)
+      return store.emit("notice", {
+        text: `A coordinate must be a number, not “${bad}”.`,
+        error: true,
+      });
     store.send({ op: "add", points: [[...place, Number(event.submitter.value)]] });
     if (!canvas.plot.frame.contains(...canvas.plot.toPixel(place))) store.send({ op: "frame" });
   });
@@ -54,28 +63,38 @@ export function attachToolbar({ store, part, root, keys }, canvas) {
   root.addEventListener("click", (event) => {
     const { target } = event;
     const open = menus.filter((menu) => menu.open);
-    for (const menu of open) menu.open = menu.contains(target) && !target.closest(".items > button");
-    const blank = target.isConnected && !target.closest("button, input, select, label, details, .slider, .plot, .chart, tr");
+    for (const menu of open)
+      menu.open = menu.contains(target) && !target.closest(".items > button");
+    const blank =
+      target.isConnected &&
+      !target.closest("button, input, select, label, details, .slider, .plot, .chart, tr");
     if (blank && !open.length) store.setLocal({ tool: null });
   });
   keys.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
     if (key === "escape") {
       const open = menus.find((menu) => menu.open);
-      if (open) (open.open = false), open.firstElementChild.focus();
+      if (open) ((open.open = false), open.firstElementChild.focus());
       else store.setLocal({ tool: null });
-    } else if ((event.ctrlKey || event.metaKey) && "zy".includes(key) && !event.composedPath()[0].dataset?.typing) {
+    } else if (
+      (event.ctrlKey || event.metaKey) &&
+      "zy".includes(key) &&
+      !event.composedPath()[0].dataset?.typing
+    ) {
       event.preventDefault();
-      if (store.local.held == null) store.send({ op: key === "y" || event.shiftKey ? "redo" : "undo" });
+      if (store.local.held == null)
+        store.send({ op: key === "y" || event.shiftKey ? "redo" : "undo" });
     }
   });
 
   store.renderers.push(({ tool, snap, scene, hover }) => {
     for (const entry of tools) setAttribute(entry.button, "aria-pressed", entry.tool === tool);
-    for (const label of root.querySelectorAll("[data-class]")) setText(label, scene.names.classes[label.dataset.class]);
+    for (const label of root.querySelectorAll("[data-class]"))
+      setText(label, scene.names.classes[label.dataset.class]);
     setAttribute(part("snap"), "aria-pressed", snap);
     setAttribute(canvas.element, "data-cursor", hover != null ? "point" : (tool ?? "pan"));
-    for (const name of ["undo", "redo"]) setAttribute(part(name), "aria-disabled", !scene.can[name]);
+    for (const name of ["undo", "redo"])
+      setAttribute(part(name), "aria-disabled", !scene.can[name]);
   });
 }
 

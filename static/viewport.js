@@ -10,7 +10,9 @@ export function visibleBox({ window: [left, right, bottom, top], equal_axes }, a
 
 /** The box scaled about a place, and then moved; unchanged where float64 would run out. */
 export function transformed(box, [x, y], factor, [dx, dy] = [0, 0]) {
-  const next = box.map((edge, i) => (i < 2 ? x + (edge - x) * factor + dx : y + (edge - y) * factor + dy));
+  const next = box.map((edge, i) =>
+    i < 2 ? x + (edge - x) * factor + dx : y + (edge - y) * factor + dy,
+  );
   const usable = (low, high) => high - low > 1e-11 * Math.abs(high) + 1e-50 && high - low < 1e50;
   return usable(next[0], next[1]) && usable(next[2], next[3]) ? next : box;
 }
