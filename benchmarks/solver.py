@@ -139,8 +139,6 @@ def accelerators():
     warm_up()
     cases = [
         ("Newton, RBF C = 100", "run.MAX_FREE", 0, ours("rbf", 100)),
-        ("Newton, RBF C = 1e4", "run.MAX_FREE", 0, ours("rbf", 1e4)),
-        ("stages, RBF C = 1e4", "driver.raise_in_stages", lambda *_: (), ours("rbf", 1e4)),
         ("interior, cubic C = 100", "driver.interior_start", lambda _: False, ours("poly", 100)),
         (
             "interior, σ = 5 C = 1e4",
@@ -148,6 +146,8 @@ def accelerators():
             lambda _: False,
             ours("rbf", 1e4, sigma=5),
         ),
+        ("stages, RBF C = 1e4", "driver.raise_in_stages", lambda _: (), ours("rbf", 1e4)),
+        ("stages, RBF C = 1e6", "driver.raise_in_stages", lambda _: (), ours("rbf", 1e6)),
     ]
     for label, name, stand_in, model in cases:
         runs = []
