@@ -135,23 +135,21 @@ def generic_qp():
 
 
 def accelerators():
-    """What each buys: the solver against itself without it, at N = 2,000."""
+    """What each buys: the solver against itself without it."""
     warm_up()
+    newton = "run.MAX_FREE", 0
+    interior = "driver.interior_start", lambda _: False
+    stages = "driver.raise_in_stages", lambda _: ()
     cases = [
-        ("Newton, RBF C = 100", "run.MAX_FREE", 0, ours("rbf", 100)),
-        ("interior, cubic C = 100", "driver.interior_start", lambda _: False, ours("poly", 100)),
-        (
-            "interior, σ = 5 C = 1e4",
-            "driver.interior_start",
-            lambda _: False,
-            ours("rbf", 1e4, sigma=5),
-        ),
-        ("stages, RBF C = 1e4", "driver.raise_in_stages", lambda _: (), ours("rbf", 1e4)),
-        ("stages, RBF C = 1e6", "driver.raise_in_stages", lambda _: (), ours("rbf", 1e6)),
+        ("Newton, RBF C = 100", newton, ours("rbf", 100), 2000),
+        ("interior, cubic C = 100", interior, ours("poly", 100), 2000),
+        ("interior, σ = 5 C = 1e4", interior, ours("rbf", 1e4, sigma=5), 2000),
+        ("stages, RBF C = 1e6", stages, ours("rbf", 1e6), 2000),
+        ("stages, C = 100, N = 20,000", stages, ours("rbf", 100), 20_000),
     ]
-    for label, name, stand_in, model in cases:
+    for label, (name, stand_in), model, count in cases:
         runs = []
-        for X, y in (problem(shape, 2000) for shape in NOISE):
+        for X, y in (problem(shape, count) for shape in NOISE):
             with patch(f"svm_core.numerics.solver.{name}", stand_in):
                 without = capped_seconds(model.fit, X, y)
             runs.append((certified_seconds(model, X, y), *without))
