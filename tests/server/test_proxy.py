@@ -14,6 +14,7 @@ from unittest.mock import patch
 
 import pytest
 
+from tests.browser.lab import Lab
 from tests.conftest import missing
 from tests.server.asking import eventually, get, visitors
 from tests.server.pages import add_point, embedded, expect_points
@@ -127,7 +128,7 @@ def test_under_a_prefix_a_visitor_outlives_their_replica(browser):
     with cluster("/course/svm") as (url, replicas), browser.new_page() as page:
         page.goto(url.rstrip("/"))
         add_point(page)
-        page.wait_for_url("**/#scene=*")
+        Lab(page, url).scene(lambda scene: len(scene.y) == 9)
         address = page.url
         spare, used = sorted(replicas, key=visitors)
         with page.expect_event("load", timeout=60_000):
