@@ -34,6 +34,8 @@ export class Channel {
   #count = 0;
   #timer = null;
   #sentAt = -Infinity;
+  // Asked anything before "start", the server would answer with its default scene.
+  #started = false;
   online = true;
   /** When the server last answered, or was first asked since. */
   heardAt = 0;
@@ -58,14 +60,15 @@ export class Channel {
   send(request) {
     const entry = { number: ++this.#count, request };
     enqueue(this.#queue, entry);
+    this.#started ||= request.op === "start";
     // Later in this task, so that requests made together travel together.
     queueMicrotask(() => this.#flush());
     return entry;
   }
 
   #flush() {
-    if (!this.online || this.#timer || !this.#queue.length || this.#flights.length >= IN_FLIGHT)
-      return;
+    if (!this.#started || !this.online || this.#timer) return;
+    if (!this.#queue.length || this.#flights.length >= IN_FLIGHT) return;
     const wait = this.#sentAt + SEND_PAUSE - performance.now();
     if (wait > 0) {
       this.#timer = setTimeout(() => ((this.#timer = null), this.#flush()), wait);

@@ -32,6 +32,29 @@ def test_a_reload_and_a_copied_link_restore_everything(visit):
     assert lab.scene(lambda s: len(s.y) == 42).settings.sigma == 0.7
 
 
+def test_a_reload_never_passes_through_the_default_scene(visit):
+    lab, sent, addresses = visit("preset=rings&n=40"), [], []
+    lab.page.mouse.click(*lab.spot(0.05, 0.5))
+    lab.scene(lambda s: len(s.y) == 41)
+    lab.page.on("websocket", lambda socket: socket.on("framesent", lambda text: sent.append(text)))
+    lab.page.on("framenavigated", lambda frame: addresses.append(frame.url.partition("#")[2]))
+    lab.page.reload()
+    lab.settle(points=41)
+    assert "start" in next(text for text in sent if "data_event" in text)
+    assert {len(from_link(link).y) for link in addresses if link} == {41}
+
+
+def test_back_leaves_a_lesson_for_the_points_before_it(lab):
+    lab.click((1.5, 0.25))
+    lab.scene(lambda s: len(s.y) == 9)
+    lab.page.locator("summary", has_text="Lessons").click()
+    lab.page.locator("details[open] button").first.click()
+    lab.scene(lambda s: s.lesson)
+    lab.page.go_back()
+    lab.settle(points=9)
+    assert lab.near(lab.scene(lambda s: not s.lesson).X[8], (1.5, 0.25))
+
+
 def test_a_damaged_link_says_so(visit):
     link = to_link(from_link("preset=moons"))
     lab = visit(link[:-40])
