@@ -138,12 +138,12 @@ def accelerators():
     """What each buys: the solver against itself without it."""
     warm_up()
     newton = "run.MAX_FREE", 0
-    interior = "driver.interior_start", lambda _: False
+    low_rank = "driver.low_rank_start", lambda _: False
     stages = "driver.raise_in_stages", lambda _: ()
     cases = [
         ("Newton, RBF C = 100", newton, ours("rbf", 100), 2000),
-        ("interior, cubic C = 100", interior, ours("poly", 100), 2000),
-        ("interior, σ = 5 C = 1e4", interior, ours("rbf", 1e4, sigma=5), 2000),
+        ("low rank, cubic C = 100", low_rank, ours("poly", 100), 2000),
+        ("low rank, σ = 5 C = 1e4", low_rank, ours("rbf", 1e4, sigma=5), 2000),
         ("stages, RBF C = 1e6", stages, ours("rbf", 1e6), 2000),
         ("stages, C = 100, N = 20,000", stages, ours("rbf", 100), 20_000),
     ]

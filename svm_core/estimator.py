@@ -172,13 +172,13 @@ def as_labels(y: ArrayLike | None, count: int) -> NDArray[Any]:
 def as_signs(labels: NDArray[Any]) -> tuple[NDArray[Any], Floats]:
     """The two classes, sorted, and +1 where a row has the second."""
     try:
-        if labels.dtype.kind in "fO" and (np.any(labels != labels) or np.any(labels == np.inf)):
-            raise InputError("y contains NaN or infinity")
         first = labels == labels[0]
-        other = labels[np.argmin(first)]
+        pair = labels[[0, first.argmin()]]
         # Sorting all the labels would take as long as a warm fit.
-        binary = (first | (labels == other)).all()
-        classes = np.unique(labels[[0, int(np.argmin(first))]] if binary else labels)
+        binary = np.count_nonzero(first) + np.count_nonzero(labels == pair[1]) == len(labels)
+        classes = np.sort(pair) if binary else np.unique(labels)
+        if labels.dtype.kind in "fO" and any(c != c or c == np.inf for c in classes.tolist()):
+            raise InputError("y contains NaN or infinity")
     except TypeError as error:
         raise InputError("y has missing labels, or labels of mixed types") from error
     if len(classes) == 1:

@@ -59,15 +59,18 @@ def announce_compiling() -> AbstractContextManager[Any]:
     return cast(AbstractContextManager[Any], event.install_listener("numba:compile", _Announcer()))
 
 
-def jit(*fastmath: str) -> Callable[[Function], Function]:
-    """``@jit()`` compiles a function. It may fuse multiply-adds, and take the named liberties."""
+def jit(*fastmath: str, allocates: bool = True) -> Callable[[Function], Function]:
+    """``@jit()`` compiles a function. It may fuse multiply-adds, and take the named liberties.
+
+    One that makes no array can say so, and is spared counting references to those that it borrows.
+    """
 
     def compile_lazily(function: Function) -> Function:
         # The setting is read at decoration. Put it back, for the caller's own Numba code.
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
         try:
-            flags = {"contract", *fastmath}
-            compiler = numba.njit(nogil=True, cache=True, error_model="numpy", fastmath=flags)
+            options = {"fastmath": {"contract", *fastmath}, "_nrt": allocates}
+            compiler = numba.njit(nogil=True, cache=True, error_model="numpy", **options)
             return cast(Function, compiler(function))
         finally:
             numba.config.CACHE_DIR = theirs

@@ -56,16 +56,32 @@ def add_scaled(total: Floats, factor: float, values: Floats) -> None:
         total[n] += factor * values[n]
 
 
+@jit(allocates=False)
+def add_rows(total: Floats, factors: Floats, table: Floats) -> None:
+    """total += factors @ table[:len(factors)]."""
+    count = len(factors)
+    # Four rows at a time: the loop is bound by its loads and stores of `total`.
+    for k in range(0, count - 3, 4):
+        a, b = table[k], table[k + 1]
+        c, d = table[k + 2], table[k + 3]
+        fa, fb, fc, fd = factors[k], factors[k + 1], factors[k + 2], factors[k + 3]
+        for n in range(len(total)):
+            total[n] += fa * a[n] + fb * b[n] + fc * c[n] + fd * d[n]
+    for k in range(count - count % 4, count):
+        add_scaled(total, factors[k], table[k])
+
+
 @jit()
 def take_columns(points: Floats, columns: np.ndarray) -> Floats:
     taken = np.empty((len(points), len(columns)))
     for d in range(len(points)):
+        row, source = taken[d], points[d]
         for n in range(len(columns)):
-            taken[d, n] = points[d, columns[n]]
+            row[n] = source[np.uint64(columns[n])]  # unsigned, to skip the test for a negative
     return taken
 
 
-@jit()
+@jit(allocates=False)
 def _apply_profile(form: Form, values: Floats) -> None:
     """Turn squared distances (GAUSSIAN) or inner products (the rest) into kernel values."""
     shape, scale, offset, degree = form
@@ -82,7 +98,7 @@ def _apply_profile(form: Form, values: Floats) -> None:
             values[n] = math.copysign((1.0 - decay) / (1.0 + decay), argument)
 
 
-@jit()
+@jit(allocates=False)
 def fill_row(form: Form, points: Floats, first: int, centres: Floats, i: int, row: Floats) -> None:
     """row[n] = k(point first + n, centre i)."""
     begun = 2 if form.shape == GAUSSIAN and len(points) >= 2 else 0
@@ -127,8 +143,10 @@ def add_expansion(form: Form, points: Floats, centres: Floats, weights: Floats, 
     """out[n] += sum over i of weights[i] k(point n, centre i). Returns the work done."""
     dimensions, count = points.shape
     if form.shape == DOT:
+        combined = np.empty(dimensions)
         for d in range(dimensions):
-            add_scaled(out, dot(centres[d], weights), points[d])
+            combined[d] = dot(centres[d], weights)
+        add_rows(out, combined, points)
         return int(dimensions * count)
     scratch = np.empty(BLOCK)
     for first in range(0, count, BLOCK):

@@ -6,8 +6,10 @@ import sys
 
 import numpy as np
 import pytest
+from numba.core.errors import TypingError
 
 from svm_core.numerics import contours, datasets, field, rows
+from svm_core.numerics.jit import jit
 from svm_core.numerics.kernels import RBF, Linear, Polynomial, Tanh
 from svm_core.numerics.solver import cholesky, solve
 from svm_core.numerics.solver.dual import new_cache
@@ -23,6 +25,15 @@ def test_exp_is_good_to_rounding():
     assert [rows.exp_negative(x) for x in xs] == pytest.approx(np.exp(xs), abs=3e-16)
     assert [rows.exp_negative(x) for x in xs] == pytest.approx(np.exp(xs), rel=1e-14, abs=0)
     assert rows.exp_negative(0.0) == 1 and 0 <= rows.exp_negative(-np.inf) < 1e-43
+
+
+def test_numba_still_takes_its_private_option_for_functions_that_do_not_allocate():
+    def fresh(count):
+        return np.zeros(count)
+
+    with pytest.raises(TypingError, match="zeros"):
+        jit(allocates=False)(fresh)(np.int32(3))
+    assert len(jit()(fresh)(3)) == 3
 
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=str)
@@ -60,11 +71,11 @@ def test_pair_steps_match_the_second_order_rule():
 def test_cholesky_solves_after_variables_are_left_out():
     random = np.random.default_rng(0)
     B, right = random.normal(size=(11, 30)), random.normal(size=11)
-    R, x, kept = B @ B.T, right.copy(), ~np.isin(np.arange(11), [0, 4, 10])
+    R, kept = np.column_stack([B @ B.T, right]), ~np.isin(np.arange(11), [0, 4, 10])
     cholesky.factor(R)
     for gone in (4, 10, 0):
         cholesky.leave_out(R, gone)
-    cholesky.forward(R, x)
+    x = R[:, -1].copy()
     cholesky.backward(R, x)
     assert x[kept] == pytest.approx(np.linalg.solve(B[kept] @ B[kept].T, right[kept]))
     assert not x[~kept].any()

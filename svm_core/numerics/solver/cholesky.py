@@ -1,4 +1,8 @@
-"""A = R'R in place, in the upper triangle. A variable that is left out has a zero row."""
+"""A = R'R in place, in the upper triangle. A variable that is left out has a zero row.
+
+Columns beyond the square hold right-hand sides b. Factoring turns each into the solution of
+R'u = b, and leaving a variable out keeps it so.
+"""
 
 import math
 
@@ -28,26 +32,13 @@ def factor(R: Floats) -> None:
 
 
 @jit()
-def forward(R: Floats, x: Floats) -> None:
-    """Solve R' x = x."""
-    for k in range(len(x)):
-        if R[k, k] == 0.0:
-            x[k] = 0.0
-            continue
-        x[k] /= R[k, k]
-        row, rest, solved = R[k][k + 1 :], x[k + 1 :], x[k]
-        for n in range(len(rest)):
-            rest[n] -= solved * row[n]
-
-
-@jit()
 def backward(R: Floats, x: Floats) -> None:
     """Solve R x = x."""
     for k in range(len(x) - 1, -1, -1):
-        x[k] = (x[k] - dot(R[k][k + 1 :], x[k + 1 :])) / R[k, k] if R[k, k] != 0.0 else 0.0
+        x[k] = (x[k] - dot(x[k + 1 :], R[k][k + 1 :])) / R[k, k] if R[k, k] != 0.0 else 0.0
 
 
-@jit()
+@jit(allocates=False)
 def leave_out(R: Floats, gone: int) -> None:
     """Fold a variable's row into those below it by Givens rotations: O(m²), not O(m³)."""
     R[gone, gone] = 0.0

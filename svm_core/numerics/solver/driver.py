@@ -10,7 +10,7 @@ import numpy as np
 from svm_core.numerics import Floats
 from svm_core.numerics.fit import Fit, Outcome
 from svm_core.numerics.kernels import RBF, Kernel
-from svm_core.numerics.solver.low_rank import interior_start
+from svm_core.numerics.solver.low_rank import low_rank_start
 from svm_core.numerics.solver.problem import Problem
 from svm_core.numerics.solver.run import Run
 from svm_core.numerics.solver.separability import why_no_hard_margin
@@ -57,7 +57,7 @@ def solve_steps(
         budget = BUDGET * max(1, len(y) // 20_000) ** 2
     badly_scaled = problem.largest_entry * min(C, 1.0) > 1e13
     run = Run(problem, budget // 100 if badly_scaled else budget)
-    if not (start is not None and warm_start(problem, start)) and not interior_start(problem):
+    if not (start is not None and warm_start(problem, start)) and not low_rank_start(problem):
         yield from raise_in_stages(run)
     fit = yield from _finish(run, tol)
     if badly_scaled and fit.outcome in (Outcome.BUDGET, Outcome.PRECISION):

@@ -7,11 +7,15 @@ low <= beta <= high. Its gradient is y − K beta, which equals b on the margin.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svm_core.numerics import Floats, Ints, rows
 from svm_core.numerics.jit import jit
 
+EPSILON = float(np.finfo(float).eps)
 CACHE_ENTRIES = 8_000_000  # 64 MB, held only while a working set is being solved
+
+Marks = NDArray[np.uint8]
 
 
 class Dual(NamedTuple):
@@ -43,12 +47,28 @@ def restrict(dual: Dual, members: Ints) -> Dual:
 
 
 @jit()
-def free_points(dual: Dual) -> Ints:
-    found, count = np.empty(len(dual.beta), np.int64), 0
-    for n in range(len(found)):
-        found[count] = n
-        count += (dual.low[n] < dual.beta[n]) & (dual.beta[n] < dual.high[n])
+def new_marks(count: int) -> Marks:
+    return np.zeros(8 * (count // 8 + 1), np.uint8)
+
+
+@jit()
+def marked(marks: Marks) -> Ints:
+    """Where the marks are 1. They are few, so eight are passed over at a time."""
+    found, count, words = np.empty(len(marks) + 1, np.int64), 0, marks.view(np.uint64)
+    for word in range(len(words)):
+        if words[word]:
+            for n in range(8 * word, 8 * word + 8):
+                found[count] = n
+                count += marks[n]
     return found[:count]
+
+
+@jit()
+def free_points(dual: Dual) -> Ints:
+    beta, low, high, marks = dual.beta, dual.low, dual.high, new_marks(len(dual.beta))
+    for n in range(len(beta)):
+        marks[n] = (low[n] < beta[n]) & (beta[n] < high[n])
+    return marked(marks)
 
 
 @jit()
@@ -58,7 +78,7 @@ def new_cache(count: int, entries: int) -> RowCache:
     return RowCache(table, np.full(count, -1), np.full(slots, -1), np.full(1, 0))
 
 
-@jit()
+@jit(allocates=False)
 def load_row(dual: Dual, cache: RowCache, i: int, keep: int) -> int:
     """The slot of row i. The oldest row gives way, unless it is that of point ``keep``."""
     if cache.slot_of[i] < 0:

@@ -1,4 +1,4 @@
-"""Accelerator: where the Gram matrix has low rank, start from an interior-point solution."""
+"""Accelerator: where the Gram matrix has low rank, start from a solution of the primal."""
 
 import math
 
@@ -6,8 +6,7 @@ import numpy as np
 
 from svm_core.numerics import Floats, rows
 from svm_core.numerics.jit import jit
-from svm_core.numerics.rows import add_scaled
-from svm_core.numerics.solver.interior import interior_point
+from svm_core.numerics.solver.lagrangian import minimise
 from svm_core.numerics.solver.problem import Problem
 
 MAX_RANK = 70
@@ -19,7 +18,7 @@ WORTHWHILE = 5000  # below this N C, the ascent is done sooner than a factor
 @jit()
 def _pivoted_cholesky(form: rows.Form, points: Floats, accuracy: float, G: Floats) -> int:
     """Fill rows of G by pivoted Cholesky until K − G'G is below ``accuracy``. Returns how many."""
-    residual = rows.diagonal(form, points)
+    residual, factors = rows.diagonal(form, points), np.empty(len(G))
     for rank in range(len(G)):
         pivot = 0
         for n in range(len(residual)):
@@ -29,7 +28,8 @@ def _pivoted_cholesky(form: rows.Form, points: Floats, accuracy: float, G: Float
         row, inverse = G[rank], 1.0 / math.sqrt(residual[pivot])
         rows.fill_row(form, points, 0, points, pivot, row)
         for k in range(rank):
-            add_scaled(row, -G[k, pivot], G[k])
+            factors[k] = -G[k, pivot]
+        rows.add_rows(row, factors[:rank], G)
         for n in range(len(row)):
             row[n] *= inverse
             residual[n] -= row[n] ** 2
@@ -53,18 +53,17 @@ def _factor(problem: Problem) -> Floats | None:
     return G[:rank]
 
 
-def interior_start(problem: Problem) -> bool:
+def low_rank_start(problem: Problem) -> bool:
     """Load a near-optimal point into a fresh problem, if this method suits it."""
-    y, C = problem.y, problem.C
-    if math.inf == C or not problem.kernel.convex or len(y) < MIN_POINTS:
+    y, dual = problem.y, problem.dual
+    if math.isinf(problem.C) or not problem.kernel.convex or len(y) < MIN_POINTS:
         return False
     if (G := _factor(problem)) is None:
         return False
-    Z = np.empty((len(G) + 1, len(y)))
-    np.multiply(G, y, out=Z[:-1])
-    Z[-1] = y
-    alpha = np.minimum(interior_point(Z, C), C)
-    support = np.flatnonzero(alpha > 0)
-    problem.move(support, (alpha * y)[support])
+    features, beta = np.empty((len(G) + 1, len(y))), np.zeros(len(y))
+    features[:-1], features[-1] = G, 1.0
+    minimise(dual._replace(points=features, beta=beta, gradient=y.copy()), problem.C)
+    support = (beta != 0).nonzero()[0]
+    problem.move(support, beta[support])
     problem.restore_balance()
     return True

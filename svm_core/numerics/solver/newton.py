@@ -7,7 +7,7 @@ import numpy as np
 
 from svm_core.numerics import Floats, Ints
 from svm_core.numerics.jit import jit
-from svm_core.numerics.rows import add_scaled, dot
+from svm_core.numerics.rows import add_scaled
 from svm_core.numerics.solver import cholesky
 from svm_core.numerics.solver.dual import Dual, RowCache, load_row, restrict
 
@@ -23,56 +23,60 @@ def newton_cost(free: int, count: int) -> int:
 
 @jit()
 def _factor_hessian(dual: Dual, cache: RowCache, free: Ints) -> Floats:
+    """The factor, with the gradient and a column of ones as its right-hand sides."""
     # Adding a constant changes nothing along Σ beta = 0, and makes the matrix regular across it.
-    smallest, largest = np.inf, 1e-100
+    smallest, largest, level = np.inf, 1e-100, 0.0
     for i in free:
         smallest, largest = min(smallest, dual.diagonal[i]), max(largest, dual.diagonal[i])
+        level += dual.gradient[i] / len(free)
     constant = max(smallest, 1e-6 * largest)
-    R = np.empty((len(free), len(free)))
+    R = np.empty((len(free), len(free) + 2))
     for k, i in enumerate(free):
         row = cache.table[load_row(dual, cache, i, i)]
         for n in range(k, len(free)):
             R[k, n] = row[free[n]] + constant
         R[k, k] *= 1.0 + RIDGE
+        R[k, -2], R[k, -1] = dual.gradient[i] - level, 1.0
     cholesky.factor(R)
     return R
 
 
 @jit()
-def _centre(R: Floats, values: Floats) -> int:
-    """Make the values sum to zero over the variables still in R, and count those."""
-    total, count = 0.0, 0
-    for k in range(len(R)):
+def _find_direction(R: Floats, direction: Floats) -> bool:
+    """The step to the optimum along Σ beta = 0, if two or more variables are left in R."""
+    size, across, square, count = len(R), 0.0, 0.0, 0
+    for k in range(size):
         if R[k, k] != 0.0:
-            total, count = total + values[k], count + 1
-    for k in range(len(R)):
-        values[k] = values[k] - total / count if R[k, k] != 0.0 else 0.0
-    return count
+            slope, one = R[k, size], R[k, size + 1]
+            across, square, count = across + slope * one, square + one * one, count + 1
+    if count < 2:
+        return False
+    for k in range(size):
+        direction[k] = R[k, size] = R[k, size] - (across / square) * R[k, size + 1]
+    cholesky.backward(R, direction)
+    stray = direction.sum() / count  # rounding, which would unbalance beta
+    for k in range(size):
+        direction[k] -= stray if R[k, k] != 0.0 else 0.0
+    return True
 
 
 @jit()
 def _walk(face: Dual, R: Floats) -> int:
     """Head for the optimum, leaving out each variable that meets its bound. Returns how many."""
-    beta, slope = face.beta, face.gradient
-    dropped = 0
-    while _centre(R, slope) > 1:
-        direction, ones = slope.copy(), np.full(len(R), 1.0)
-        cholesky.forward(R, direction)
-        cholesky.forward(R, ones)
-        add_scaled(direction, -dot(ones, direction) / dot(ones, ones), ones)
-        cholesky.backward(R, direction)
-        _centre(R, direction)
-        length, blocker, wall = 1.0, -1, 0.0
+    beta, low, high = face.beta, face.low, face.high
+    direction, dropped = np.empty(len(R)), 0
+    while _find_direction(R, direction):
+        length, blocker = 1.0, -1
         for k in range(len(R)):
-            bound = face.high[k] if direction[k] > 0.0 else face.low[k]
-            if direction[k] != 0.0 and (bound - beta[k]) / direction[k] < length:
-                length, blocker, wall = (bound - beta[k]) / direction[k], k, bound
+            room = high[k] - beta[k] if direction[k] > 0.0 else beta[k] - low[k]
+            if room < length * abs(direction[k]):
+                length, blocker = room / abs(direction[k]), k
         for k in range(len(R)):
-            beta[k] = min(max(beta[k] + length * direction[k], face.low[k]), face.high[k])
-            slope[k] *= 1.0 - length
+            beta[k] = min(max(beta[k] + length * direction[k], low[k]), high[k])
+            R[k, len(R)] *= 1.0 - length
         if blocker < 0:
             break
-        beta[blocker] = wall
+        beta[blocker] = high[blocker] if direction[blocker] > 0.0 else low[blocker]
         cholesky.leave_out(R, blocker)
         dropped += 1
     return dropped

@@ -64,7 +64,7 @@ def choose_partner(dual: Dual, i: int, row: Floats) -> int:
     return best & mask
 
 
-@jit()
+@jit(allocates=False)
 def pair_step(dual: Dual, cache: RowCache, i: int) -> tuple[int, float]:
     """Raise beta[i] and lower its partner's as much, clipped to the box.
 

@@ -1,4 +1,4 @@
-"""One problem being solved: its variables, kept feasible, and the certificate of each Fit."""
+"""One problem being solved: its variables, the rounding that they have gathered, and their Fit."""
 
 import math
 
@@ -7,8 +7,8 @@ import numpy as np
 from svm_core.numerics import Floats, Ints, rows
 from svm_core.numerics.fit import Fit, Outcome
 from svm_core.numerics.kernels import Kernel, Linear
-from svm_core.numerics.solver.ascent import EPSILON
-from svm_core.numerics.solver.dual import Dual, free_points
+from svm_core.numerics.solver import certificate, feasibility
+from svm_core.numerics.solver.dual import EPSILON, Dual
 
 MAX_EXTENDED_ENTRIES = 2_000_000  # extended precision is some fifty times slower
 
@@ -19,17 +19,19 @@ class Problem:
         features = kernel.features(X)
         self.explicit = features is not None
         points = rows.by_coordinate(X) if features is None else features
-        # Centring is exact, since b absorbs it, and rescues data far from the origin.
-        self.centre = points.mean(axis=1) if isinstance(kernel, Linear) else np.zeros(len(points))
-        points -= self.centre[:, None]
+        self.centre = np.zeros(len(points))
+        if isinstance(kernel, Linear):
+            # Centring is exact, since b absorbs it, and rescues data far from the origin.
+            self.centre = points.sum(axis=1) / len(y)
+            points -= self.centre[:, None]
         form = rows.Form(rows.DOT) if self.explicit else kernel.form
-        diagonal = rows.diagonal(form, points)
-        self.largest_entry = float(np.abs(diagonal).max()) if kernel.convex else math.nan
-        if not kernel.convex:  # off the diagonal its values may be the larger
-            positive = form._replace(offset=abs(form.offset))
-            self.largest_entry = float(rows.diagonal(positive, points).max())
+        # |k(x, z)| is at most the root of sizes[x] sizes[z]. A negative offset hides that size.
+        self._sizes = diagonal = rows.diagonal(form, points)
+        if form.offset < 0:
+            self._sizes = rows.diagonal(form._replace(offset=-form.offset), points)
+        self.largest_entry = float(self._sizes.max())
         # A hard margin gets a box too, at the size where float64 has nothing more to say.
-        self.cap = C if math.inf > C else 1e13 / (float(np.median(np.abs(diagonal))) or 1.0)
+        self.cap = 1e13 / (float(np.median(np.abs(diagonal))) or 1.0) if math.isinf(C) else C
         low, high, beta = np.zeros((3, len(y)))
         self.dual = Dual(form, points, diagonal, low, high, beta, y.copy())
         self.set_box(self.cap)
@@ -38,21 +40,22 @@ class Problem:
         self._exact_weights: Floats | None = None
 
     def set_box(self, cap: float) -> None:
-        np.minimum(0.0, cap * self.y, out=self.dual.low)
-        np.maximum(0.0, cap * self.y, out=self.dual.high)
+        ends = cap * self.y
+        np.minimum(0.0, ends, out=self.dual.low)
+        np.maximum(0.0, ends, out=self.dual.high)
 
     def note_movement(self, moved: float) -> None:
         self.drift += EPSILON * self.largest_entry * moved
         self._exact_weights = None
 
     def move(self, indices: Ints, beta: Floats) -> None:
-        """Set some variables, and patch the gradient."""
-        dual = self.dual
-        fall = dual.beta[indices] - beta
-        dual.beta[indices] = beta
-        centres = rows.take_columns(dual.points, indices)
-        rows.add_expansion(dual.form, dual.points, centres, fall, dual.gradient)
-        self.note_movement(float(np.abs(fall).sum()))
+        self.note_movement(feasibility.move(self.dual, indices, beta))
+
+    def restore_balance(self) -> None:
+        self.note_movement(feasibility.restore_balance(self.dual, self.cap))
+
+    def sweep_dust(self) -> None:
+        self.note_movement(feasibility.sweep_dust(self.dual, self.largest_entry))
 
     def rescale(self, old_cap: float, cap: float) -> None:
         """Scale every variable with the box."""
@@ -63,57 +66,39 @@ class Problem:
         self.drift *= cap / old_cap
         self.set_box(cap)
 
-    def restore_balance(self) -> None:
-        """Make Σ beta = 0, changing free variables first, then those that most want to move."""
-        dual = self.dual
-        excess = float(dual.beta.sum())
-        if abs(excess) <= EPSILON * np.abs(dual.beta).sum():
-            return
-        wall = dual.low if excess > 0 else dual.high
-        room = np.abs(dual.beta - wall)
-        order = free_points(dual)
-        if room[order].sum() < abs(excess):
-            urge = np.where(room > 0, math.copysign(1, excess) * dual.gradient, np.inf)
-            urge[order] = -np.inf
-            order = np.argsort(urge, kind="stable")
-        reach = np.cumsum(room[order])
-        used = order[: np.searchsorted(reach, abs(excess)) + 1]
-        beta = wall[used]
-        beta[-1] += math.copysign(max(0.0, reach[len(used) - 1] - abs(excess)), excess)
-        self.move(used, np.clip(beta, dual.low[used], dual.high[used]))
-
-    def sweep_dust(self) -> None:
-        """Put variables that only rounding keeps off a bound onto it."""
-        dual = self.dual
-        free = free_points(dual)
-        alpha = np.abs(dual.beta[free])
-        dust = 1e-11 * min(np.abs(dual.beta).max(), 10 / (self.largest_entry or 1.0))
-        near = np.minimum(alpha, self.cap - alpha) <= dust
-        if near.any():
-            walls = np.where(alpha[near] <= dust, 0.0, self.cap)
-            self.move(free[near], walls * self.y[free[near]])
-
     def refresh(self, accuracy: float) -> None:
         """Recompute the gradient, in extended precision if float64 cannot reach ``accuracy``."""
         dual = self.dual
-        support = np.flatnonzero(dual.beta)
+        support = (dual.beta != 0).nonzero()[0]
         beta = dual.beta[support]
-        noise = EPSILON * self.largest_entry * float(np.abs(beta).sum())
-        entries = len(self.y) * (len(dual.points) if self.explicit else len(support))
-        if noise > accuracy and entries <= MAX_EXTENDED_ENTRIES:
-            X: Floats = self.X.astype(np.longdouble)
-            features = self.kernel.features(X)
-            if features is None:
-                dual.gradient[:] = self.y - self.kernel.gram(X, X[support]) @ beta
-            else:
-                features -= self.centre[:, None]
-                weights = features[:, support] @ beta
-                dual.gradient[:] = self.y - weights @ features
-                self._exact_weights = weights.astype(float)
-            self.drift = noise * float(np.finfo(np.longdouble).eps) / EPSILON
-        elif self.drift > 2 * noise:
-            dual.beta[:], dual.gradient[:], self.drift = 0.0, self.y, 0.0
+        reach = float(np.abs(beta) @ np.sqrt(self._sizes[support]))
+        noise = EPSILON * math.sqrt(self.largest_entry) * reach
+        if self.drift > 2 * noise:
+            dual.beta[:], dual.gradient[:] = 0.0, self.y
             self.move(support, beta)
+            self.drift = noise
+        if noise > accuracy:
+            (self._refine_weights if self.explicit else self._refine_margin)(support)
+
+    def _refine_weights(self, support: Ints) -> None:
+        if self.dual.points.size <= MAX_EXTENDED_ENTRIES:
+            features = self.kernel.feature_map(self.X.astype(np.longdouble))
+            features -= self.centre[:, None]
+            weights = features[:, support] @ self.dual.beta[support]
+            self.dual.gradient[:] = self.y - weights @ features
+            self._exact_weights = weights.astype(float)
+            self.drift *= float(np.finfo(np.longdouble).eps) / EPSILON
+
+    def _refine_margin(self, support: Ints) -> None:
+        """A point that is surely on its own side of the margin adds nothing to the gap."""
+        dual, doubt = self.dual, 100 * self.drift
+        urge = dual.gradient - certificate.bias(dual)
+        may_rise, may_fall = dual.beta < dual.high, dual.beta > dual.low
+        near = np.flatnonzero((may_rise & (urge > -doubt)) | (may_fall & (urge < doubt)))
+        if len(near) * len(support) <= MAX_EXTENDED_ENTRIES:
+            X: Floats = self.X.astype(np.longdouble)
+            values = self.kernel.gram(X[near], X[support]) @ dual.beta[support]
+            dual.gradient[near] = self.y[near] - values
 
     @property
     def objective(self) -> float:
@@ -121,7 +106,7 @@ class Problem:
 
     def certify(self, outcome: Outcome) -> Fit:
         dual, y = self.dual, self.y
-        alpha, bias = np.abs(dual.beta), _bias(dual)
+        alpha, bias = np.abs(dual.beta), certificate.bias(dual)
         values = y - dual.gradient + bias
         margins = y * values
         weights, intercept = self._exact_weights, bias
@@ -130,38 +115,12 @@ class Problem:
         if weights is None:
             norm_squared = rows.dot(alpha, margins)
         else:
-            norm_squared, intercept = float(weights @ weights), bias - float(weights @ self.centre)
-        primal = _primal(norm_squared, margins, alpha, self.C)
-        objective = float(alpha.sum()) - 0.5 * norm_squared
+            norm_squared = rows.dot(weights, weights)
+            intercept -= rows.dot(weights, self.centre)
+        primal = certificate.primal(norm_squared, margins, alpha, self.C)
+        objective = rows.dot(dual.beta, y) - 0.5 * norm_squared
         gap = abs(primal - objective) / abs(primal) if 0 < abs(primal) < math.inf else math.inf
         return Fit(
             self.X, y, self.kernel, self.C, alpha, intercept, values, weights, norm_squared,
             primal, objective, gap, self.drift, self.iterations, outcome,
         )  # fmt: skip
-
-
-def _bias(dual: Dual) -> float:
-    """b from the free points; with none, the middle of the interval that the others allow."""
-    free = free_points(dual)
-    if len(free):
-        return float(dual.gradient[free].sum() / len(free))
-    at_low = dual.beta == dual.low
-    ends = [dual.gradient[at_low].max(initial=-np.inf), dual.gradient[~at_low].min(initial=np.inf)]
-    return float(np.mean([end for end in ends if math.isfinite(end)] or 0.0))
-
-
-def _primal(norm_squared: float, margins: Floats, alpha: Floats, C: float) -> float:
-    """The primal objective at (w, b), or at a multiple of it if that is lower.
-
-    Every multiple is a valid bound. At a large C, one just above 1 clears the slack that
-    rounding leaves on the points of the margin.
-    """
-
-    def at(multiple: float) -> float:
-        slack = float(np.maximum(0.0, 1.0 - multiple * margins).sum())
-        return 0.5 * multiple**2 * norm_squared + (C * slack if slack else 0.0)
-
-    closest = float(np.where(alpha < C, margins, 1.0).min())
-    if 1e-6 < closest < 1 and norm_squared > 0:
-        return min(at(1.0), at((1 + 2 * EPSILON) / closest))
-    return at(1.0)

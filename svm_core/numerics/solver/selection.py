@@ -4,13 +4,13 @@ import numpy as np
 
 from svm_core.numerics import Floats, Ints
 from svm_core.numerics.jit import jit
-from svm_core.numerics.solver.dual import Dual
+from svm_core.numerics.solver.dual import Dual, Marks, marked, new_marks
 
 SIDE = 96  # points taken from each bound
 
 
 @jit()
-def _mark_largest(scores: Floats, wanted: int, chosen: Floats) -> None:
+def _mark_largest(scores: Floats, wanted: int, chosen: Marks) -> None:
     """Mark about ``wanted`` of the largest scores that are not NaN, found by bisection."""
     lower, upper = np.inf, -np.inf
     for score in scores:
@@ -32,7 +32,7 @@ def _mark_largest(scores: Floats, wanted: int, chosen: Floats) -> None:
         if scores[n] >= lower:
             seen += 1
             if scores[n] > upper or seen % stride == 0:
-                chosen[n] = 1.0
+                chosen[n] = 1
 
 
 @jit()
@@ -40,17 +40,13 @@ def working_set(dual: Dual, free: Ints) -> Ints:
     """The free points, and from each bound those that most want to leave it."""
     count = len(dual.beta)
     side = max(SIDE, len(free) // 2)
-    chosen = np.full(count, 1.0 if len(free) + 3 * side >= count else 0.0)
-    if chosen[0] == 0.0:
-        scores = np.empty(count)
-        for sign, bound in ((1.0, dual.low), (-1.0, dual.high)):
-            for n in range(count):
-                scores[n] = sign * dual.gradient[n] if dual.beta[n] == bound[n] else np.nan
-            _mark_largest(scores, side, chosen)
-        for n in free:
-            chosen[n] = 1.0
-    members, taken = np.empty(count, np.int64), 0
-    for n in range(count):
-        members[taken] = n
-        taken += chosen[n] != 0.0
-    return members[:taken]
+    if len(free) + 3 * side >= count:
+        return np.arange(count)
+    chosen, scores = new_marks(count), np.empty(count)
+    for sign, bound in ((1.0, dual.low), (-1.0, dual.high)):
+        for n in range(count):
+            scores[n] = sign * dual.gradient[n] if dual.beta[n] == bound[n] else np.nan
+        _mark_largest(scores, side, chosen)
+    for n in free:
+        chosen[n] = 1
+    return marked(chosen)
