@@ -137,15 +137,15 @@ def generic_qp():
 def accelerators():
     """What each buys: the solver against itself without it."""
     warm_up()
-    newton = "run.MAX_FREE", 0
+    newton = "run.FUNDING", 0
     low_rank = "driver.low_rank_start", lambda _: False
     stages = "driver.raise_in_stages", lambda _: ()
     cases = [
         ("Newton, RBF C = 100", newton, ours("rbf", 100), 2000),
         ("low rank, cubic C = 100", low_rank, ours("poly", 100), 2000),
         ("low rank, σ = 5 C = 1e4", low_rank, ours("rbf", 1e4, sigma=5), 2000),
-        ("stages, RBF C = 1e6", stages, ours("rbf", 1e6), 2000),
-        ("stages, C = 100, N = 20,000", stages, ours("rbf", 100), 20_000),
+        ("stages, C = 1e4, N = 2,000", stages, ours("rbf", 1e4), 2000),
+        ("stages, C = 1e4, N = 20,000", stages, ours("rbf", 1e4), 20_000),
     ]
     for label, (name, stand_in), model, count in cases:
         runs = []

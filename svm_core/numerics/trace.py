@@ -97,7 +97,7 @@ def record(
     level = 0.0
     for step in range(limit + 1):
         fit = problem.certify(Outcome.RUNNING)
-        i, violation = extremes(dual, level)
+        i, _, violation = extremes(dual, level)
         level = float(dual.gradient[i])
         scores[:, step] = fit.primal, fit.dual, max(violation, 0.0)
         if violation <= TOLERANCE or step == limit:

@@ -60,7 +60,7 @@ def test_pair_steps_match_the_second_order_rule():
     for _ in range(40):
         gradient = y - K @ dual.beta
         rising, falling = dual.beta < dual.high, dual.beta > dual.low
-        i, violation = extremes(dual, 0.0)
+        i, _, violation = extremes(dual, 0.0)
         assert gradient[i] == pytest.approx(gradient[rising].max())
         assert violation == pytest.approx(gradient[i] - gradient[falling].min())
         gain = np.maximum(0, gradient[i] - gradient) ** 2 / np.maximum(2 - 2 * K[i], 1e-12)

@@ -17,26 +17,30 @@ from svm_core.numerics.solver.selection import working_set
 
 FULL_ROWS = 160  # cached over all the points
 POLISH = 20_000  # the work that a last Newton step may take
+ROUND = 150_000_000  # the most work for a working set, since a round cannot be interrupted
 
 
 @jit()
 def _solve_set(
-    dual: Dual, tolerance: float, limit: int, entries: int, max_free: int
-) -> tuple[int, int]:
-    """Pair steps, and a Newton step whenever they have cost half as much. Returns steps, work."""
+    dual: Dual, tolerance: float, limit: int, credit: int, entries: int, funding: int
+) -> tuple[int, int, int]:
+    """Pair steps, and a Newton step whenever ``funding`` times their work would pay for one.
+
+    ``credit`` is their work since the last. Returns the steps, the work and the credit.
+    """
     count = len(dual.beta)
     cache, row_cost = new_cache(count, entries), rows.row_cost(dual.points)
-    steps = work = credit = 0
+    steps = work = 0
     due, level = newton_cost(len(free_points(dual)), count), dual.gradient[0]
     while work + cache.misses[0] * row_cost < limit:
-        i, violation = extremes(dual, level)
+        i, _, violation = extremes(dual, level)
         level, met = dual.gradient[i], not violation > tolerance
         # A last Newton step, if it is cheap, turns "within tolerance" into "exact".
-        funds = 2 * credit + (POLISH if met and credit else 0)
-        if funds >= due:
+        funds = funding * credit + (POLISH if met and credit else 0)
+        if funds >= due and steps:
             free = free_points(dual)
             due = newton_cost(len(free), count)
-            if funds >= due and 1 < len(free) <= max_free:
+            if funds >= due and len(free) > 1:
                 work += newton_step(dual, cache, free)
                 credit = 0
                 continue
@@ -44,7 +48,7 @@ def _solve_set(
             break
         pair_step(dual, cache, i)
         steps, work, credit = steps + 1, work + count + 200, credit + count + 200
-    return steps, work + cache.misses[0] * row_cost
+    return steps, work + cache.misses[0] * row_cost, credit
 
 
 @jit()
@@ -79,26 +83,28 @@ def _adopt(dual: Dual, members: Ints, part: Dual, cache: RowCache) -> tuple[int,
 
 @jit()
 def ascend(
-    dual: Dual, tolerance: float, budget: int, entries: int, max_free: int
-) -> tuple[bool, int, int, float]:
+    dual: Dual, tolerance: float, budget: int, credit: int, entries: int, funding: int
+) -> tuple[bool, int, int, int, float]:
     """Run rounds until the KKT conditions hold to ``tolerance`` or ``budget`` work is spent.
 
-    Returns whether they hold, the pair steps, the work, and Σ |change of beta|.
+    Returns whether they hold, the pair steps, the work, the credit, and Σ |change of beta|.
     """
     count = len(dual.beta)
     cache = new_cache(count, min(entries // 2, FULL_ROWS * count))
     steps, work, moved, level = 0, 0, 0.0, 0.0
     while True:
         free = free_points(dual)
-        i, violation = extremes(dual, dual.gradient[free[0]] if len(free) else level)
+        i, j, violation = extremes(dual, dual.gradient[free[0]] if len(free) else level)
         level, target = dual.gradient[i], max(tolerance, _resolution(dual, free))
         if not violation > target or work >= budget:
-            return not violation > target, steps, work, moved
-        members = working_set(dual, free)
-        part, size = restrict(dual, members), len(members)
-        limit = size * (30 * size + count) + 3 * newton_cost(min(len(free), max_free), size) + 10**5
-        # Far from the optimum the next round undoes fine work, so ask for little.
-        goal = max(0.5 * target, 0.3 * violation if violation > 0.01 else 0.0)
-        part_steps, part_work = _solve_set(part, goal, limit, entries, max_free)
+            return not violation > target, steps, work, credit, moved
+        members = working_set(dual, free, i, j, work + credit)
+        part = restrict(dual, members)
+        size, taken = len(members), len(free_points(part))
+        limit = min(ROUND, size * (30 * size + count) + 3 * newton_cost(taken, size) + 10**5)
+        # Far from the optimum, or with free points left out, the next round undoes fine work.
+        share = 0.2 if violation > 0.05 else 0.03 if taken < len(free) else 0.0
+        goal = max(0.5 * target, share * violation)
+        part_steps, part_work, credit = _solve_set(part, goal, limit, credit, entries, funding)
         update_work, change = _adopt(dual, members, part, cache)
         steps, work, moved = steps + part_steps, work + part_work + update_work, moved + change

@@ -11,7 +11,8 @@ from svm_core.numerics.rows import add_scaled
 from svm_core.numerics.solver import cholesky
 from svm_core.numerics.solver.dual import Dual, RowCache, load_row, restrict
 
-MAX_FREE = 2000  # the factor then takes 32 MB
+FUNDING = 3  # Newton steps may take this many times the work of the pair steps
+MAX_WALK = 150_000_000  # work, after which a step stops where it is
 RIDGE = 2e-14
 
 
@@ -62,10 +63,10 @@ def _find_direction(R: Floats, direction: Floats) -> bool:
 
 @jit()
 def _walk(face: Dual, R: Floats) -> int:
-    """Head for the optimum, leaving out each variable that meets its bound. Returns how many."""
+    """Head for the optimum, leaving out each variable that meets its bound. Returns the work."""
     beta, low, high = face.beta, face.low, face.high
-    direction, dropped = np.empty(len(R)), 0
-    while _find_direction(R, direction):
+    direction, work = np.empty(len(R)), 0
+    while work < MAX_WALK and _find_direction(R, direction):
         length, blocker = 1.0, -1
         for k in range(len(R)):
             room = high[k] - beta[k] if direction[k] > 0.0 else beta[k] - low[k]
@@ -78,15 +79,15 @@ def _walk(face: Dual, R: Floats) -> int:
             break
         beta[blocker] = high[blocker] if direction[blocker] > 0.0 else low[blocker]
         cholesky.leave_out(R, blocker)
-        dropped += 1
-    return dropped
+        work += len(R) * (len(R) // 5 + 50)
+    return work
 
 
 @jit()
 def newton_step(dual: Dual, cache: RowCache, free: Ints) -> int:
     """Take the step if it raises the dual; rounding may spoil it. Returns the work done."""
     face = restrict(dual, free)
-    dropped = _walk(face, _factor_hessian(dual, cache, free))
+    walked = _walk(face, _factor_hessian(dual, cache, free))
     gradient = dual.gradient.copy()
     for k, i in enumerate(free):
         row = cache.table[load_row(dual, cache, i, i)]
@@ -99,4 +100,4 @@ def newton_step(dual: Dual, cache: RowCache, free: Ints) -> int:
             dual.beta[i] = face.beta[k]
         for n in range(len(gradient)):
             dual.gradient[n] = gradient[n]
-    return newton_cost(len(free), len(gradient)) + dropped * len(free) * (len(free) // 4 + 60)
+    return newton_cost(len(free), len(gradient)) + walked

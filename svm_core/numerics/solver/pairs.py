@@ -26,8 +26,8 @@ def _index_mask(count: int) -> int:
 
 
 @jit()
-def extremes(dual: Dual, level: float) -> tuple[int, float]:
-    """The point that most wants to rise, and by how much the KKT conditions are violated.
+def extremes(dual: Dual, level: float) -> tuple[int, int, float]:
+    """The points that most want to rise and to fall, and their violation of the KKT conditions.
 
     Gradients are compared as differences from ``level``, a rough b, so that the bits given up
     to the index do not matter near the optimum.
@@ -40,8 +40,8 @@ def extremes(dual: Dual, level: float) -> tuple[int, float]:
         top = max(top, (key & ~mask) | n if beta[n] < high[n] else LOWEST)
         bottom = max(bottom, (~key & ~mask) | n if beta[n] > low[n] else LOWEST)
     if top == LOWEST or bottom == LOWEST:
-        return 0, 0.0
-    return top & mask, gradient[top & mask] - gradient[bottom & mask]
+        return 0, 0, 0.0
+    return top & mask, bottom & mask, gradient[top & mask] - gradient[bottom & mask]
 
 
 @jit()

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from svm_core.numerics.fit import Fit, Outcome
 from svm_core.numerics.solver.ascent import ascend
 from svm_core.numerics.solver.dual import CACHE_ENTRIES
-from svm_core.numerics.solver.newton import MAX_FREE
+from svm_core.numerics.solver.newton import FUNDING
 from svm_core.numerics.solver.problem import Problem
 
 # Work is counted, not timed, so that results repeat. A unit takes one or two nanoseconds.
@@ -18,6 +18,7 @@ class Run:
         self.problem, self.budget = problem, budget
         self._slice = max(SLICE, 4000 * len(problem.y))  # enough rounds to repay the row cache
         self._pause_at = budget - self._slice
+        self._credit = 0
         self._best: Fit | None = None
 
     def climb(self, tolerance: float) -> Generator[Fit, None, bool]:
@@ -28,9 +29,9 @@ class Run:
                 self._pause_at = self.budget - self._slice
                 yield self.best()
             # A hard margin is watched after every round, since its dual may grow for ever.
-            allowance = 1 if math.inf == problem.C else self.budget - max(0, self._pause_at)
-            done, steps, work, moved = ascend(
-                problem.dual, tolerance, allowance, CACHE_ENTRIES, MAX_FREE
+            allowance = 1 if math.isinf(problem.C) else self.budget - max(0, self._pause_at)
+            done, steps, work, self._credit, moved = ascend(
+                problem.dual, tolerance, allowance, self._credit, CACHE_ENTRIES, FUNDING
             )
             problem.iterations += steps
             problem.note_movement(moved)
@@ -50,4 +51,4 @@ class Run:
     def unbounded(self) -> bool:
         """By weak duality, any hard margin is then under a millionth of the data's size."""
         problem = self.problem
-        return math.inf == problem.C and not abs(problem.objective) < problem.cap / 20
+        return math.isinf(problem.C) and not abs(problem.objective) < problem.cap / 20

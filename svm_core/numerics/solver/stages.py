@@ -9,9 +9,9 @@ import numpy as np
 from svm_core.numerics.fit import Fit
 from svm_core.numerics.solver.run import Run
 
-FIRST_C = 10.0  # the most for a first stage, where the kernel's values reach 1
-GROWTH = 5.0
-MAX_STAGES = 16
+FIRST_C = 100.0  # the most for a first stage, where the kernel's values reach 1
+GROWTH = 10.0
+MAX_STAGES = 11
 ROUGHLY = 1.0  # the KKT violation at which a stage ends
 
 
