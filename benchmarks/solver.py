@@ -21,7 +21,7 @@ from benchmarks.timing import (
 from svm_core import KernelSVM
 from svm_core.numerics import field as fields
 from svm_core.numerics.kernels import RBF
-from svm_core.numerics.solver import solve, warm_up
+from svm_core.numerics.solver import solve, solve_steps, warm_up
 from tests.oracle import independent_gap, random_problem
 
 
@@ -156,20 +156,27 @@ def accelerators():
         report(label, runs)
 
 
+def slices(X, y, kernel, C):
+    """The seconds of each slice of a cold fit, and whether it was solved."""
+    steps = [(time.perf_counter(), False)]
+    steps += [(time.perf_counter(), fit.converged) for fit in solve_steps(X, y, kernel, C)]
+    return np.diff([moment for moment, _ in steps]), steps[-1][1]
+
+
 def slowest():
-    """The three slowest cold RBF fits over a grid of σ and C, on overlapping blobs."""
-    warnings.simplefilter("ignore")
-    for count, prices in ((200, (1, 1e3, 1e6)), (2000, (1, 1e3, 1e6)), (20_000, (1,))):
+    """The slowest cold RBF fits on overlapping blobs, and the longest that an edit would wait."""
+    warm_up()
+    for count in (200, 2000, 20_000):
         X, y = problem("overlap", count)
-        results = []
-        for sigma in (0.03, 0.1, 0.3, 1, 3, 100):
-            for C in prices:
-                model = ours("rbf", C, sigma=sigma)
-                results.append((seconds(model.fit, X, y), sigma, C, model.converged_))
-        for taken, sigma, C, solved in sorted(results)[:-4:-1]:
-            ending = "solved" if solved else "stopped"
-            print(f"  N = {count:,}, σ = {sigma}, C = {C:g}: {taken:.3f} s, {ending}")
-        print(f"  N = {count:,}: {sum(r[3] for r in results)} of {len(results)} solved", flush=True)
+        for C in (1, 1e3, 1e6):
+            runs = {sigma: slices(X, y, RBF(sigma), C) for sigma in (0.03, 0.1, 0.3, 1, 3, 100)}
+            worst = max(runs, key=lambda sigma: runs[sigma][0].sum())
+            stopped = [sigma for sigma, (_, solved) in runs.items() if not solved]
+            print(
+                f"  N = {count:,}, C = {C:g}: {runs[worst][0].sum():.3f} s at σ = {worst}; longest "
+                f"slice {max(times.max() for times, _ in runs.values()):.3f} s; stopped: {stopped}",
+                flush=True,
+            )
 
 
 def gaps():

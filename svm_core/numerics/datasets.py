@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svm_core.numerics import Floats, Ints
+from svm_core.numerics import Floats
 
 # Labels and a random source -> the noiseless points.
 Shape = Callable[[Floats, np.random.RandomState], Floats]
@@ -62,14 +62,3 @@ def generate(name: str, count: int, noise: float, seed: int) -> tuple[Floats, Fl
     random = np.random.RandomState(seed)  # NumPy promises that this stream never changes
     y = np.where(np.arange(count) < max(1, round(share * count)), 1.0, -1.0)
     return np.round(shape(y, random) + random.normal(0, noise, (count, 2)), 4), y
-
-
-def stratified_sample(y: Floats, size: int, seed: int = 0) -> Ints:
-    """``size`` sorted rows that keep the classes' shares, with at least one of each class."""
-    if len(y) <= size:
-        return np.arange(len(y))
-    random = np.random.RandomState(seed)
-    rare, common = sorted((np.flatnonzero(y > 0), np.flatnonzero(y < 0)), key=len)
-    taken = min(len(rare), max(1, round(size * len(rare) / len(y))))
-    parts = [random.permutation(rare)[:taken], random.permutation(common)[: size - taken]]
-    return np.sort(np.concatenate(parts))

@@ -8,9 +8,9 @@ import numpy as np
 from svm_core.numerics import Floats, Ints, rows
 from svm_core.numerics.coordinate import penalised_steps
 from svm_core.numerics.kernels import RBF, Kernel, Linear
+from svm_core.numerics.sampling import stable_order
 from svm_core.numerics.scaling import Scaling
 from svm_core.numerics.solver import solve_steps
-from svm_core.numerics.validation import stable_order
 
 NEWTON_STEPS = 100
 BUDGET = 3_000_000_000  # in the solver's units of work

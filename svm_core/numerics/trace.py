@@ -7,9 +7,9 @@ from typing import TypeVar, cast
 import numpy as np
 
 from svm_core.numerics import Floats, Ints
-from svm_core.numerics.datasets import stratified_sample
 from svm_core.numerics.fit import Fit, Outcome
 from svm_core.numerics.kernels import Kernel
+from svm_core.numerics.sampling import stratified_sample
 from svm_core.numerics.solver.dual import new_cache
 from svm_core.numerics.solver.pairs import extremes, pair_step
 from svm_core.numerics.solver.problem import Problem

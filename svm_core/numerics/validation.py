@@ -4,7 +4,6 @@ The long jobs fill in a ledger, an array with one count of errors for each fit: 
 run, and infinite if it did not converge. They skip what is filled in, so they can be resumed.
 """
 
-import math
 from collections.abc import Generator, Hashable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +13,7 @@ import numpy as np
 from svm_core.numerics import Bools, Floats, Ints
 from svm_core.numerics.fit import Fit, predict
 from svm_core.numerics.kernels import RBF, Kernel
+from svm_core.numerics.sampling import stable_order
 from svm_core.numerics.scaling import Scaling
 from svm_core.numerics.solver import solve_steps
 
@@ -25,22 +25,8 @@ PRICES = np.array([10.0**power for power in range(-3, 6)])
 BANDWIDTHS = np.array([0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20])  # for data of about unit spread
 
 
-def stable_order(count: int) -> Ints:
-    """A shuffle of the rows in which adding one at the end leaves the others in their order."""
-    return np.argsort(np.random.default_rng(0).random(count))
-
-
 def smaller_class(y: Floats) -> int:
     return int(min((y > 0).sum(), (y < 0).sum()))
-
-
-def sample_for_folds(y: Floats, size: int) -> Ints:
-    """At most ``size`` rows in the classes' shares, but with one of each for every fold."""
-    rare, common = sorted((1, -1), key=lambda sign: int((y == sign).sum()))
-    order, count = stable_order(len(y)), smaller_class(y)
-    taken = min(count, max(FOLDS, math.ceil(size * count / len(y))))
-    chosen = [order[y[order] == rare][:taken], order[y[order] == common][: size - taken]]
-    return np.sort(np.concatenate(chosen))
 
 
 def stratified_folds(y: Floats, count: int) -> Ints:

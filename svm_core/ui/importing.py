@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from svm_core.errors import InputError
-from svm_core.numerics.datasets import stratified_sample
+from svm_core.numerics.sampling import stratified_sample
 from svm_core.scene import edits
 from svm_core.scene.model import MAX_POINTS, Scene
 from svm_core.tables import Choice, Points, Table, choose_points, read_tables

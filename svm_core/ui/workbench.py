@@ -62,7 +62,8 @@ class Workbench:
     def advance(self) -> bytes:
         """One slice of background work, and a frame if it is worth one."""
         if self._current().state == "solving":
-            waiting = self._solve_slice().state == "solving"
+            self._snapshot = self._solve_slice()
+            waiting = self._snapshot.state == "solving"
             news = not waiting or time.monotonic() > self._drawn_at + PROGRESS_PAUSE
         else:
             news = False
@@ -107,14 +108,14 @@ class Workbench:
         scene = self.desk.scene
         if self._snapshot is None or not self._snapshot.scene.same_problem(scene):
             self._solver = snapshots(scene, self._last_good)
-            return self._solve_slice()
+            self._snapshot = self._solve_slice()
         return replace(self._snapshot, scene=scene, pixels=self._pixels)
 
     def _solve_slice(self) -> Snapshot:
-        self._snapshot = snapshot = next(self._solver)
+        snapshot = next(self._solver)
         if snapshot.state == "solved":
             self._last_good = snapshot.result
-        return replace(snapshot, scene=self.desk.scene, pixels=self._pixels)
+        return snapshot
 
     def _draw(self) -> bytes:
         snapshot, desk = self._current(), self.desk

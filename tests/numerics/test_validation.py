@@ -41,9 +41,6 @@ def test_folds_samples_and_splits_keep_a_rare_class():
     folds = validation.stratified_folds(y, 5)
     assert sorted(np.bincount(folds[y > 0])) == [1, 1, 1, 2, 2]
     assert list(np.bincount(folds)) == [1000] * 5
-    rows = validation.sample_for_folds(y, 600)
-    assert (len(set(rows)), (y[rows] > 0).sum()) == (600, 5)
-    assert list(validation.sample_for_folds(y[:20], 600)) == list(range(20))
     assert validation.stratified_split(y[5:8]).tolist().count(True) == 1
 
 

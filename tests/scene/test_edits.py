@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from svm_core.errors import InputError
-from svm_core.numerics.datasets import stratified_sample
 from svm_core.scene import history
 from svm_core.scene.edits import apply
 from svm_core.scene.history import History
@@ -77,12 +76,3 @@ def test_history_is_bounded():
     for index in range(40):
         past.record(apply(past.scene, {"op": "erase", "index": index}))
     assert 5 <= len(past.done) <= history.MAX_STORED_POINTS / 19_900
-
-
-def test_a_stratified_sample_keeps_shares_and_the_rarest_class():
-    y = np.repeat([1.0, -1.0], [3000, 27_000])
-    assert np.unique(y[stratified_sample(y, 20_000)], return_counts=True)[1].tolist() == [
-        18_000,
-        2000,
-    ]
-    assert y[2999:][stratified_sample(y[2999:], 10)].max() == 1

@@ -10,8 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svm_core import KernelSVM, read_points
+from svm_core.numerics.fit import FREE
 from svm_core.scene.edits import EDITS
-from svm_core.ui import assets
+from svm_core.scene.saving import from_link
+from svm_core.ui import assets, picture
 from svm_core.ui.desk import Course
 from svm_core.ui.snapshot import solved
 from svm_core.ui.views import VIEWS
@@ -185,3 +187,11 @@ values = st.recursive(
 def test_a_malformed_request_gets_an_answer_and_no_traceback(arguments):
     requests = [{**each, "op": op} for each in arguments for op in OPS]
     assert run(Workbench(Course()), *requests, slices=0)["ack"] == 1
+
+
+def test_a_larger_alpha_has_a_larger_ring():
+    snapshot = solved(from_link("preset=moons&n=80&noise=0.5"))
+    bound, free, _ = picture.ring_marks(snapshot, snapshot.fit)
+    alpha = snapshot.fit.alpha[snapshot.fit.status == FREE]
+    assert (np.diff(free.data["size"][np.argsort(alpha)]) > 0).all() and len(alpha) > 3
+    assert free.data["size"].max() < bound.data["size"].min()

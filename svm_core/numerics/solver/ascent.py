@@ -10,7 +10,15 @@ import numpy as np
 
 from svm_core.numerics import Ints, rows
 from svm_core.numerics.jit import jit
-from svm_core.numerics.solver.dual import EPSILON, Dual, RowCache, free_points, load_row, new_cache, restrict
+from svm_core.numerics.solver.dual import (
+    EPSILON,
+    Dual,
+    RowCache,
+    free_points,
+    load_row,
+    new_cache,
+    restrict,
+)
 from svm_core.numerics.solver.newton import newton_cost, newton_step
 from svm_core.numerics.solver.pairs import extremes, pair_step
 from svm_core.numerics.solver.selection import working_set

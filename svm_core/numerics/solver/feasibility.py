@@ -1,4 +1,4 @@
-"""Moves that keep the gradient true, and the variables feasible. Each returns Σ |change of beta|."""
+"""Moves that keep the gradient true and beta feasible. Each returns Σ |change of beta|."""
 
 import math
 
@@ -62,9 +62,10 @@ def restore_balance(dual: Dual, cap: float) -> float:
     for n in range(count):
         reluctance[n] = np.inf if dual.beta[n] == wall[n] else sign * dual.gradient[n]
     used, beta, taken, left = np.empty(count, np.int64), np.empty(count), 0, abs(excess)
-    while left > 0.0 and taken < count:
-        n = free[taken] if taken < len(free) else np.argmin(reluctance)
+    while left > taken * EPSILON * abs(excess) and taken < count:
+        n = free[taken] if taken < len(free) else int(np.argmin(reluctance))
         room = abs(dual.beta[n] - wall[n])
-        used[taken], beta[taken] = n, wall[n] if room <= left else dual.beta[n] - sign * left
+        to_wall = room <= left + taken * EPSILON * abs(excess)  # or rounding would leave dust
+        used[taken], beta[taken] = n, wall[n] if to_wall else dual.beta[n] - sign * left
         reluctance[n], taken, left = np.inf, taken + 1, left - room
     return move(dual, used[:taken], beta[:taken])

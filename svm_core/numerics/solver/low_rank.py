@@ -9,10 +9,10 @@ from svm_core.numerics.jit import jit
 from svm_core.numerics.solver.lagrangian import minimise
 from svm_core.numerics.solver.problem import Problem
 
-MAX_RANK = 70
+MAX_RANK = 50
 MIN_POINTS = 100
 SAMPLE = 200
-WORTHWHILE = 5000  # below this N C, the ascent is done sooner than a factor
+WORTHWHILE = 1000  # below this N C, the ascent is done sooner than a factor
 
 
 @jit()
@@ -43,7 +43,7 @@ def _factor(problem: Problem) -> Floats | None:
         return points if len(points) <= MAX_RANK else None
     if len(problem.y) * problem.C < WORTHWHILE:
         return None
-    accuracy = max(1e-14 * problem.largest_entry, min(1e-4, 1 / problem.C))
+    accuracy = max(1e-14 * problem.largest_entry, min(1e-4, 0.03 / problem.C))
     # A sample first, which shows cheaply if the rank is too high.
     for some in (points[:, :: 1 + len(problem.y) // SAMPLE].copy(), points):
         G = np.empty((MAX_RANK + 1, some.shape[1]))

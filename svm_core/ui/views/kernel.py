@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 
 from svm_core.numerics import Floats, Ints, spectrum
-from svm_core.numerics.datasets import stratified_sample
 from svm_core.numerics.fit import Fit, Outcome, predict
 from svm_core.numerics.kernels import Kernel
+from svm_core.numerics.sampling import stratified_sample
 from svm_core.numerics.spectrum import Spectrum
 from svm_core.ui import parts, theme
 from svm_core.ui.blocks import Axis, Block, Chart, Facts, Note, Select, Table, figure

@@ -11,6 +11,7 @@ import numpy as np
 from svm_core.numerics import Floats, contours, datasets, field, validation
 from svm_core.numerics.fit import Fit, Outcome
 from svm_core.numerics.kernels import RBF
+from svm_core.numerics.sampling import stratified_sample
 from svm_core.numerics.scaling import Scaling
 from svm_core.numerics.validation import PRICES, LeaveOneOut, Model, Search
 from svm_core.scene import checks
@@ -106,7 +107,7 @@ def _nearest(values: Floats, target: float) -> int:
 
 def _search(snapshot: Snapshot) -> Search:
     y, settings = snapshot.scene.y, snapshot.scene.settings
-    rows = validation.sample_for_folds(y, MAX_SEARCH)
+    rows = stratified_sample(y, MAX_SEARCH, least=validation.FOLDS)
     return Search(snapshot.X[rows], y[rows], settings.make_kernel(), settings.standardize)
 
 
