@@ -75,14 +75,11 @@ def edited(edit, model, X, y, random):
 def warm():
     """A warm RBF refit at N = 2,000 (the mean of 20) against a cold SVC."""
     warm_up()
-    cases = [
-        (X, y, C, capped_seconds(theirs(ours("rbf", C)).fit, X, y)) for X, y, C in problems(2000)
-    ]
     everything = []
     for edit in ("add", "move", "delete", "C x 1.1", "sigma x 1.05"):
         runs, random = [], np.random.default_rng(0)
-        for X, y, C, peer in cases:
-            times = []
+        for X, y, C in problems(2000):
+            times, peer = [], capped_seconds(theirs(ours("rbf", C)).fit, X, y)
             for _ in range(20):
                 model = ours("rbf", C, warm_start=True).fit(X, y)
                 changed = edited(edit, model, X, y, random)

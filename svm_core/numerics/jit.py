@@ -48,7 +48,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, _: Any) -> None:
         if not self.said:
             self.said = True
-            print("Compiling the solver, once. It takes about half a minute.", file=sys.stderr)
+            print("Compiling the solver, once. It takes about a minute.", file=sys.stderr)
 
     def on_end(self, _: Any) -> None:
         pass
