@@ -5,6 +5,8 @@ import { Plot } from "./plot.js";
 import { roundStep, roundTo, visibleBox } from "./viewport.js";
 
 const GRID_PIXELS = 58; // the least between grid lines
+const CROWD = 3000; // points; more would bury the boundary, and one class the other
+const PASSES = 12; // in which a crowd's classes take turns to be painted
 
 export function highlight(places, size, color) {
   const data = { x: places.map((place) => place[0]), y: places.map((place) => place[1]) };
@@ -54,8 +56,9 @@ export class Canvas {
     if (!this.aspect) return;
     this.#showBox(state.scene, this.aspect, this.plot.frame.width);
     this.#showPoints(state.points, state.held, state.scene.names.classes);
-    this.#showFit(state.field, state.rings, state.view?.overlay, state.compare?.overlay);
     const { X, y, size } = state.points;
+    const overlays = [state.view?.overlay, state.compare?.overlay];
+    this.#showFit(state.field, state.rings, y.length > CROWD, ...overlays);
     const hovered =
       state.hover != null && state.hover < y.length
         ? [[X[2 * state.hover], X[2 * state.hover + 1]]]
@@ -97,15 +100,22 @@ export class Canvas {
 
   /** The held point is left out, so that dragging it does not repaint the others. */
   #showPoints = whenChanged((points, held, names) => {
-    const marks = this.#pointMarks(points, (index) => index !== held);
-    this.#classKeys = marks.map((mark, i) => Object.assign(mark, { label: names[1 - i] }));
-    this.plot.draw("points", marks);
+    const passes = points.y.length > CROWD ? PASSES : 1;
+    const marks = Array.from({ length: passes }, (_, pass) =>
+      this.#pointMarks(points, (index) => index !== held && (index >> 1) % passes === pass),
+    );
+    this.#classKeys = marks[0].map((mark, i) => Object.assign(mark, { label: names[1 - i] }));
+    this.plot.draw("points", marks.flat());
   });
 
   #classKeys = [];
 
-  #showFit = whenChanged((field, rings, view = [], compare = []) => {
-    this.plot.draw("field", field);
+  #showFit = whenChanged((field, rings, crowded, view = [], compare = []) => {
+    const raised = field.filter((mark) => crowded && mark.glyph === "Line");
+    this.plot.draw(
+      "field",
+      field.filter((mark) => !raised.includes(mark)),
+    );
     this.plot.draw("rings", rings);
     const added = [...(compare ?? []), ...(view ?? [])];
     const onTop = (mark) => mark.handle || mark.glyph === "Text";
@@ -113,7 +123,7 @@ export class Canvas {
       "overlay",
       added.filter((mark) => !onTop(mark)),
     );
-    this.plot.draw("top", added.filter(onTop));
+    this.plot.draw("top", [...raised, ...added.filter(onTop)]);
     showLegend(this.app.part("view-legend"), added);
   });
 

@@ -27,6 +27,28 @@ def test_the_main_controls_fit_a_laptop_and_nothing_scrolls_sideways(lab):
             lab.page.keyboard.press("Escape")
 
 
+def test_long_numbers_neither_collide_nor_are_cut(visit):
+    lab = visit("preset=overlap&n=20000")
+    for value in ("1000000", "0.000112"):
+        lab.type(lab.field("C"), value)
+        lab.settle()
+        assert lab.field("C").evaluate("e => e.scrollWidth <= e.clientWidth")
+    facts = lab.page.locator("#facts")
+    spans = """facts => {
+        facts.querySelectorAll("dd")[2].textContent = "0.0005839";
+        return [...facts.querySelectorAll("dd")].flatMap((dd) => {
+            const text = new Range();
+            text.selectNodeContents(dd);
+            return [text.getBoundingClientRect().left, text.getBoundingClientRect().right];
+        });
+    }"""
+    for width, height in ((1366, 768), (820, 1180), (360, 740)):
+        lab.page.set_viewport_size({"width": width, "height": height})
+        edges = [*facts.evaluate(spans), width]
+        assert edges == sorted(edges)
+        assert lab.page.locator(".lab").evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
 def test_every_control_is_named_and_reached_by_tab(visit):
     lab = visit("preset=moons&view=solver")
     expect(lab.button("Play")).to_be_visible()

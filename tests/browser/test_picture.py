@@ -96,3 +96,14 @@ def test_marks_legend_and_hover_card(visit):
     assert shown == pytest.approx(true, rel=1e-3)
     lab.page.mouse.move(*lab.spot(0.01, 0.01))
     expect(lab.card).to_be_hidden()
+
+
+def test_a_crowd_hides_neither_the_boundary_nor_a_class(visit):
+    link = "preset=overlap&n=20000"
+    lab, fit = visit(link), solved(from_link(link)).fit
+    middle = -fit.intercept * fit.weights / fit.norm_squared  # of the boundary, and of the crowd
+    x, y = np.rint(lab.pixel(middle) - lab.area[:2]).astype(int)
+    lab.until(lambda: has_colour(lab.picture()[y - 2 : y + 3, x - 2 : x + 3], theme.INK))
+    around = lab.picture()[y - 20 : y + 20, x - 20 : x + 20]
+    lean = around[..., 1] - around[..., 0]
+    assert (lean > 80).mean() > 0.15 and (lean < -80).mean() > 0.15
