@@ -79,7 +79,7 @@ def warm():
     for edit in ("add", "move", "delete", "C x 1.1", "sigma x 1.05"):
         runs, random = [], np.random.default_rng(0)
         for X, y, C in problems(2000):
-            times, peer = [], capped_seconds(theirs(ours("rbf", C)).fit, X, y)
+            times, peer = [], seconds(theirs(ours("rbf", C)).fit, X, y)
             for _ in range(20):
                 model = ours("rbf", C, warm_start=True).fit(X, y)
                 changed = edited(edit, model, X, y, random)
@@ -87,7 +87,7 @@ def warm():
                 model.fit(*changed)
                 times.append(time.perf_counter() - began)
                 assert model.converged_
-            runs.append((statistics.mean(times), *peer))
+            runs.append((statistics.mean(times), peer, False))
         report(edit, runs)
         everything += runs
     report("all five", everything)

@@ -33,9 +33,9 @@ def theirs(model):
 
 
 def seconds(work, *arguments):
-    """The median of up to seven runs, within about half a second."""
+    """The median of as many runs as half a second holds."""
     times = []
-    while len(times) < 7 and sum(times) < 0.5:
+    while sum(times) < 0.5:
         began = time.perf_counter()
         work(*arguments)
         times.append(time.perf_counter() - began)

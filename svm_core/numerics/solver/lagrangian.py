@@ -15,7 +15,8 @@ from svm_core.numerics.solver.dual import Dual, free_points
 
 MAX_STEPS = 400
 NARROWING = 4.0
-ACCURACY = 1e-5  # a relative gap from which the ascent finishes in a few steps
+SAMPLE = 30  # points for each feature, enough to estimate the Hessian
+ACCURACY = 1e-4  # a relative gap from which the ascent finishes in a few steps
 
 
 @jit()
@@ -38,12 +39,14 @@ def _project(dual: Dual, aim: Floats) -> float:
 @jit()
 def _newton_direction(dual: Dual, model: Floats, stiffness: float) -> tuple[Floats, float]:
     """The step for (w, b), and the rate at which the objective falls along it."""
-    corner, size = rows.take_columns(dual.points, free_points(dual)), len(model)
+    free, size = free_points(dual), len(model)
+    stride = 1 + len(free) // (SAMPLE * size)
+    corner = rows.take_columns(dual.points, free[::stride].copy())
     R = np.empty((size, size + 1))
     for k in range(size):
         R[k, size] = dot(dual.points[k], dual.beta) - (model[k] if k < size - 1 else 0.0)
         for j in range(k, size):
-            R[k, j] = stiffness * dot(corner[k], corner[j])
+            R[k, j] = stride * stiffness * dot(corner[k], corner[j])
         # b is not regularised, but needs some curvature when the corner is empty.
         R[k, k] = R[k, k] * (1.0 + 1e-14) + (1.0 if k < size - 1 else 1e-6 * stiffness)
     cholesky.factor(R)
@@ -96,8 +99,10 @@ def minimise(dual: Dual, C: float) -> None:
         add_scaled(aim, -length * stiffness, change)
         gap = _project(dual, aim)
         primal = 0.5 * dot(model[:-1], model[:-1]) + dot(dual.beta, residual) + gap
-        if not descent > 0.1 * gap + 1e-13 * primal:
-            if not gap > ACCURACY * primal:
+        # The last solution must be close, since a narrow corner makes beta sensitive to it.
+        last = not gap > ACCURACY * primal
+        if not descent > (0.01 if last else 0.3) * gap + 1e-13 * primal:
+            if last:
                 break
             stiffness *= NARROWING
             for n in range(count):

@@ -99,7 +99,7 @@ def working_set(dual: Dual, free: Ints, i: int, j: int, salt: int) -> Ints:
     spare = wanted = max(wanted, min(len(free), MAX_SIZE - len(free)))
     for side in range(2):
         spare -= _mark_some(urges[side], 0.0, np.inf, 7 * wanted // 16, salt, marks)
-    for n in range(count):
+    for n in range(count):  # both sides together, for the points nearest the margin
         rising[n] = falling[n] if math.isnan(rising[n]) else rising[n]
     radius = _radius(rising, spare)
     _mark_some(rising, -radius, radius, spare, salt, marks)
