@@ -110,6 +110,7 @@ def test_a_long_fit_shows_progress_and_gives_way(lab):
     lab.button("overlap").click()
     lab.page.locator("#kernels [value=rbf]").click()
     lab.type(lab.field("C"), "1e6")
+    lab.type(lab.field("σ"), "0.1")  # a fit that uses up the whole budget
     lab.type(lab.page.get_by_label("Size"), "20000")
     lab.settle("solving", points=20_000)
     reports = set()
