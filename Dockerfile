@@ -11,7 +11,7 @@ RUN pip install --no-deps /src && useradd --uid 10001 lab && install -d -o lab "
 
 USER 10001
 # The pinned Numba keys its cache on the sources' contents, so a layer's rounded times do no harm.
-RUN python -c "from svm_core.ui.startup import warm_up; warm_up()"
+RUN python -c "from svm_core.server.startup import warm_up; warm_up()"
 
 ENV SVM_LAB_ADDRESS=0.0.0.0 SVM_LAB_PORT=5006
 EXPOSE 5006

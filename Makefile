@@ -8,7 +8,7 @@ run: .venv/run.stamp
 
 test: .venv/dev.stamp
 	$(BIN)/python -m tests.chromium
-	$(BIN)/python -c "from svm_core.ui.startup import warm_up; warm_up()"
+	$(BIN)/python -c "from svm_core.server.startup import warm_up; warm_up()"
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/dev.stamp

@@ -7,8 +7,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from svm_core.scene.saving import from_link
-from svm_core.ui.assets import TABS
-from svm_core.ui.snapshot import solved
+from svm_core.scene.snapshot import solved
+from svm_core.server.assets import TABS
 from tests.chromium import find_chromium
 from tests.serving import Server
 

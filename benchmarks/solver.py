@@ -19,9 +19,9 @@ from benchmarks.timing import (
     theirs,
 )
 from svm_core import KernelSVM
-from svm_core.numerics import field as fields
-from svm_core.numerics.kernels import RBF
-from svm_core.numerics.solver import solve, solve_steps, warm_up
+from svm_core.analysis import field as fields
+from svm_core.model.kernels import RBF
+from svm_core.model.training import solve, solve_steps, warm_up
 from tests.oracle import independent_gap, random_problem
 
 
@@ -147,7 +147,7 @@ def accelerators():
     for label, (name, stand_in), model, count in cases:
         runs = []
         for X, y in (problem(shape, count) for shape in NOISE):
-            with patch(f"svm_core.numerics.solver.{name}", stand_in):
+            with patch(f"svm_core.{name}", stand_in):
                 without = capped_seconds(model.fit, X, y)
             runs.append((certified_seconds(model, X, y), *without))
         report(label, runs)

@@ -7,8 +7,8 @@ import time
 from sklearn.svm import SVC
 
 from svm_core import KernelSVM
-from svm_core.numerics import datasets
-from svm_core.numerics.scaling import Scaling
+from svm_core.analysis import datasets
+from svm_core.model.scaling import Scaling
 
 NOISE = {"moons": 0.4, "overlap": 0.8, "spiral": 0.2}
 PRICES = (1, 100)

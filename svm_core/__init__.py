@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svm_core.estimator import KernelSVM
+    from svm_core.estimators.classifier import KernelSVM
+    from svm_core.server.notebook import Lab
     from svm_core.tables import read_points
-    from svm_core.ui.notebook import Lab
 
 __all__ = ["KernelSVM", "Lab", "read_points"]
 
-_HOMES = {"KernelSVM": "estimator", "Lab": "ui.notebook", "read_points": "tables"}
+_HOMES = {"KernelSVM": "estimators.classifier", "Lab": "server.notebook", "read_points": "tables"}
 
 
 def __getattr__(name: str) -> Any:

@@ -10,12 +10,12 @@ from typing import TextIO
 
 import numpy as np
 
-from svm_core.estimator import KernelSVM
-from svm_core.numerics.fit import BOUND, Fit
-from svm_core.numerics.jit import announce_compiling
-from svm_core.numerics.kernels import KERNELS, PARAMETERS, Linear, check_parameter, make_kernel
-from svm_core.numerics.scaling import Scaling, scales_differ
-from svm_core.numerics.solver import solve_steps
+from svm_core.estimators.classifier import KernelSVM
+from svm_core.model.fit import BOUND, Fit
+from svm_core.model.kernels import KERNELS, PARAMETERS, Linear, check_parameter, make_kernel
+from svm_core.model.scaling import Scaling, scales_differ
+from svm_core.model.training import solve_steps
+from svm_core.solver.jit import announce_compiling
 from svm_core.tables import Choice, Points, choose_points, read_file, read_tables
 from svm_core.tables.text import listed, printable
 

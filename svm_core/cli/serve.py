@@ -70,11 +70,12 @@ def run(args: argparse.Namespace) -> int:
     # ignores SIGTERM unless it has a handler, so set one before the slow start.
     signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
     # Imported here, so that `svm-lab fit` does not load Panel.
+    from svm_core.engine import session
+    from svm_core.engine.editor import Course
+    from svm_core.server import assets, serve
+    from svm_core.server.admission import Admission
+    from svm_core.server.startup import warm_up
     from svm_core.tables import read_file
-    from svm_core.ui import assets, server, session
-    from svm_core.ui.desk import Course
-    from svm_core.ui.gate import Gate
-    from svm_core.ui.startup import warm_up
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     course = Course(assets.lessons(args.lessons))
@@ -85,7 +86,7 @@ def run(args: argparse.Namespace) -> int:
             raise InputError(f"{args.file}: {error}") from error
     session.set_workers(args.workers)
     warm_up()
-    gate = Gate(args.max_visitors, args.allowed_origins)
+    admission = Admission(args.max_visitors, args.allowed_origins)
     browser = not args.no_browser
-    asyncio.run(server.serve(course, gate, args.address, args.port, args.prefix, browser))
+    asyncio.run(serve.serve(course, admission, args.address, args.port, args.prefix, browser))
     return 0

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from svm_core.analysis.field import Box
+from svm_core.arrays import Floats
 from svm_core.errors import InputError
-from svm_core.numerics import Floats
-from svm_core.numerics.field import Box
-from svm_core.numerics.kernels import PARAMETERS, check_parameter
-from svm_core.scene.model import MAX_NAME, Settings
+from svm_core.model.kernels import PARAMETERS, check_parameter
+from svm_core.scene.scene import MAX_NAME, Settings
 
 MAX_OPTIONS = 100
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError
-from svm_core.numerics import Bools, Floats
 from svm_core.scene import checks
-from svm_core.scene.model import MAX_NAME, Scene
 from svm_core.scene.presets import preset_scene
+from svm_core.scene.scene import MAX_NAME, Scene
 
 Request = Mapping[str, Any]
 

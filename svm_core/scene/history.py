@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from svm_core.scene.model import Scene
+from svm_core.scene.scene import Scene
 
 MAX_STEPS = 200
 MAX_STORED_POINTS = 200_000  # about 5 MB

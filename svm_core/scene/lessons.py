@@ -10,7 +10,7 @@ from typing import Any
 
 from svm_core.errors import InputError
 from svm_core.scene import checks, edits
-from svm_core.scene.model import Scene
+from svm_core.scene.scene import Scene
 
 PAGE_FIELDS = {"title", "text", "formula", "equations", "edits", "view", "options", "claims"}
 QUESTION_FIELDS = {"choices", "answer", "explanation", "check", "check_claims"}

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from svm_core.analysis import datasets
 from svm_core.errors import InputError
-from svm_core.numerics import datasets
 from svm_core.scene import checks
-from svm_core.scene.model import MAX_POINTS, Recipe, Scene, Settings
+from svm_core.scene.scene import MAX_POINTS, Recipe, Scene, Settings
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 
 from svm_core.errors import InputError
 from svm_core.scene import checks, presets
-from svm_core.scene.model import Scene, Settings
+from svm_core.scene.scene import Scene, Settings
 
 FORMAT = "svm-lab-scene"
 VERSION = 1

@@ -1,14 +1,14 @@
 """Recognise a file's format by its content, and hand it to that format's reader."""
 
 from svm_core.errors import InputError
-from svm_core.tables.arff import is_arff, read_arff
-from svm_core.tables.delimited import read_delimited
-from svm_core.tables.libsvm import is_libsvm, read_libsvm
 from svm_core.tables.limits import MAX_FILE_BYTES
-from svm_core.tables.matlab import is_matlab, read_matlab
+from svm_core.tables.readers.arff import is_arff, read_arff
+from svm_core.tables.readers.delimited import read_delimited
+from svm_core.tables.readers.libsvm import is_libsvm, read_libsvm
+from svm_core.tables.readers.matlab import is_matlab, read_matlab
+from svm_core.tables.readers.workbook import read_workbook
 from svm_core.tables.table import Table
 from svm_core.tables.text import decode
-from svm_core.tables.workbook import read_workbook
 
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected workbook. Save it as xlsx or CSV",

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from svm_core.scene.presets import PRESETS
 from svm_core.scene.saving import from_link
-from svm_core.ui.snapshot import solved
+from svm_core.scene.snapshot import solved
 
 
 def test_sliders_refit_while_they_move(visit):

@@ -8,7 +8,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from svm_core.scene.saving import from_json, from_link
-from svm_core.ui.snapshot import solved
+from svm_core.scene.snapshot import solved
 from tests.browser.lab import pixels_of, tint
 
 FLOWERS = """length,width,height,kind

@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from svm_core import KernelSVM
+from svm_core.render import theme
 from svm_core.scene.saving import from_link
-from svm_core.ui import theme
-from svm_core.ui.snapshot import solved
+from svm_core.scene.snapshot import solved
 
 
 def decision_function(scene):

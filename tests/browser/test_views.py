@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from svm_core.scene.saving import from_link
-from svm_core.ui.assets import TABS
+from svm_core.server.assets import TABS
 from tests.browser.lab import pixels_of
 
 EIGHT = from_link("")

@@ -5,9 +5,9 @@ from svm_core.errors import InputError
 from svm_core.scene import history
 from svm_core.scene.edits import apply
 from svm_core.scene.history import History
-from svm_core.scene.model import Scene
 from svm_core.scene.presets import PRESETS, preset_scene
-from svm_core.ui.snapshot import solved
+from svm_core.scene.scene import Scene
+from svm_core.scene.snapshot import solved
 
 EIGHT = preset_scene({"name": "eight"})
 

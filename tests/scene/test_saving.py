@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from svm_core.errors import InputError
 from svm_core.scene import saving
-from svm_core.scene.model import Recipe, Scene, Settings
+from svm_core.scene.scene import Recipe, Scene, Settings
 
 GOLDEN = Path(__file__).with_name("golden")
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)

@@ -7,9 +7,9 @@ import sys
 
 from panel.io.server import WSHandler
 
-from svm_core.ui.workbench import Workbench
+from svm_core.engine.engine import Engine
 
-on_message, advance, compress = WSHandler.on_message, Workbench.advance, gzip.compress
+on_message, advance, compress = WSHandler.on_message, Engine.advance, gzip.compress
 
 
 def log_option(handler, fragment):
@@ -20,9 +20,9 @@ def log_option(handler, fragment):
     return on_message(handler, fragment)
 
 
-def log_slice(workbench):
-    print(f"A slice of {len(workbench.desk.scene.y)} points", flush=True)
-    return advance(workbench)
+def log_slice(engine):
+    print(f"A slice of {len(engine.editor.scene.y)} points", flush=True)
+    return advance(engine)
 
 
 def log_compression(data, **options):
@@ -31,5 +31,5 @@ def log_compression(data, **options):
 
 
 if __name__ == "__main__":
-    WSHandler.on_message, Workbench.advance, gzip.compress = log_option, log_slice, log_compression
+    WSHandler.on_message, Engine.advance, gzip.compress = log_option, log_slice, log_compression
     sys.exit(importlib.import_module(sys.argv.pop(1)).main())

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from svm_core.ui import assets
+from svm_core.server import assets
 from tests.server.asking import get
 from tests.server.pages import add_point, embedded, expect_points
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from svm_core.numerics.kernels import KERNELS
+from svm_core.model.kernels import KERNELS
+from svm_core.render.blocks import Formula
+from svm_core.render.view import Options, Studied
 from svm_core.scene.edits import apply
-from svm_core.scene.model import Scene
 from svm_core.scene.presets import preset_scene
-from svm_core.ui.blocks import Formula
-from svm_core.ui.snapshot import solved
-from svm_core.ui.view import Options, Studied
-from svm_core.ui.views import VIEWS
+from svm_core.scene.scene import Scene
+from svm_core.scene.snapshot import solved
+from svm_core.views import VIEWS
 
 DASH = r"\text{--}"
 

@@ -4,14 +4,14 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from svm_core.analysis import coordinate, validation
 from svm_core.errors import InputError
-from svm_core.numerics import coordinate, validation
+from svm_core.render.blocks import Buttons, Chart, Note, Select
+from svm_core.render.view import Options, Studied
 from svm_core.scene import edits
 from svm_core.scene.presets import preset_scene
-from svm_core.ui.blocks import Buttons, Chart, Note, Select
-from svm_core.ui.snapshot import solved
-from svm_core.ui.view import Options, Studied
-from svm_core.ui.views import VIEWS
+from svm_core.scene.snapshot import solved
+from svm_core.views import VIEWS
 
 
 class Open:

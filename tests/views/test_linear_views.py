@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from svm_core.errors import InputError
-from svm_core.numerics.fit import Outcome
+from svm_core.model.fit import Outcome
+from svm_core.render.blocks import Buttons, Chart, Note, Table
+from svm_core.render.view import Options, Studied
 from svm_core.scene.edits import apply
-from svm_core.scene.model import Scene
 from svm_core.scene.presets import preset_scene
-from svm_core.ui.blocks import Buttons, Chart, Note, Table
-from svm_core.ui.snapshot import solved
-from svm_core.ui.view import Options, Studied
-from svm_core.ui.views import VIEWS
+from svm_core.scene.scene import Scene
+from svm_core.scene.snapshot import solved
+from svm_core.views import VIEWS
 
 PANELS = [
     ("margin", {"mode": "line"}),

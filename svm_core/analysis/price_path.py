@@ -1,0 +1,44 @@
+"""How the solution changes along C."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from svm_core.analysis.losses import margin_of
+from svm_core.arrays import Floats
+from svm_core.model.kernels import PARAMETERS, Kernel
+from svm_core.model.training import solve_steps
+
+PRICES = np.geomspace(PARAMETERS["C"].low, PARAMETERS["C"].high, 31)
+BUDGET = 3_000_000_000  # for each C, in the solver's units of work
+PATIENCE = 1_000  # up to this many points the whole path is quick, and parts would only flicker
+
+
+@dataclass(frozen=True, eq=False)
+class PricePath:
+    C: Floats
+    margin: Floats
+    support: Floats
+    finished: bool  # if C then falls short of PRICES, the next fit did not converge
+
+
+def price_path(X: Floats, y: Floats, kernel: Kernel) -> Iterator[PricePath | None]:
+    """Solve at each of PRICES, from the solution before. None only marks a slice of work."""
+    rows: list[tuple[float, float, int]] = []
+
+    def so_far(finished: bool) -> PricePath:
+        prices, margins, counts = np.array(rows, dtype=float).reshape(-1, 3).T
+        return PricePath(prices, margins, counts, finished)
+
+    start = None
+    for C in PRICES.tolist():
+        for fit in solve_steps(X, y, kernel, C, start, budget=BUDGET):  # noqa: B007
+            yield None
+        if not fit.converged:
+            break
+        start = fit
+        rows.append((C, margin_of(fit), len(fit.support)))
+        if len(y) > PATIENCE:
+            yield so_far(finished=False)
+    yield so_far(finished=True)

@@ -1,0 +1,1 @@
+"""Requests in, frames out, with no server."""

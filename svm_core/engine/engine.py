@@ -1,0 +1,174 @@
+"""Requests in, frames out: edit, solve a slice, draw. Plain code that one worker runs at a time."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from svm_core.engine.editor import Course, Editor
+from svm_core.engine.exports import EXPORTS
+from svm_core.engine.view_runner import ViewRunner
+from svm_core.engine.wire import Encoder, encode_section
+from svm_core.errors import InputError
+from svm_core.model.fit import Fit
+from svm_core.render import picture
+from svm_core.render.lesson_card import lesson_card
+from svm_core.render.view import Drawing, Options
+from svm_core.scene import checks
+from svm_core.scene.edits import Request
+from svm_core.scene.saving import to_link
+from svm_core.scene.snapshot import Snapshot, snapshots
+from svm_core.views import VIEWS
+
+PROGRESS_PAUSE = 0.4  # seconds between pictures of an unfinished fit
+
+
+class Engine:
+    def __init__(self, course: Course) -> None:
+        self.editor = Editor(course)
+        self._pixels = Snapshot.pixels
+        self._snapshot: Snapshot | None = None
+        self._solver: Iterator[Snapshot] = iter(())
+        self._last_good: Fit | None = None
+        self._runners: dict[str, ViewRunner] = {}
+        self._encoder = Encoder()
+        self._pictured: tuple[Any, ...] = ()
+        self._drawn_at = 0.0
+        self._events: dict[str, Any] = {}
+
+    @property
+    def delay(self) -> float | None:
+        """Seconds until there is background work for ``advance``; None if there is none."""
+        if self._snapshot and self._snapshot.state == "solving":
+            return 0.0
+        delays = [runner.delay for runner in self._runners.values()]
+        return min((delay for delay in delays if delay is not None), default=None)
+
+    def respond(self, requests: Sequence[Request], ack: int) -> bytes:
+        """Carry out the requests in order, and draw only the last scene: the newest wins."""
+        for request in requests:
+            self.carry_out(request)
+        frame = self._draw() if requests else b""
+        if requests and not requests[-1].get("live"):  # mid-gesture, the browser keeps a journal
+            frame += self._encoder.changes(
+                {"link": encode_section("link", to_link(self.editor.scene))}
+            )
+            self._events["saved"] = True
+        events, self._events = {**self._events, "ack": ack}, {}
+        return frame + b"".join(encode_section(*event) for event in events.items())
+
+    def advance(self) -> bytes:
+        """One slice of background work, and a frame if it is worth one."""
+        if self._current().state == "solving":
+            self._snapshot = self._solve_slice()
+            waiting = self._snapshot.state == "solving"
+            news = not waiting or time.monotonic() > self._drawn_at + PROGRESS_PAUSE
+        else:
+            news = False
+            for runner in self._runners.values():
+                news |= runner.delay == 0 and runner.study()
+        return self._draw() if news else b""
+
+    def recover(self) -> None:
+        """After a fault, forget all but the scene; the next request works everything out anew."""
+        self._snapshot, self._last_good, self._runners = None, None, {}
+        self._encoder, self._pictured = Encoder(), ()
+
+    def carry_out(self, request: Request) -> None:
+        """A refusal goes out with the next answer."""
+        try:
+            self._dispatch(request)
+        except InputError as error:
+            self._events["error"] = str(error)
+
+    def _dispatch(self, request: Request) -> None:
+        op = request.get("op")
+        if op == "start":
+            self._encoder, self._pictured = Encoder(), ()
+        if op == "resize":
+            width, height = (checks.number(request.get(s), s, 1, 1e5) for s in ("width", "height"))
+            self._pixels = width, height
+        elif op == "export" and str(request.get("kind")) in EXPORTS:
+            name, write = EXPORTS[request["kind"]]
+            self._events["download"] = name, write(self._current())
+        elif op == "act" and str(request.get("view")) in VIEWS:
+            view, snapshot = VIEWS[request["view"]], self._current()
+            action = checks.text(request.get("action"), "action")
+            value = checks.options({"value": request.get("value")})["value"]
+            self.editor.history.record(
+                view.act(snapshot, Options(snapshot, view.slug), action, value)
+            )
+        else:
+            self.editor.apply(request)
+
+    def _current(self) -> Snapshot:
+        """The snapshot of the present scene. A new problem drops the old solve."""
+        scene = self.editor.scene
+        if self._snapshot is None or not self._snapshot.scene.same_problem(scene):
+            self._solver = snapshots(scene, self._last_good)
+            self._snapshot = self._solve_slice()
+        return replace(self._snapshot, scene=scene, pixels=self._pixels)
+
+    def _solve_slice(self) -> Snapshot:
+        snapshot = next(self._solver)
+        if snapshot.state == "solved":
+            self._last_good = snapshot.result
+        return snapshot
+
+    def _draw(self) -> bytes:
+        snapshot, editor = self._current(), self.editor
+        scene, sections = snapshot.scene, {}
+        # A hidden view has no runner, so it computes and keeps nothing.
+        slugs = {
+            "view": "" if editor.imported or scene.view == "compare" else scene.view,
+            "compare": "compare",
+        }
+        self._runners = {
+            slug: self._runners.get(slug) or ViewRunner(VIEWS[slug])
+            for slug in slugs.values()
+            if slug in VIEWS
+        }
+        drawings = {}
+        for name, slug in slugs.items():
+            drawings[name], sections[name] = Drawing([]), encode_section(name, None)
+            if slug in self._runners:
+                drawings[name], sections[name] = self._runners[slug].draw(snapshot, name)
+        lesson = editor.course.lessons.get(scene.lesson[0]) if scene.lesson else None
+        numbers = {**drawings["compare"].numbers, **drawings["view"].numbers}
+        plain = {
+            "scene": {
+                "settings": vars(scene.settings),
+                "recipe": scene.recipe and asdict(scene.recipe),
+                "names": {"axes": scene.axis_names, "classes": scene.class_names},
+                "window": scene.window,
+                "equal_axes": scene.equal_axes,
+                "view": scene.view,
+                "can": {"undo": bool(editor.history.done), "redo": bool(editor.history.undone)},
+            },
+            "points": {
+                "X": scene.X,
+                "y": scene.y.astype(np.int8),
+                "size": picture.point_size(snapshot),
+            },
+            "status": picture.read_out(snapshot, drawings["view"].shown),
+            "lesson": lesson and lesson_card(lesson, snapshot, numbers),
+            "file": editor.imported and editor.imported.blocks(),
+            **self._picture(snapshot, drawings["view"].shown or snapshot.fit),
+        }
+        sections.update((name, encode_section(name, value)) for name, value in plain.items())
+        self._drawn_at = time.monotonic()
+        return self._encoder.changes(sections)
+
+    def _picture(self, snapshot: Snapshot, fit: Fit | None) -> dict[str, Any]:
+        """The sections that show a fit, unless they would be the same as last time."""
+        pictured = (fit, snapshot.box, snapshot.pixels)
+        if pictured == self._pictured:
+            return {}
+        self._pictured = pictured
+        return {
+            "field": picture.field_marks(snapshot, fit),
+            "rings": picture.ring_marks(snapshot, fit),
+            "values": fit and np.array([fit.alpha, fit.margins], dtype=np.float32),
+        }

@@ -1,0 +1,1 @@
+"""Kernels, scaling, and each SVM stated as the solver's problem."""

@@ -1,0 +1,122 @@
+"""A solution of the dual, with its certificate."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+import numpy as np
+
+from svm_core.arrays import Floats, Ints
+from svm_core.model.kernels import Kernel
+from svm_core.solver import rows
+
+IDLE, FREE, BOUND = range(3)
+STATUS_NAMES = ("idle", "free", "bound")
+KNIFE_EDGE = 1e-12  # a smaller |f| is rounding: it counts as 0, which predicts +1
+
+
+class Outcome(Enum):
+    SOLVED = "Solved: the duality gap certifies the optimum."
+    STATIONARY = (
+        "Stationary, but this kernel is not positive semi-definite: "
+        "the problem is not convex, and this may not be the optimum."
+    )
+    RUNNING = "Solving. This is the best boundary so far."
+    NOT_SEPARABLE = (
+        "Not separable: with this kernel no boundary splits the classes, "
+        "so there is no hard margin. Use a finite C."
+    )
+    THIN_MARGIN = (
+        "Stopped: if there is a hard margin, it is too thin to compute. "
+        "Use a finite C, or other kernel settings."
+    )
+    BUDGET = (
+        "Stopped at the work budget, with the best boundary so far. "
+        "A smaller C or fewer points will finish."
+    )
+    PRECISION = (
+        "Stopped: C times the kernel's values is too large for float64 to certify. "
+        "Lower C or the degree, or standardise the data's scale."
+    )
+    SCALING = (
+        "Stopped: at this scale of the data the kernel's values are too large for float64. "
+        "Fix the scaling: standardise the features, or lower the degree or the scale."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """f(x) = Σ alpha y k(X, x) + intercept, for labels y = ±1."""
+
+    X: Floats
+    y: Floats
+    kernel: Kernel
+    C: float
+    alpha: Floats
+    intercept: float
+    values: Floats  # f at each training point
+    weights: Floats | None  # w over the kernel's explicit features, if it has them
+    norm_squared: float  # ‖w‖²
+    primal: float
+    dual: float
+    gap: float  # (primal − dual) / |primal|
+    drift: float  # an estimate of the rounding that `values` has gathered
+    iterations: int
+    outcome: Outcome
+
+    @property
+    def converged(self) -> bool:
+        return self.outcome in (Outcome.SOLVED, Outcome.STATIONARY)
+
+    @property
+    def message(self) -> str:
+        return self.outcome.value
+
+    @cached_property
+    def support(self) -> Ints:
+        """The support vectors' rows. The solver leaves idle points at exactly 0."""
+        return np.flatnonzero(self.alpha > 0)
+
+    @cached_property
+    def status(self) -> Ints:
+        """IDLE, FREE or BOUND for each point."""
+        return (self.alpha > 0).astype(np.int64) + (self.alpha >= self.C)
+
+    @property
+    def margins(self) -> Floats:
+        return self.y * self.values
+
+    @property
+    def slack(self) -> Floats:
+        return np.maximum(0.0, 1.0 - self.margins)
+
+    @cached_property
+    def misclassified(self) -> Ints:
+        return np.flatnonzero(predict(self.values) != self.y)
+
+    @property
+    def errors(self) -> int:
+        return len(self.misclassified)
+
+    @property
+    def margin(self) -> float:
+        """r = 1/‖w‖, in the kernel's feature space."""
+        return self.norm_squared**-0.5 if self.norm_squared > 0 else math.inf
+
+    def decision(self, Z: Floats) -> Floats:
+        """f at each row of Z."""
+        values = np.full(len(Z), self.intercept)
+        if self.weights is not None:
+            if self.weights.any():  # with no boundary, the features may well overflow
+                values += self.weights @ self.kernel.feature_map(Z)
+        else:
+            centres = rows.by_coordinate(self.X[self.support])
+            weights = (self.alpha * self.y)[self.support]
+            rows.add_expansion(self.kernel.form, rows.by_coordinate(Z), centres, weights, values)
+        values[np.abs(values) < KNIFE_EDGE] = 0.0
+        return values
+
+
+def predict(values: Floats) -> Floats:
+    return np.where(values > -KNIFE_EDGE, 1.0, -1.0)

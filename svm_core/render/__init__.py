@@ -1,0 +1,1 @@
+"""A fit or a study as marks and blocks."""

@@ -1,0 +1,50 @@
+"""For views that draw straight lines, which only the linear kernel has."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from svm_core.analysis.field import Box
+from svm_core.analysis.lines import Line
+from svm_core.analysis.losses import is_flat
+from svm_core.model.kernels import Linear
+from svm_core.render.blocks import Block, Buttons, Note
+from svm_core.render.marks import Mark, segments
+from svm_core.render.view import Options, View
+from svm_core.scene.scene import Scene
+from svm_core.scene.snapshot import Snapshot
+
+
+class PlaneView(View):
+    """A view that draws straight lines on the canvas, which only the linear kernel has."""
+
+    def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
+        if action == "use_linear":
+            scene = snapshot.scene
+            return replace(scene, settings=replace(scene.settings, kernel=Linear.name))
+        return super().act(snapshot, options, action, value)
+
+
+def is_linear(snapshot: Snapshot) -> bool:
+    return snapshot.scene.settings.kernel == Linear.name
+
+
+def linear_only(why: str) -> list[Block]:
+    """For a PlaneView, which answers the button."""
+    return [Note(why), Buttons([("use_linear", "Switch to the linear kernel")])]
+
+
+def boundary(snapshot: Snapshot) -> Line | None:
+    """The SVM's boundary, if it has one and that is a straight line."""
+    fit = snapshot.fit
+    if fit is None or fit.weights is None or not is_linear(snapshot) or is_flat(fit):
+        return None
+    return Line(fit.weights, fit.intercept)
+
+
+def rules(lines: Iterable[Line], box: Box, **properties: Any) -> Mark:
+    """Straight lines across the canvas."""
+    ends = np.vstack([np.empty((0, 2)), *(line.chord(box) for line in lines)])
+    return segments(ends[::2], ends[1::2], **properties)

@@ -1,0 +1,49 @@
+"""Words and numbers that several views write."""
+
+import numpy as np
+
+from svm_core.arrays import Floats
+from svm_core.model.fit import Fit, Outcome
+from svm_core.render.blocks import Block, Note, figure
+from svm_core.scene.snapshot import Snapshot
+
+
+def at_optimum(fit: Fit, text: str) -> Note:
+    """A claim about the optimum or, in its place, why this fit may not be the optimum."""
+    return Note(text) if fit.outcome is Outcome.SOLVED else Note(fit.message, "warning")
+
+
+def units_remark(snapshot: Snapshot) -> str:
+    """Why lengths and right angles may not look as the figures say."""
+    if snapshot.scene.settings.standardize:
+        return "Figures are in standardised units, so right angles may look skewed."
+    return "" if snapshot.scene.equal_axes else "The axes' scales differ, which skews right angles."
+
+
+def remarks(*sentences: str) -> list[Block]:
+    """Small print. It goes last, so that its coming and going moves nothing else."""
+    text = " ".join(filter(None, sentences))
+    return [Note(text)] if text else []
+
+
+def part_remark(what: str, shown: int, total: int) -> str:
+    return f"{what} {shown:,} of {total:,} points." if shown < total else ""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def coordinates(name: str, vector: Floats) -> dict[str, float]:
+    """name1 and name2, without a part that is only the other's rounding."""
+    clean = np.where(np.abs(vector) > 1e-7 * np.abs(vector).max(), vector, 0.0)
+    return {f"{name}{axis}": part for axis, part in enumerate(clean.tolist(), 1)}
+
+
+def pair(vector: Floats) -> str:
+    first, second = coordinates("x", vector).values()
+    return f"({figure(first, 3)}, {figure(second, 3)})"
+
+
+def sign(label: float) -> str:
+    return "+1" if label > 0 else "−1"

@@ -1,0 +1,65 @@
+"""The page's files, and the tables from which it builds its controls."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from panel.io.resources import CDN_DIST, DIST_DIR
+
+from svm_core.analysis import datasets
+from svm_core.engine.editor import Course
+from svm_core.model.kernels import KERNELS, PARAMETERS
+from svm_core.render import theme
+from svm_core.scene.lessons import Lesson, load_lessons
+from svm_core.scene.presets import PRESETS
+from svm_core.scene.scene import MAX_POINTS
+from svm_core.tables import MAX_FILE_BYTES
+from svm_core.views import VIEWS
+
+_PACKAGE = Path(__file__).parent.parent
+# In a wheel it is inside the package; in a checkout, beside it.
+STATIC = _PACKAGE / "static" if (_PACKAGE / "static").is_dir() else _PACKAGE.parent / "static"
+TABS = {slug: view.title for slug, view in VIEWS.items() if slug != "compare"}
+
+
+def read(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def lessons(own_folder: Path | None = None) -> dict[str, Lesson]:
+    """Ours, then the lecturer's, which may replace ours by name."""
+    own = load_lessons(own_folder, TABS) if own_folder else {}
+    return load_lessons(STATIC / "lessons", TABS) | own
+
+
+def bundle(course: Course) -> str:
+    """All that static/boot.js needs, in one piece: one request on poor wifi, none in a notebook."""
+    names = sorted(path.name for path in STATIC.iterdir() if path.suffix in (".js", ".css", ".svg"))
+    katex = (
+        next(DIST_DIR.glob("bundled/katex/*/dist/katex.min.js")).relative_to(DIST_DIR).as_posix()
+    )
+    accents = {"ink": theme.INK, "muted": theme.MUTED, "blue": theme.BLUE}
+    spec = {
+        "kernels": {
+            name: {"title": kind.title, "formula": kind.formula, "parameters": kind.parameters()}
+            for name, kind in KERNELS.items()
+        },
+        "parameters": {name: asdict(parameter) for name, parameter in PARAMETERS.items()},
+        "presets": {name: _thumbnail(name) for name in PRESETS},
+        "fixed_presets": list(datasets.FIXED),
+        "views": TABS,
+        "lessons": [[each.slug, each.title, each.summary] for each in course.lessons.values()],
+        "colors": {"1": theme.GREEN, "-1": theme.PINK, **accents},
+        "markers": theme.CLASS_MARKERS,
+        "katex": {"local": f"static/extensions/panel/{katex}", "remote": f"{CDN_DIST}{katex}"},
+        "limits": {"points": MAX_POINTS, "file": MAX_FILE_BYTES},
+    }
+    return json.dumps({"files": {name: read(name) for name in [*names, "app.html"]}, "spec": spec})
+
+
+def _thumbnail(name: str) -> list[list[float]]:
+    """[x, y, class] rows, scaled to a height of about ±1."""
+    X, y = datasets.generate(name, 110 if name == "spiral" else 60, 0.7 * PRESETS[name].noise, 0)
+    X = X - (X.max(axis=0) + X.min(axis=0)) / 2
+    X /= max(X[:, 0].max() / 1.7, X[:, 1].max())
+    return [[round(a, 2), round(b, 2), c] for (a, b), c in zip(X.tolist(), y.tolist(), strict=True)]

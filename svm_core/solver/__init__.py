@@ -1,0 +1,1 @@
+"""One quadratic program in, a certified optimum out. docs/solver.md explains the parts."""

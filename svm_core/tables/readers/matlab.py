@@ -1,0 +1,113 @@
+"""MATLAB files up to v7, read by SciPy in a process of its own."""
+
+import io
+import os
+import struct
+import subprocess
+import sys
+import zlib
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svm_core.errors import InputError
+from svm_core.tables.grid import Grid
+from svm_core.tables.limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_shape, check_unpacked
+from svm_core.tables.readers import matlab_child
+from svm_core.tables.table import Column, Table
+
+_HEADER_BYTES = 128
+_BYTE_ORDERS = {b"\x00\x01IM": "<", b"\x01\x00MI": ">"}
+_COMPRESSED = 15
+_TIMEOUT_SECONDS = 60
+_DAMAGED = "The MATLAB file is damaged."
+
+
+def is_matlab(data: bytes) -> bool:
+    return data[124:_HEADER_BYTES] in (*_BYTE_ORDERS, b"\x00\x02IM") or _is_v4(data)
+
+
+def _is_v4(data: bytes) -> bool:
+    """Version 4 has no signature, only a first matrix: type, size, is-complex, name length."""
+    for order, base in (("<", 0), (">", 1000)):
+        kind, _, _, is_complex, length = struct.unpack(f"{order}5i", data[:20].ljust(20))
+        if base <= kind < base + 53 and is_complex in (0, 1) and 1 < length < 65:
+            return data[19 + length : 20 + length] == b"\0"
+    return False
+
+
+def read_matlab(data: bytes) -> Table:
+    """The matrix X (or else the largest) and every vector with one entry per point."""
+    if order := _BYTE_ORDERS.get(data[124:_HEADER_BYTES]):
+        _check_unpacked_size(data, order)
+    elif not _is_v4(data):
+        raise InputError("MATLAB v7.3 files cannot be read. Save it with save(..., '-v7').")
+    arrays = {name: array for name, array in _load(data).items() if array.size > 1}
+    numeric = [name for name, array in arrays.items() if array.dtype.kind != "U"]
+    if not numeric:
+        raise InputError("The MATLAB file holds no matrix of numbers.")
+    vectors = {name: array.ravel() for name, array in arrays.items() if 1 in array.shape}
+    main = max(numeric, key=lambda n: (n not in vectors, n.lower() == "x", arrays[n].size))
+    matrix = arrays[main]
+    lengths = {len(vector) for vector in vectors.values()}
+    # Points are rows, unless the labels' length (or, with no labels, the shape) says otherwise.
+    if max(matrix.shape, key=lambda n: (n in lengths, n)) != len(matrix):
+        matrix = matrix.T
+    count = len(matrix)
+    features = matrix.T[:0] if main in vectors else matrix.T
+    vectors = {name: vector for name, vector in vectors.items() if len(vector) == count}
+    check_shape(count, len(features) + len(vectors))
+    columns = [_column(f"{main}{i}", values) for i, values in enumerate(features, 1)]
+    return Table(
+        (*columns, *(_column(name, vector) for name, vector in vectors.items())),
+        np.arange(1, count + 1, dtype=np.int32),
+        features=tuple(range(len(columns))) or None,
+    )
+
+
+def _column(name: str, values: NDArray[Any]) -> Column:
+    if values.dtype.kind != "U":
+        with np.errstate(invalid="ignore"):  # Casting a signalling NaN warns.
+            return Column.of_numbers(name, values.astype(np.float64))
+    # The second cell keeps a row with a blank label from being dropped as a blank row.
+    return Grid(enumerate([text, "0"] for text in values.tolist())).column(name, 0)
+
+
+def _check_unpacked_size(data: bytes, order: str) -> None:
+    position, total = _HEADER_BYTES, 0
+    while position + 8 <= len(data):
+        kind, size = struct.unpack_from(f"{order}2I", data, position)
+        position += 8 + size
+        if kind == _COMPRESSED:
+            packed = data[position - size : position]
+            try:
+                size = len(zlib.decompressobj().decompress(packed, MAX_UNPACKED_BYTES + 1))
+            except zlib.error:
+                raise InputError(_DAMAGED) from None
+            total += size
+            check_unpacked(total)
+
+
+def _load(data: bytes) -> dict[str, NDArray[Any]]:
+    if find_spec("scipy") is None:
+        raise InputError("MATLAB files need SciPy: install the files extra, or pip install scipy.")
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", matlab_child.__file__, str(MAX_CELLS)],
+            input=data,
+            capture_output=True,
+            timeout=_TIMEOUT_SECONDS,
+            # Each BLAS thread would reserve a share of the child's limited memory.
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        )
+    except subprocess.TimeoutExpired:
+        raise InputError(f"The MATLAB file takes over {_TIMEOUT_SECONDS} s to read.") from None
+    if child.returncode == matlab_child.EXIT_TOO_LARGE:
+        raise InputError(f"The MATLAB file has more than {MAX_CELLS:,} cells.")
+    if child.returncode:
+        raise InputError(_DAMAGED)
+    check_unpacked(len(child.stdout))
+    with np.load(io.BytesIO(child.stdout)) as arrays:
+        return {name[1:]: arrays[name] for name in arrays.files}

@@ -1,0 +1,155 @@
+"""Dual: the multipliers, the three KKT cases, and the certificate."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from svm_core.analysis.losses import ON_MARGIN, Objective
+from svm_core.arrays import Ints
+from svm_core.errors import InputError
+from svm_core.model.fit import BOUND, FREE, IDLE, STATUS_NAMES, Fit
+from svm_core.render import charts, phrases, theme
+from svm_core.render.blocks import Axis, Buttons, Chart, Facts, Note, Table, figure
+from svm_core.render.marks import class_dots, mark, tags
+from svm_core.render.view import Drawing, Options, Studied, View, without_fit
+from svm_core.scene import edits
+from svm_core.scene.scene import Scene
+from svm_core.scene.snapshot import Snapshot
+
+MAX_DOTS, MAX_ROWS = 200, 10  # of each case, so that a rare case is never thinned away
+MAX_TAGS = 12
+HEADROOM = 20  # a C more than this many times the largest α is left off the chart
+
+
+class Dual(View):
+    slug, title = "dual", "Dual"
+
+    def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
+        fit = snapshot.fit
+        if fit is None:
+            return without_fit(snapshot)
+        cases = {case: np.flatnonzero(fit.status == case) for case in (FREE, BOUND, IDLE)}
+        dotted, listed = (
+            np.concatenate([charts.thinned(rows, limit) for rows in cases.values()])
+            for limit in (MAX_DOTS, MAX_ROWS)
+        )
+        objective, idle = Objective.of(fit), len(cases[IDLE])
+        numbers = {
+            "primal": fit.primal,
+            "dual": fit.dual,
+            "gap": fit.gap,
+            "sum_alpha_y": float(fit.alpha @ fit.y),
+            "norm_squared": fit.norm_squared,
+            "sum_alpha": float(fit.alpha.sum()),
+            "error_term": objective.error,
+            "largest_alpha": float(fit.alpha.max()),
+            "support_vectors": len(fit.support),
+            "bound_on_margin": int((np.abs(fit.margins[cases[BOUND]] - 1) <= ON_MARGIN).sum()),
+            **{STATUS_NAMES[case]: len(rows) for case, rows in cases.items()},
+        }
+        chart, chart_remark = _staircase(fit, dotted)
+        identity = "No point has slack, so ‖w‖² = Σα."
+        if objective.error:
+            identity = (
+                f"Σα exceeds ‖w‖² by the price of the slack, C Σξ = {figure(objective.error)}."
+            )
+        delete = f"Delete the {phrases.counted(idle, 'point')} with α = 0"
+        blocks = [
+            chart,
+            Facts(
+                [
+                    ("Primal", figure(fit.primal)),
+                    ("Dual", figure(fit.dual)),
+                    ("Relative gap", figure(fit.gap, 1)),
+                    ("‖w‖²", figure(fit.norm_squared)),
+                    ("Σα", figure(numbers["sum_alpha"])),
+                    ("Σαy", figure(numbers["sum_alpha_y"], 1)),
+                ]
+            ),
+            Buttons([("delete_idle", delete)] if idle else []),
+            Note(_after_deleting(snapshot, fit, cases)),
+            phrases.at_optimum(fit, f"Primal meets dual, which proves the optimum. {identity}"),
+            _table(fit, listed, objective),
+            *phrases.remarks(
+                phrases.part_remark("The table lists", len(listed), len(fit.y)),
+                phrases.part_remark("The chart shows", len(dotted), len(fit.y)),
+                chart_remark,
+            ),
+        ]
+        tagged = fit.support if len(fit.support) <= MAX_TAGS else fit.support[:0]
+        texts = [f"α = {figure(alpha, 3)}" for alpha in fit.alpha[tagged]]
+        return Drawing(
+            blocks, [tags(snapshot.X[tagged], texts, x_offset=14, y_offset=-14)], numbers
+        )
+
+    def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
+        if action != "delete_idle":
+            return super().act(snapshot, options, action, value)
+        fit = snapshot.fit
+        if fit is None or not fit.converged:
+            raise InputError("The support vectors are not known until the solver has finished.")
+        if len(fit.support) == len(fit.y):
+            raise InputError("Every point is a support vector, so there is none to delete.")
+        return edits.keep(snapshot.scene, fit.status != IDLE)
+
+
+def _staircase(fit: Fit, rows: Ints) -> tuple[Chart, str]:
+    """The KKT conditions allow each point only these three stretches."""
+    largest = float(fit.alpha.max())
+    in_reach = HEADROOM * largest >= fit.C
+    top = charts.round_up(fit.C if in_reach else largest)
+    step = fit.C if in_reach else 2 * top
+    counts = np.bincount(fit.status, minlength=3)
+    stretches = [
+        ("α = C: bound", [charts.MARGIN_AXIS.low, 1.0], [step, step], theme.AMBER),
+        ("0 < α < C: free", [1.0, 1.0], [step, 0.0], theme.INK),
+        ("α = 0: idle", [1.0, charts.MARGIN_AXIS.high], [0.0, 0.0], theme.BLUE),
+    ]
+    t, remark = charts.on_margin_axis(fit.margins[rows])
+    marks = [
+        *(
+            mark("Line", x=x, y=y, label=label, line_color=color, line_width=3, line_alpha=0.6)
+            for label, x, y, color in stretches
+        ),
+        *class_dots(np.column_stack([t, fit.alpha[rows]]), fit.y[rows], rows),
+    ]
+    if math.isinf(fit.C):
+        remark += " A hard margin puts no bound on α, so the staircase has no top step."
+    elif not in_reach:
+        remark += f" The top step, at C = {figure(fit.C)}, is far above the chart."
+    title = f"KKT staircase: {counts[BOUND]:,} bound, {counts[FREE]:,} free, {counts[IDLE]:,} idle"
+    axis = Axis("α", -0.08 * top, 1.08 * top)
+    return Chart(title, charts.MARGIN_AXIS, axis, marks, 180), remark.strip()
+
+
+def _after_deleting(snapshot: Snapshot, fit: Fit, cases: dict[int, Ints]) -> str:
+    """Deleting idle points moves nothing, except where they have a say by another route."""
+    if not fit.converged:
+        return "The support vectors are not settled yet."
+    if not len(cases[IDLE]):
+        return "Every point is a support vector."
+    if snapshot.scene.settings.standardize:
+        return "They count in standardising, so turn that off first, or the boundary will shift."
+    if not fit.kernel.convex:
+        return "They add nothing to f, but with this kernel the solver may then settle elsewhere."
+    if not len(cases[FREE]):
+        return "w will stay. No free point pins b, though, so b may shift."
+    return "They add nothing to f, so nothing will move."
+
+
+def _table(fit: Fit, rows: Ints, objective: Objective) -> Table:
+    columns = zip(
+        map(str, (rows + 1).tolist()),
+        map(phrases.sign, fit.y[rows].tolist()),
+        *(
+            [figure(value, 3) for value in column[rows].tolist()]
+            for column in (fit.alpha, fit.margins, objective.slack)
+        ),
+        [STATUS_NAMES[case] for case in fit.status[rows]],
+        strict=True,
+    )
+    return Table(("Point", "y", "α", "y f(x)", "Slack", "Case"), list(columns), rows)
+
+
+VIEW = Dual()

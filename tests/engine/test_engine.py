@@ -1,0 +1,200 @@
+import base64
+import json
+import re
+import runpy
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from svm_core import KernelSVM, read_points
+from svm_core.engine.editor import Course
+from svm_core.engine.engine import Engine
+from svm_core.model.fit import FREE
+from svm_core.render import picture
+from svm_core.scene.edits import EDITS
+from svm_core.scene.saving import from_link
+from svm_core.scene.snapshot import solved
+from svm_core.server import assets
+from svm_core.views import VIEWS
+from tests.visitor import decode
+
+
+def preset(name, **more):
+    return {"op": "preset", "name": name, **more}
+
+
+def set_(**values):
+    return {"op": "set", "values": values}
+
+
+def run(engine, *requests, slices=40):
+    """The sections sent in answer, and during some slices of background work."""
+    state = decode(engine.respond(requests, 1))
+    for _ in range(slices):
+        if engine.delay is not None:
+            state.update(decode(engine.advance()))
+    return state
+
+
+CLEAR = {"op": "clear"}
+AWKWARD = {
+    "empty": [CLEAR],
+    "one-class": [CLEAR, {"op": "add", "points": [[0, 0, 1], [1, 1, 1]]}],
+    "one place": [CLEAR, {"op": "add", "points": [[1, 1, 1], [1, 1, -1]] * 3}],
+    "not separable": [preset("nine"), set_(hard=True)],
+    "tanh": [preset("moons", n=40), set_(kernel="tanh", standardize=True)],
+    "overflow": [
+        preset("nine"),
+        {"op": "stretch", "by": [1e9, 1e9]},
+        set_(kernel="poly", degree=10),
+    ],
+    "20,000": [preset("blobs", n=20_000)],
+    "still solving": [preset("overlap", n=20_000), set_(kernel="rbf", sigma=0.3, C=1e4)],
+}
+
+
+@pytest.mark.parametrize("scene", AWKWARD)
+def test_every_view_copes_with_awkward_scenes(scene, caplog):
+    engine = Engine(Course())
+    run(
+        engine, *AWKWARD[scene], {"op": "options", "values": {"compare.rival": "nystrom"}}, slices=0
+    )
+    for view in assets.TABS:
+        state = run(engine, {"op": "view", "view": view}, slices=2)
+        assert state["view"]["blocks"] and "error" not in state
+        shown = json.dumps({**state, "link": ""}, default=lambda _: "")
+        assert not re.search(r"\bnan\b", shown, re.IGNORECASE)
+    assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    ("scene", "state", "says"),
+    [
+        ("empty", "empty", "Click"),
+        ("one-class", "one-class", "Pink"),
+        ("not separable", "not-separable", "Not separable"),
+        ("tanh", "solved", "not convex"),
+        ("overflow", "stopped", "scaling"),
+        ("still solving", "solving", "so far"),
+    ],
+)
+def test_the_read_out_says_why(scene, state, says):
+    status = run(Engine(Course()), *AWKWARD[scene], slices=1)["status"]
+    assert status["state"] == state and says in status["message"]
+
+
+def test_looking_around_keeps_a_long_solve_and_an_edit_drops_it():
+    engine = Engine(Course())
+    run(engine, *AWKWARD["still solving"], slices=0)
+    solver = engine._solver
+    run(engine, {"op": "window", "window": [0, 1, 0, 1]}, slices=0)
+    assert engine._solver is solver
+    assert run(engine, preset("eight"))["status"]["state"] == "solved" and engine.delay is None
+
+
+def test_only_what_changed_is_sent():
+    engine = Engine(Course())
+    run(engine, {"op": "start"})
+    assert "points" not in run(engine, set_(C=0.1))
+    assert "field" not in run(engine, {"op": "view", "view": "dual"})
+
+
+def test_a_hidden_view_computes_nothing(monkeypatch):
+    engine, calls = Engine(Course()), []
+    run(engine, {"op": "view", "view": "tune"}, slices=1)
+    for name in ("draw", "study_key", "study"):
+        monkeypatch.setattr(type(VIEWS["tune"]), name, lambda *_: calls.append(1))
+    run(engine, {"op": "view", "view": ""}, preset("moons"), slices=0)
+    assert not calls and engine.delay is None
+
+
+@pytest.mark.parametrize("method", ["draw", "study_key"])
+def test_a_fault_in_a_view_is_shown_and_logged_and_the_canvas_goes_on(method, monkeypatch, caplog):
+    monkeypatch.setattr(type(VIEWS["kernel"]), method, lambda *_: 1 / 0)
+    state = run(Engine(Course()), {"op": "view", "view": "kernel"}, preset("nine"))
+    assert "ZeroDivisionError" in state["view"]["blocks"][0]["text"]
+    assert "ZeroDivisionError" in caplog.text
+    assert state["status"]["state"] == "solved" and len(state["points"]["y"]) == 9
+
+
+def upload(data):
+    chunk = {"op": "chunk", "first": True, "data": base64.b64encode(data).decode()}
+    return chunk, {"op": "file", "name": "points.csv"}
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"), [(b"1,2,a\n" * 2_000_000, "10 MB"), (b"{", "damaged")], ids=["large", "json"]
+)
+def test_a_bad_file_leaves_the_scene(data, cause):
+    engine = Engine(Course())
+    assert cause in run(engine, *upload(data))["error"]
+    assert len(engine.editor.scene.y) == 8
+
+
+HOSTILE = {"axis_names": ('"""\nimport os', "=1+1"), "class_names": ("z'\\", "@a")}
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        {"kernel": "linear"},
+        {"kernel": "poly", "degree": 2, "scale": 0.5},
+        {"kernel": "rbf", "standardize": True},
+        {"kernel": "rbf", "hard": True, "sigma": 0.4},
+    ],
+    ids=str,
+)
+def test_the_exported_script_reproduces_the_fit(chosen, tmp_path, capsys):
+    engine = Engine(Course(first_scene=replace(Course().first_scene, **HOSTILE)))
+    X = np.random.default_rng(0).normal(size=(40, 2)) + 3
+    rows = [[a, b, 1 if a * b > 9 else -1] for a, b in X.tolist()]
+    requests = (
+        CLEAR,
+        {"op": "add", "points": rows},
+        set_(**chosen),
+        {"op": "export", "kind": "script"},
+    )
+    name, text = run(engine, *requests)["download"]
+    (tmp_path / name).write_text(text)
+    script, fit = runpy.run_path(str(tmp_path / name)), solved(engine.editor.scene).fit
+    assert script["model"].decision_function(X) == pytest.approx(fit.values, abs=2e-3)
+    assert script["feature_names"] == HOSTILE["axis_names"]
+    assert f"training errors: {fit.errors}\n" in capsys.readouterr().out
+
+
+def test_the_exported_points_load_back_to_the_same_fit():
+    engine = Engine(Course(first_scene=replace(Course().first_scene, **HOSTILE)))
+    _, text = run(engine, {"op": "export", "kind": "csv"})["download"]
+    assert "free" in text and ",=1+1" not in text
+    model = KernelSVM("linear").fit(*read_points(text.encode()))
+    assert (*model.coef_, model.intercept_) == pytest.approx((1, 0, -2))
+
+
+OPS = [*EDITS, "start", "open", "undo", "redo", "chunk", "file", "choose", "lesson", "leave"]
+OPS += ["resize", "export", "act"]
+KEYS = ["index", "to", "points", "by", "name", "n", "values", "window", "view", "link", "data"]
+KEYS += ["option", "value", "slug", "page", "answer", "kind", "action", "width", "gesture"]
+WORDS = [*VIEWS, "moons", "script", "csv", "adopt", "adopt_best", "set_c", "match", "snap", "C"]
+values = st.recursive(
+    st.none() | st.booleans() | st.integers(-3, 9) | st.floats() | st.sampled_from(WORDS),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(WORDS), inner),
+    max_leaves=6,
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=120, database=None)
+@given(st.lists(st.dictionaries(st.sampled_from(KEYS), values, max_size=6), max_size=2))
+def test_a_malformed_request_gets_an_answer_and_no_traceback(arguments):
+    requests = [{**each, "op": op} for each in arguments for op in OPS]
+    assert run(Engine(Course()), *requests, slices=0)["ack"] == 1
+
+
+def test_a_larger_alpha_has_a_larger_ring():
+    snapshot = solved(from_link("preset=moons&n=80&noise=0.5"))
+    bound, free, _ = picture.ring_marks(snapshot, snapshot.fit)
+    alpha = snapshot.fit.alpha[snapshot.fit.status == FREE]
+    assert (np.diff(free.data["size"][np.argsort(alpha)]) > 0).all() and len(alpha) > 3
+    assert free.data["size"].max() < bound.data["size"].min()

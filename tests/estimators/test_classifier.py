@@ -1,0 +1,107 @@
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+from svm_core import KernelSVM, Lab
+from svm_core.analysis import datasets
+from svm_core.model.scaling import Scaling
+
+X, y = datasets.generate("moons", 80, 0.2, 0)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_passes_the_checks_of_scikit_learn(kernel):
+    results = check_estimator(KernelSVM(kernel), on_fail=None)
+    assert len(results) > 40
+    assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
+
+
+def test_in_a_pipeline_under_grid_search_and_pickled():
+    grid = {"kernelsvm__kernel": ["linear", "rbf"], "kernelsvm__C": [1, 10]}
+    search = GridSearchCV(make_pipeline(StandardScaler(), KernelSVM()), grid).fit(X, y)
+    assert search.best_params_["kernelsvm__kernel"] == "rbf"
+    assert pickle.loads(pickle.dumps(search)).score(X, y) == search.score(X, y) > 0.97
+
+
+@pytest.mark.parametrize("classes", [("no", "yes"), (False, True), (3, 7), (0.5, 1.5)])
+def test_gives_back_the_callers_labels(classes):
+    labels = pd.Series(np.where(y > 0, classes[1], classes[0]))
+    model = KernelSVM(C=100).fit(pd.DataFrame(X), labels)
+    assert list(model.classes_) == list(classes)
+    assert list(model.predict(X)) == list(labels)
+
+
+@pytest.mark.parametrize(
+    ("points", "labels", "parameters", "cause"),
+    [
+        (np.where(X > 2, np.nan, X), y, {}, "NaN"),
+        (X, np.where(y > 0, np.nan, y), {}, "NaN"),
+        (X, np.where(y > 0, None, "a"), {}, "missing"),
+        (X, y[1:], {}, "lengths"),
+        (X, np.ones(80), {}, "one class"),
+        (X, np.arange(80) % 3, {}, "3 classes"),
+        (X[:, 0], y, {}, "Reshape"),
+        (X, y, {"C": 0}, "C must"),
+        (X, y, {"C": np.nan}, "C must"),
+        (X, y, {"C": "1"}, "C must"),
+        (X, y, {"sigma": -1}, "sigma"),
+        (X, y, {"degree": 2.5}, "degree"),
+        (X, y, {"coef0": np.inf}, "coef0"),
+        (X, y, {"kernel": "cubic"}, "kernel"),
+        (X, y, {"tol": 0}, "tol"),
+    ],
+)
+def test_bad_input_names_its_cause(points, labels, parameters, cause):
+    with pytest.raises(ValueError, match=cause):
+        KernelSVM(**parameters).fit(points, labels)
+
+
+def test_an_unconverged_fit_warns():
+    with pytest.warns(ConvergenceWarning, match="Not separable"):
+        model = KernelSVM("linear", C=np.inf).fit(X, y)
+    assert not model.converged_
+
+
+def test_changing_the_callers_array_between_warm_fits_is_safe():
+    points, model = X.copy(), KernelSVM(warm_start=True)
+    model.fit(points, y)
+    points[model.support_[0]] += 1
+    cold = KernelSVM().fit(points, y).decision_function(X)
+    assert model.fit(points, y).decision_function(X) == pytest.approx(cold, abs=1e-6)
+
+
+def test_scaling_matches_standard_scaler_with_a_constant_column():
+    table = np.column_stack([X * [1, 1e5], np.full(80, 0.1)])
+    assert Scaling.of(table).apply(table) == pytest.approx(StandardScaler().fit_transform(table))
+
+
+def test_runs_without_scikit_learn_or_scipy_and_loads_no_panel():
+    code = """
+import sys
+sys.modules.update(scipy=None, sklearn=None)
+from svm_core import KernelSVM
+from svm_core import read_points
+X, y = read_points(b"0,0,a\\n0,1,a\\n2,0,b\\n2,1,b\\n")
+print(KernelSVM("linear").fit(X, y).coef_.round(6) + 0, {"panel", "bokeh"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[1. 0.] set()\n"
+
+
+def test_lab_hands_back_the_points_on_its_canvas():
+    lab = Lab(pd.DataFrame(X, columns=["a", "b"]), np.where(y > 0, "yes", "no"))
+    requests = [{"op": "add", "points": [[9, 9, -1]]}, {"op": "set", "values": {"kernel": "rbf"}}]
+    lab._component.session.engine.respond(requests, 1)
+    assert (list(lab.X[-1]), lab.y[-1], lab.y[0]) == ([9, 9], "no", "yes")
+    assert lab.model.kernel == "rbf" and list(lab.model.predict([[9, 9]])) == ["no"]
+    with pytest.raises(ValueError, match="two columns"):
+        Lab(np.c_[X, X], y)

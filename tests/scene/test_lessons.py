@@ -1,0 +1,229 @@
+"""Every lesson, replayed as a student would see it and held to what it says."""
+
+import json
+import re
+import tomllib
+from string import Template
+
+import numpy as np
+import pytest
+
+from svm_core.engine import engine
+from svm_core.engine.editor import Course
+from svm_core.errors import InputError
+from svm_core.render.lesson_card import fill, fit_numbers, lesson_card
+from svm_core.server import assets
+from tests.visitor import decode
+
+LESSONS = assets.lessons()
+SLUGS = [
+    "hyperplanes", "margin", "hard-margin", "soft-margin", "hinge-loss", "dual", "hulls",
+    "kernels", "bandwidth", "smo", "pitfalls",
+]  # fmt: skip
+# The labels, and the 0 and 1 of the chapter's definitions, are true of every scene.
+DEFINITIONS = re.compile(r"(?:[+−±]1|(?:f|f\(x\)|α) [=≥] [01])(?![.,]?\d)|1/‖w‖")
+NUMBER = re.compile(r"(?<![\w$])[−-]?\d+(?:[.,]\d+)*")
+SPELT = ["three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+OWN = """
+title = "Mine"
+
+[[steps]]
+title = "First"
+text = "The margin is $margin."
+edits = [{ op = "preset", name = "eight" }]
+view = "hulls"
+options = { "hulls.cap" = 0.5 }
+claims = { margin = 1 }
+
+[question]
+text = "Well?"
+choices = ["Yes", "No"]
+answer = 2
+check = [{ op = "view", view = "dual" }]
+explanation = "Because."
+"""
+
+
+class Student:
+    def __init__(self, lessons=LESSONS):
+        self.engine, self.seen = engine.Engine(Course(lessons)), {}
+
+    def ask(self, op, **arguments):
+        self.seen.update(decode(self.engine.respond([{"op": op, **arguments}], 0)))
+        while self.engine.delay is not None:
+            self.seen.update(decode(self.engine.advance()))
+        assert "error" not in self.seen
+        return self.seen
+
+
+@pytest.fixture
+def numbers(monkeypatch):
+    """The numbers behind the latest card, which its frame carries only as rounded text."""
+    latest = {}
+
+    def card(lesson, snapshot, of_views):
+        latest.clear()
+        latest.update(of_views)
+        for name, value in fit_numbers(snapshot).items():
+            assert latest.setdefault(name, value) == pytest.approx(value), f"two meanings of {name}"
+        return lesson_card(lesson, snapshot, of_views)
+
+    monkeypatch.setattr(engine, "lesson_card", card)
+    return latest
+
+
+def source(slug):
+    return tomllib.loads(assets.read(f"lessons/{slug}.toml"))
+
+
+def hold(seen, numbers, texts, claims):
+    assert claims
+    for name in Template(" ".join(texts)).get_identifiers():
+        assert not np.isnan(numbers.get(name, np.nan)), f"${name} is missing"
+    for name, claim in claims.items():
+        if isinstance(claim, list):
+            assert claim[0] <= numbers[name] <= claim[1], name
+        else:
+            assert numbers[name] == pytest.approx(claim, rel=2e-4, abs=1e-6), name
+    for block, text, tex in zip(seen["lesson"]["blocks"], texts, (False, True), strict=True):
+        assert " ".join(block["tex" if tex else "text"].split()).endswith(fill(text, numbers, tex))
+    assert "view failed" not in str([seen["view"], seen["compare"]])
+
+
+def unbacked(text, *backing):
+    """The numbers written out in a text that appear nowhere in the claims and edits given."""
+    known = {float(number) for number in NUMBER.findall(json.dumps(backing))}
+    found = NUMBER.findall(DEFINITIONS.sub("", text))
+    written = {float(number.replace("−", "-").replace(",", "")) for number in found}
+    written |= {n for n, word in enumerate(SPELT, 3) if re.search(rf"\b{word}\b", text, re.I)}
+    return written - known
+
+
+def test_the_course_is_in_order_and_its_answers_move_about():
+    assert list(LESSONS) == SLUGS
+    assert {lesson.question.answer for lesson in LESSONS.values()} == {1, 2, 3}
+
+
+@pytest.mark.parametrize("slug", SLUGS)
+def test_every_page_shows_what_it_claims(slug, numbers):
+    student, lesson = Student(), LESSONS[slug]
+    for number, page in enumerate(lesson.pages):
+        seen = student.ask("lesson", slug=slug, page=number)
+        hold(seen, numbers, [page.text, page.formula], page.claims)
+        assert seen["lesson"]["answer"] is None
+    question = lesson.question
+    for choice in range(1, len(question.choices) + 1):
+        seen = student.ask("lesson", slug=slug, answer=choice)
+        hold(seen, numbers, [question.explanation, page.formula], question.claims)
+        verdict = seen["lesson"]["blocks"][0]["text"]
+        assert verdict.startswith("Right." if choice == question.answer else "Not quite.")
+
+
+@pytest.mark.parametrize("slug", SLUGS)
+def test_steps_are_short_and_complete(slug):
+    *steps, _ = pages = LESSONS[slug].pages
+    assert 3 <= len(steps) <= 6
+    for step in steps:
+        assert step.scene.view
+        assert 2 <= len(re.findall(r"[.?](?: |$)", step.text)) <= 4, step.title
+    for page in pages:
+        assert Template(page.formula).get_identifiers(), page.title
+        assert page.equations.startswith("12.")
+
+
+@pytest.mark.parametrize("slug", SLUGS)
+def test_every_number_written_out_is_backed(slug):
+    steps, question = source(slug)["steps"], source(slug)["question"]
+    for step in steps:
+        assert not unbacked(step["text"], *map(step.get, ("claims", "edits", "options")))
+    backing = [*map(question.get, ("claims", "edits", "options", "check", "check_claims"))]
+    for text in (question["text"], question["explanation"], *question["choices"]):
+        assert not unbacked(text, *backing)
+
+
+def test_a_number_without_backing_is_caught():
+    text = "At f = 0, $w1 is −2.5 for three of 1,000 points, and f = 1.5."
+    assert unbacked(text, {"w1": [-2.5, 0]}) == {3, 1000, 1.5}
+
+
+def test_numbers_are_written_for_people():
+    values = {"b": -2, "gap": 2e-7, "loo_error": 0.05}
+    assert fill("$b, $loo_error, $absent, $$", values) == "−2, 5.0%, –, $"
+    assert fill("x + $b $gap $loo_error", values, tex=True) == r"x - {2} {2\cdot 10^{-7}} {5.0\%}"
+
+
+def test_a_student_who_wanders_to_another_view_is_shown_the_way_back():
+    student = Student()
+    student.ask("lesson", slug="hulls")
+    _, formula, hint = student.ask("view", view="dual")["lesson"]["blocks"]
+    assert r"\text{--}" in formula["tex"]
+    assert "Hulls view" in hint["text"]
+
+
+@pytest.mark.parametrize("way_back", [["undo", "undo"], ["leave"]])
+def test_starting_a_lesson_loses_nobody_their_points(way_back):
+    student = Student()
+    mine = student.ask("add", points=[[0.25, 0.75, 1], [2, 2, -1]])["points"]["X"]
+    assert len(student.ask("lesson", slug="dual")["points"]["X"]) == 8
+    student.ask("lesson", slug="dual", page=2)
+    for op in way_back:
+        seen = student.ask(op)
+    assert seen["lesson"] is None
+    assert np.array_equal(seen["points"]["X"], mine)
+
+
+def test_a_lecturers_folder_adds_lessons_and_replaces_ours_by_name(tmp_path):
+    for slug in ("mine", "dual"):
+        (tmp_path / f"{slug}.toml").write_text(OWN, encoding="utf-8")
+    lessons = assets.lessons(tmp_path)
+    assert list(lessons) == [*SLUGS, "mine"]
+    assert lessons["dual"].title == "Mine"
+    seen = Student(lessons).ask("start", link="lesson=mine")
+    assert seen["lesson"]["blocks"][0]["text"] == "The margin is 1."
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(InputError, match="absent is not a folder"):
+        assets.lessons(tmp_path / "absent")
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "where"),
+    [
+        ('"Mine"', "Mine", "line 2"),
+        ('title = "Mine"', "", "title: must be given"),
+        ('title = "First"', 'titel = "First"', "step 1: titel: unknown field"),
+        ("$margin", "$ 5", "step 1: text:"),
+        ('"eight"', '"ate"', "step 1: edits: edit 1: There is no preset"),
+        ('"hulls"', '"hull"', "step 1: view:"),
+        ('"hulls.cap"', "cap", "step 1: options: cap:"),
+        (
+            '"hulls.cap"',
+            "hulls.cap",
+            "step 1: options: hulls: write an option in full and in quotes",
+        ),
+        ("margin = 1", 'margin = "one"', "step 1: claims: margin"),
+        ('["Yes", "No"]', '["Yes"]', "question: choices:"),
+        ("answer = 2", "answer = 3", "question: answer"),
+        ('"dual"', '"duel"', "question: check: edit 1: there is no view"),
+        ('explanation = "Because."', "", "question: explanation:"),
+    ],
+)
+def test_a_faulty_lesson_is_reported_by_file_and_field(tmp_path, good, bad, where):
+    path = tmp_path / "mine.toml"
+    path.write_text(OWN.replace(good, bad), encoding="utf-8")
+    with pytest.raises(InputError) as fault:
+        assets.lessons(tmp_path)
+    assert str(fault.value).startswith(f"{path}: ")
+    assert where in str(fault.value)
+
+
+def test_the_manuals_example_holds(tmp_path, numbers):
+    manual = (assets.STATIC.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
+    example = re.search(r"```toml(.+?)```", manual, re.S)[1]
+    (tmp_path / "mine.toml").write_text(example, encoding="utf-8")
+    lessons = assets.lessons(tmp_path)
+    student, step = Student(lessons), lessons["mine"].pages[0]
+    hold(student.ask("lesson", slug="mine"), numbers, [step.text, step.formula], step.claims)
+    card = student.ask("lesson", slug="mine", answer=2)["lesson"]
+    assert card["blocks"][0]["text"] == "Right. Slack is cheaper, so the margin grows to 3."

@@ -1,0 +1,225 @@
+"""Who gets in, and what a socket may send."""
+
+import asyncio
+import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pytest
+from bokeh.util.token import generate_jwt_token, get_session_id
+from tornado.httpclient import HTTPClientError
+from tornado.websocket import WebSocketClosedError
+
+from svm_core.server.admission import MAX_MESSAGE_BYTES, POLICY_VIOLATION, TRY_LATER
+from tests.server.asking import eventually, get, visitors
+from tests.serving import Server
+from tests.visitor import Visitor
+
+SPY = [sys.executable, "-m", "tests.server.spy"]
+SCRIPT = "static/js/bokeh.min.js"
+ADD = {"op": "add", "points": [[0.5, 0.5, 1]]}
+
+
+def long_fit(size):
+    settings = {"kernel": "rbf", "C": 1e6, "sigma": 0.05}
+    return {"op": "preset", "name": "overlap", "n": size}, {"op": "set", "values": settings}
+
+
+async def count_after(visitor, *requests):
+    return len((await visitor.ask(*requests))["points"]["y"])
+
+
+@pytest.fixture(scope="module")
+def running():
+    settings = {"SVM_LAB_MAX_VISITORS": "3", "SVM_LAB_ALLOWED_ORIGINS": "https://friend.test"}
+    with Server(command=[*SPY, "svm_core.cli", "--no-browser"], environment=settings) as server:
+        yield server
+
+
+@pytest.fixture
+def run(running):
+    """Runs ``story(new)`` on the empty server. ``new()`` makes a visitor, who leaves at the end."""
+
+    async def tell(story):
+        made = []
+
+        def new():
+            made.append(Visitor(running.url))
+            return made[-1]
+
+        try:
+            await story(new)
+        finally:
+            for visitor in made:
+                if hasattr(visitor, "socket") and visitor.socket.protocol:
+                    visitor.socket.protocol.stream.close()
+
+    assert eventually(lambda: visitors(running) == 0)
+    return lambda story: asyncio.run(tell(story))
+
+
+@pytest.mark.parametrize(
+    ("host", "origin"),
+    [
+        ("hall.test:8080", "http://hall.test:8080"),
+        ("Lab.Test", "https://lab.test"),
+        ("[::1]:81", "http://[::1]:81"),
+        ("inner.test", "https://friend.test"),
+    ],
+)
+def test_its_own_origin_under_any_name_and_allowed_ones_get_in(run, host, origin):
+    async def story(new):
+        visitor = await new().connect(await new().fetch_token(), {"Host": host, "Origin": origin})
+        assert await count_after(visitor, ADD) == 9
+
+    run(story)
+
+
+@pytest.mark.parametrize(
+    "origin", ["http://other.test", "http://127.0.0.1:1", "https://friend.test.other.test", "null"]
+)
+def test_a_foreign_origin_is_refused(run, origin):
+    async def story(new):
+        with pytest.raises(HTTPClientError, match="403"):
+            await new().join(origin=origin)
+
+    run(story)
+
+
+def test_when_full_newcomers_wait_and_the_rest_carry_on(run, running):
+    async def story(new):
+        early_token = await new().fetch_token()
+        seated = [await new().join() for _ in range(3)]
+        page = get(running.url)
+        assert page.status == 503
+        assert b"The lab is full" in page.read()
+        assert get(running.url + "assets/icon.svg").status == 200
+        with pytest.raises(ConnectionError, match=str(TRY_LATER)):
+            await new().connect(early_token)
+        assert [await count_after(visitor, ADD) for visitor in seated] == [9, 9, 9]
+        seated[0].leave()
+        assert await asyncio.to_thread(eventually, lambda: visitors(running) == 2)
+        assert await count_after(await new().join(), ADD) == 9
+
+    run(story)
+
+
+@pytest.mark.parametrize("route", ["autoload.js?bokeh-autoload-element=1", "metadata"])
+def test_no_other_route_makes_a_session(running, route):
+    assert get(running.url + route).status == 404
+
+
+@pytest.mark.parametrize(
+    "payload",
+    ["{", "[1, 2]", '["1", []]', "[1, [3]]", "[" * 50_000, 7, json.dumps([1, [{}] * 201])],
+    ids=lambda payload: str(payload)[:12],
+)
+def test_a_malformed_request_gets_an_error_and_the_socket_goes_on(run, payload):
+    async def story(new):
+        visitor = await new().join()
+        await visitor.post(payload)
+        assert "refused" in (await visitor.until(lambda state: "error" in state))["error"]
+        assert await count_after(visitor, ADD) == 9
+
+    run(story)
+
+
+PATCH = ['{"msgid": "1", "msgtype": "PATCH-DOC"}', "{}"]
+MODEL = {"kind": "RootAdded", "model": {"type": "object", "name": "Div", "id": "x"}}
+ABUSES = {
+    "not JSON": ["hello"],
+    "not the protocol": ["[]", "[]", "[]"],
+    "binary": [b"\0\1"],
+    "a new model": [*PATCH, json.dumps({"events": [MODEL]})],
+    "oversized": [json.dumps("x" * MAX_MESSAGE_BYTES)],
+    "a flood": [*PATCH, '{"events": []}'] * 5000,
+}
+
+
+@pytest.mark.parametrize("abuse", ABUSES)
+def test_abuse_closes_that_socket_and_no_other(run, running, abuse):
+    async def story(new):
+        bystander, rogue = await new().join(), await new().join()
+        with suppress(WebSocketClosedError):
+            for part in ABUSES[abuse]:
+                await rogue.socket.write_message(part, binary=isinstance(part, bytes))
+        assert await count_after(bystander, ADD) == 9
+        with pytest.raises(ConnectionError):
+            await rogue.until(lambda _: False)
+        assert await asyncio.to_thread(eventually, lambda: visitors(running) == 1)
+        assert await count_after(bystander, ADD) == 10
+
+    run(story)
+
+
+def test_a_link_cannot_choose_the_session(run):
+    async def story(new):
+        for query, headers in [
+            ("?bokeh-session-id=chosen", None),
+            (f"?bokeh-token={generate_jwt_token('chosen')}", None),
+            ("", {"Bokeh-Session-Id": "chosen"}),
+        ]:
+            assert get_session_id(await new().fetch_token(query, headers)) != "chosen"
+
+    run(story)
+
+
+def test_a_session_takes_no_second_socket_even_after_the_first_has_left(run, running):
+    async def story(new):
+        token = await new().fetch_token()
+        owner = await new().connect(token)
+        for copy in (token, generate_jwt_token(get_session_id(token)), "damaged"):
+            with pytest.raises(ConnectionError, match=str(POLICY_VIOLATION)):
+                await new().connect(copy)
+        assert await count_after(owner, ADD) == 9
+        owner.leave()
+        assert await asyncio.to_thread(eventually, lambda: visitors(running) == 0)
+        with pytest.raises(ConnectionError, match=str(POLICY_VIOLATION)):
+            await new().connect(token)
+
+    run(story)
+
+
+def test_a_closed_tabs_work_is_cancelled(run, running):
+    def slices(size):
+        return running.log.count(f"A slice of {size} points")
+
+    async def story(new):
+        leaver, stayer = await new().join(), await new().join()
+        await leaver.ask(*long_fit(20_000))
+        assert await asyncio.to_thread(eventually, lambda: slices(20_000) > 0)
+        leaver.socket.protocol.stream.close()
+        assert await asyncio.to_thread(eventually, lambda: visitors(running) == 1)
+        # Long fits take turns, so the stayer's slices serve as a clock.
+        await stayer.ask(*long_fit(19_999))
+        before = slices(20_000)
+        assert await asyncio.to_thread(eventually, lambda: slices(19_999) >= 5)
+        assert slices(20_000) == before
+
+    run(story)
+
+
+def test_a_script_is_compressed_once_for_a_crowd(running):
+    with ThreadPoolExecutor(6) as pool:
+        (script,) = set(pool.map(lambda url: get(url).read(), [running.url + SCRIPT] * 6))
+    assert running.log.count(f"Compressed {len(script)} bytes") == 1
+
+
+def test_replies_are_not_delayed(run, running):
+    run(lambda new: new().join())
+    assert "TCP_NODELAY is True" in running.log
+    assert "TCP_NODELAY is False" not in running.log
+
+
+def test_nor_are_they_under_panel_serve():
+    command = [*SPY, "panel.command", "serve", "app.py", "--address", "127.0.0.1", "--liveness"]
+
+    async def story(url):
+        visitor = Visitor(url + "app/")
+        await visitor.connect(await Visitor(url + "app").fetch_token())
+        assert await count_after(visitor, ADD) == 9
+
+    with Server(command=command) as server:
+        asyncio.run(story(server.url))
+        assert "TCP_NODELAY is True" in server.log

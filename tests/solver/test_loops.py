@@ -1,0 +1,113 @@
+"""Each tuned loop against its plain NumPy twin."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numba.core.errors import TypingError
+
+from svm_core.analysis import contours, datasets, field
+from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
+from svm_core.model.training import solve
+from svm_core.solver import cholesky, rows
+from svm_core.solver.dual import new_cache
+from svm_core.solver.jit import jit
+from svm_core.solver.pairs import extremes, pair_step
+from svm_core.solver.problem import Problem
+
+KERNELS = [Linear(), Polynomial(4, 0.5, 2.0), Polynomial(3, 1.0, 0.0), Polynomial(2, 1.0, -1.0)]
+KERNELS += [RBF(0.05), RBF(0.7), RBF(50.0), Tanh(0.5, -1.0)]
+
+
+def test_exp_is_good_to_rounding():
+    xs = -np.geomspace(1e-12, 99, 4000)
+    assert [rows.exp_negative(x) for x in xs] == pytest.approx(np.exp(xs), abs=3e-16)
+    assert [rows.exp_negative(x) for x in xs] == pytest.approx(np.exp(xs), rel=1e-14, abs=0)
+    assert rows.exp_negative(0.0) == 1 and 0 <= rows.exp_negative(-np.inf) < 1e-43
+
+
+def test_numba_still_takes_its_private_option_for_functions_that_do_not_allocate():
+    def fresh(count):
+        return np.zeros(count)
+
+    with pytest.raises(TypingError, match="zeros"):
+        jit(allocates=False)(fresh)(np.int32(3))
+    assert len(jit()(fresh)(3)) == 3
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=str)
+@pytest.mark.parametrize("columns", [1, 2, 3])
+def test_rows_sums_and_features_match_the_formula(kernel, columns):
+    random = np.random.default_rng(0)
+    X, Z, weights = (
+        random.normal(size=(700, columns)),
+        random.normal(size=(9, columns)),
+        np.arange(9.0),
+    )
+    gram, total = kernel.gram(X, Z), np.zeros(700)
+    rows.add_expansion(kernel.form, rows.by_coordinate(X), rows.by_coordinate(Z), weights, total)
+    np.testing.assert_allclose(rows.matrix(kernel.form, X, Z), gram, atol=1e-11)
+    np.testing.assert_allclose(total, gram @ weights, atol=1e-10)
+    if kernel.features(X) is not None:
+        np.testing.assert_allclose(kernel.features(X).T @ kernel.features(Z), gram, atol=1e-10)
+
+
+def test_pair_steps_match_the_second_order_rule():
+    X, y = datasets.generate("moons", 90, 0.4, 0)
+    kernel = RBF(0.7)
+    dual, cache, K = Problem(X, y, kernel, 2.0).dual, new_cache(90, 900), kernel.gram(X, X)
+    for _ in range(40):
+        gradient = y - K @ dual.beta
+        rising, falling = dual.beta < dual.high, dual.beta > dual.low
+        i, _, violation = extremes(dual, 0.0)
+        assert gradient[i] == pytest.approx(gradient[rising].max())
+        assert violation == pytest.approx(gradient[i] - gradient[falling].min())
+        gain = np.maximum(0, gradient[i] - gradient) ** 2 / np.maximum(2 - 2 * K[i], 1e-12)
+        j, _ = pair_step(dual, cache, i)
+        assert gain[j] == pytest.approx(gain[falling].max())
+
+
+def test_cholesky_solves_after_variables_are_left_out():
+    random = np.random.default_rng(0)
+    B, right = random.normal(size=(11, 30)), random.normal(size=11)
+    R, kept = np.column_stack([B @ B.T, right]), ~np.isin(np.arange(11), [0, 4, 10])
+    cholesky.factor(R)
+    for gone in (4, 10, 0):
+        cholesky.leave_out(R, gone)
+    x = R[:, -1].copy()
+    cholesky.backward(R, x)
+    assert x[kept] == pytest.approx(np.linalg.solve(B[kept] @ B[kept].T, right[kept]))
+    assert not x[~kept].any()
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=str)
+@pytest.mark.parametrize("C", [1.0, 1e6])
+def test_the_field_matches_the_decision_function(kernel, C):
+    fit, box = solve(*datasets.generate("moons", 120, 0.5, 0), kernel, C), (-4.0, 5.0, -2.0, 3.0)
+    expected = field.sample(fit.decision, *field.grid_axes(box, 160))
+    np.testing.assert_allclose(field.decision_grid(fit, box, 160), expected, rtol=1e-6, atol=1e-4)
+
+
+def test_outlines_lie_on_their_level_and_close():
+    box = (-2.0, 2.0, -3.0, 3.0)
+    values = field.sample(lambda Z: 1 - np.hypot(*Z.T), *field.grid_axes(box, 160))
+    circle, nothing = contours.outlines(values, box, (0.0, 5.0))
+    assert np.hypot(*circle.T) == pytest.approx(1, abs=1e-3)
+    assert (circle[0] == circle[-1]).all() and len(nothing) == 0
+
+
+def test_thinning_keeps_corners_breaks_and_the_shape():
+    line = np.array([[0, 0], [1, 0], [2, 0], [2, 1], [2, 2], [np.nan] * 2, [5, 5], [6, 5], [5, 5]])
+    assert np.flatnonzero(~contours.thin(line, 0.02)).tolist() == [1, 3]
+    angles = np.linspace(0, 6, 900)
+    kept = angles[contours.thin(50 * np.column_stack([np.cos(angles), np.sin(angles)]), 0.02)]
+    assert len(kept) < 150 and 50 * (1 - np.cos(np.diff(kept).max() / 2)) < 0.021
+
+
+def test_an_unwritable_cache_folder_is_replaced(tmp_path):
+    (tmp_path / "file").touch()
+    code = "from svm_core.solver.rows import exp_negative; print(exp_negative(0.0))"
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "file"), "TMPDIR": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment) == b"1.0\n"
