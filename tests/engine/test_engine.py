@@ -17,9 +17,8 @@ from svm_core.render import picture
 from svm_core.scene.edits import EDITS
 from svm_core.scene.saving import from_link
 from svm_core.scene.snapshot import solved
-from svm_core.server import assets
 from svm_core.views import VIEWS
-from tests.visitor import decode
+from tests.frames import decode
 
 
 def preset(name, **more):
@@ -62,7 +61,7 @@ def test_every_view_copes_with_awkward_scenes(scene, caplog):
     run(
         engine, *AWKWARD[scene], {"op": "options", "values": {"compare.rival": "nystrom"}}, slices=0
     )
-    for view in assets.TABS:
+    for view in [slug for slug in VIEWS if slug != "compare"]:
         state = run(engine, {"op": "view", "view": view}, slices=2)
         assert state["view"]["blocks"] and "error" not in state
         shown = json.dumps({**state, "link": ""}, default=lambda _: "")

@@ -1,15 +1,12 @@
 import asyncio
-import inspect
 import json
 import threading
-
-from panel.reactive import Syncable
 
 from svm_core.engine import session
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.engine.session import Session
-from tests.visitor import decode
+from tests.frames import decode
 
 ADD = {"op": "add", "points": [[2, 2, 1]]}
 LONG_FIT = [
@@ -73,10 +70,6 @@ def test_a_batch_that_takes_many_turns_moves_to_the_slow_lane(monkeypatch):
 
     monkeypatch.setattr(session, "TURN", -1)
     asyncio.run(scenario())
-
-
-def test_panel_still_routes_events_through_the_hook_that_we_override():
-    assert "_server_event" in inspect.getsource(Syncable._register_events)
 
 
 def test_two_long_fits_take_turns():

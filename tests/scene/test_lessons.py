@@ -13,7 +13,7 @@ from svm_core.engine.editor import Course
 from svm_core.errors import InputError
 from svm_core.render.lesson_card import fill, fit_numbers, lesson_card
 from svm_core.server import assets
-from tests.visitor import decode
+from tests.frames import decode
 
 LESSONS = assets.lessons()
 SLUGS = [
