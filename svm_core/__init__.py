@@ -1,5 +1,6 @@
 """SVM Lab. The names in ``__all__`` are the public interface; every submodule is private."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
 __all__ = ["KernelSVM", "Lab", "read_points"]
 
 _HOMES = {"KernelSVM": "estimators.classifier", "Lab": "server.notebook", "read_points": "tables"}
+
+sys.modules["svm_core.estimator"] = sys.modules[__name__]  # where pickles of release 0.1 look
 
 
 def __getattr__(name: str) -> Any:

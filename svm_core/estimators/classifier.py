@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
+from svm_core.estimators.pickling import ReleasedFit, from_record, to_record
 from svm_core.model.fit import Fit
 from svm_core.model.kernels import Linear, check_parameter, make_kernel
 from svm_core.model.training import TOLERANCE, solve
@@ -24,6 +25,8 @@ class KernelSVM:
     for a hard margin. ``tol`` is the relative duality gap that counts as solved. With
     ``warm_start`` a fit starts from the last one, also after rows were added, moved or removed.
     """
+
+    __module__ = "svm_core"  # the name that pickles hold
 
     classes_: NDArray[Any]
     n_features_in_: int
@@ -113,6 +116,15 @@ class KernelSVM:
         defaults = KernelSVM().get_params()
         changed = {k: v for k, v in self.get_params().items() if repr(v) != repr(defaults.get(k))}
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in changed.items())})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | ({"_fit": to_record(self._fit)} if hasattr(self, "_fit") else {})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if saved := state.get("_fit"):
+            record = to_record(saved) if isinstance(saved, ReleasedFit) else saved
+            self._fit = from_record(record, self.converged_)
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, Tags, TargetTags

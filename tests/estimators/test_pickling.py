@@ -1,0 +1,65 @@
+"""The golden files were written by release 0.1 (commit 91425cd), with what it predicted."""
+
+import copy
+import pickle
+import pickletools
+import subprocess
+import sys
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pytest
+
+from svm_core import KernelSVM
+
+GOLDEN = Path(__file__).parent / "golden" / "release-0.1"
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+
+
+@pytest.fixture
+def golden():
+    return pickle.loads(GOLDEN.with_name("release-0.1.pickle").read_bytes())
+
+
+def test_released_pickles_load_in_a_process_that_imported_nothing_of_ours():
+    code = f"""
+import pickle
+with open({f"{GOLDEN}.pickle"!r}, "rb") as file:
+    golden = pickle.load(file)
+print(*golden["models"]["linear"].predict(golden["Z"]) == golden["predicted"]["linear"])
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["True"] * 10
+
+
+@pytest.mark.parametrize("suffix", ["pickle", "joblib"])
+def test_released_pickles_predict_the_same(suffix):
+    golden = joblib.load(f"{GOLDEN}.{suffix}")
+    for name, model in golden["models"].items():
+        for loaded in (model, pickle.loads(pickle.dumps(model))):
+            values = loaded.decision_function(golden["Z"])
+            assert values == pytest.approx(golden["values"][name], abs=1e-12), name
+            assert list(loaded.predict(golden["Z"])) == list(golden["predicted"][name])
+    assert golden["unfitted"].get_params() == KernelSVM("poly", degree=2).get_params()
+    assert golden["unfitted"].fit(golden["X"], golden["y"]).converged_
+    assert golden["models"]["linear"].coef_.shape == (2,)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+def test_a_released_pickle_refits_warm(golden, kernel):
+    X, y, model = golden["X"], golden["y"], golden["models"][kernel]
+    assert copy.copy(model).fit(X, y).n_iter_ == 1
+    cold = KernelSVM(**model.get_params()).fit(X[1:], y[1:]).decision_function(X)
+    assert model.fit(X[1:], y[1:]).decision_function(X) == pytest.approx(cold, abs=1e-5)
+
+
+def named_in(pickled):
+    """The classes and functions that a pickle of protocol 2 would import, but NumPy's own."""
+    names = {arg for op, arg, _ in pickletools.genops(pickled) if op.name == "GLOBAL"}
+    return {name for name in names if not name.startswith(("numpy", "_codecs", "__builtin__"))}
+
+
+def test_a_pickle_holds_plain_arrays_and_public_names_only(golden):
+    fresh = KernelSVM("poly", C=np.float64(2)).fit(golden["X"], golden["y"])
+    for model in (fresh, golden["models"]["rbf"], golden["unfitted"]):
+        assert named_in(pickle.dumps(model, protocol=2)) == {"svm_core KernelSVM"}
