@@ -7,11 +7,13 @@ run: .venv/run.stamp
 	$(BIN)/svm-lab serve $(ARGS)
 
 test: .venv/dev.stamp
+	node --test tests/js/*.test.mjs
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -c "from svm_core.server.startup import warm_up; warm_up()"
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
-lint: .venv/dev.stamp
+lint: .venv/dev.stamp .ci/node_modules
+	.ci/check-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -31,4 +33,8 @@ load: .venv/dev.stamp
 
 .venv/dev.stamp: .venv/run.stamp
 	$(BIN)/python -m pip install -q -r requirements.txt -e ".[files,dev]"
+	touch $@
+
+.ci/node_modules: .ci/package.json
+	npm install --prefix .ci --no-package-lock --no-audit --no-fund
 	touch $@

@@ -16,7 +16,7 @@ from svm_core.scene.edits import Request
 
 log = logging.getLogger(__name__)
 
-MAX_BATCH = 200  # requests in one message; static/channel.js keeps to it
+MAX_BATCH = 200  # requests in one message; state/channel.js keeps to it
 MAX_WAITING_BYTES = 3_000_000
 TURN = 0.05  # seconds
 SMALL_SCENE = 3000  # points; a slice of work on more may take too long for the quick lane

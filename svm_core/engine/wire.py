@@ -1,4 +1,4 @@
-"""Frames as bytes. static/channel.js reads them.
+"""Frames as bytes. state/channel.js reads them.
 
 A frame is a run of sections. Each is two 32-bit lengths, then JSON, then its arrays' bytes.
 """

@@ -1,4 +1,4 @@
-"""What a side panel is made of. static/blocks.js shows each kind, and all text as text."""
+"""What a side panel is made of. sidebar/blocks.js shows each kind, and all text as text."""
 
 import math
 from collections.abc import Sequence

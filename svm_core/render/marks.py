@@ -1,4 +1,4 @@
-"""Marks: Bokeh glyphs described as plain data, which static/sketch.js paints on a Bokeh plot.
+"""Marks: Bokeh glyphs described as plain data, which plot/sketch.js paints on a Bokeh plot.
 
 Having no models for them spares the server and the browser their cost on every frame.
 """
@@ -34,7 +34,7 @@ def mark(
     **properties: Any,
 ) -> Mark:
     """A Bokeh glyph, Scatter, Line, Patch, Segment, Quad or Text, with those of its
-    properties that static/sketch.js knows.
+    properties that plot/sketch.js knows.
 
     Arrays and lists are data, one entry per item. The rest is style. NaN rows split a Line or a
     Patch.
@@ -66,7 +66,7 @@ def class_dots(places: Floats, y: Floats, rows: Ints, size: float = 9) -> list[M
             places[y == sign],
             points=rows[y == sign],
             marker=theme.CLASS_MARKERS[sign],
-            size=size if sign > 0 else 1.4 * size,
+            size=size * theme.MARKER_SCALES[theme.CLASS_MARKERS[sign]],
             fill_color=color,
             line_color=None,
         )

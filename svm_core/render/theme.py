@@ -8,3 +8,4 @@ ALARM = "#d92d20"
 
 CLASS_COLORS = {1: GREEN, -1: PINK}
 CLASS_MARKERS = {1: "circle", -1: "diamond"}
+MARKER_SCALES = {"circle": 1.0, "diamond": 1.45}  # so that the shapes look equally large

@@ -152,7 +152,7 @@ class Page(DocHandler):
             self.set_status(503)
             self.set_header("Retry-After", "15")
             self.set_header("Cache-Control", "no-store")
-            self.write(assets.read("full.html"))
+            self.write(assets.read("html/full.html"))
             return
         # With these, whoever wrote a link could choose the session of whoever follows it.
         for name in ("bokeh-session-id", "bokeh-token"):

@@ -33,8 +33,9 @@ def lessons(own_folder: Path | None = None) -> dict[str, Lesson]:
 
 
 def bundle(course: Course) -> str:
-    """All that static/boot.js needs, in one piece: one request on poor wifi, none in a notebook."""
-    names = sorted(path.name for path in STATIC.iterdir() if path.suffix in (".js", ".css", ".svg"))
+    """All that boot.js needs, in one piece: one request on poor wifi, none in a notebook."""
+    paths = [*sorted(STATIC.glob("js/**/*.js")), *sorted(STATIC.glob("css/**/*.css"))]
+    names = [*(path.relative_to(STATIC).as_posix() for path in paths), "html/app.html", "icon.svg"]
     katex = (
         next(DIST_DIR.glob("bundled/katex/*/dist/katex.min.js")).relative_to(DIST_DIR).as_posix()
     )
@@ -51,10 +52,11 @@ def bundle(course: Course) -> str:
         "lessons": [[each.slug, each.title, each.summary] for each in course.lessons.values()],
         "colors": {"1": theme.GREEN, "-1": theme.PINK, **accents},
         "markers": theme.CLASS_MARKERS,
+        "marker_scales": theme.MARKER_SCALES,
         "katex": {"local": f"static/extensions/panel/{katex}", "remote": f"{CDN_DIST}{katex}"},
         "limits": {"points": MAX_POINTS, "file": MAX_FILE_BYTES},
     }
-    return json.dumps({"files": {name: read(name) for name in [*names, "app.html"]}, "spec": spec})
+    return json.dumps({"files": {name: read(name) for name in names}, "spec": spec})
 
 
 def _thumbnail(name: str) -> list[list[float]]:

@@ -25,7 +25,7 @@ class LabComponent(JSComponent):
     own_page = param.Boolean(doc="Whether it may use the address bar and the whole keyboard.")
 
     # _esm, _handle_msg and _send_msg are JSComponent's documented hooks.
-    _esm = assets.read("boot.js")
+    _esm = assets.read("js/boot.js")
 
     def __init__(self, course: Course, **params: Any) -> None:
         super().__init__(margin=0, **params)  # type: ignore[no-untyped-call]
@@ -65,7 +65,7 @@ class LabComponent(JSComponent):
 @cache
 def _template() -> Any:
     return get_env().from_string(
-        assets.read("index.html"), {"icon": quote(assets.read("icon.svg"))}
+        assets.read("html/index.html"), {"icon": quote(assets.read("icon.svg"))}
     )
 
 

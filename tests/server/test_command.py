@@ -115,6 +115,7 @@ def test_a_wheel_holds_the_static_files(tmp_path):
     command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(command, cwd=ROOT, check=True)
     files = [path for path in (ROOT / "static").rglob("*") if path.is_file()]
+    files = [path for path in files if path.name not in ("package.json", "types.d.ts")]  # tools'
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         names = set(wheel.namelist())
     assert files

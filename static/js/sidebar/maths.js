@@ -1,6 +1,6 @@
 // Panel's copy of KaTeX, loaded when the first formula is shown. That copy has no fonts, so it
 // writes MathML for the browser to set.
-import { h } from "./dom.js";
+import { h } from "#js/dom.js";
 
 let loading = null;
 

@@ -1,6 +1,6 @@
 // The right column: the open view or file, and the lesson.
-import { BlockList } from "./blocks.js";
-import { h, setAttribute, setText, show, whenChanged } from "./dom.js";
+import { BlockList } from "#js/sidebar/blocks.js";
+import { h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
 
 const REDRAW_PAUSE = 90; // ms between redraws of the column during a drag; the canvas comes first
 

@@ -1,8 +1,8 @@
-// The kinds of block in svm_core/ui/blocks.py. Each makes an element and a function to update it.
-import { chart } from "./chart.js";
-import { h, setAttribute, setText, whenChanged } from "./dom.js";
-import { typeset } from "./maths.js";
-import { slider } from "./slider.js";
+// The kinds of block in svm_core/render/blocks.py. Each makes an element and a function to update it.
+import { chart } from "#js/sidebar/chart.js";
+import { h, setAttribute, setText, whenChanged } from "#js/dom.js";
+import { typeset } from "#js/sidebar/maths.js";
+import { slider } from "#js/controls/slider.js";
 
 const PLAY_PAUSE = 450; // ms between steps at the start; a long run speeds up
 

@@ -28,7 +28,7 @@ export function watchConnection({ store, host }) {
     location.reload();
   }
 
-  host.document.on_event("connection_lost", comeBack);
+  host.transport.onLost(comeBack);
   // When wifi drops, the socket may stay open, and silent, for minutes.
   setInterval(async () => {
     const silent = () =>

@@ -1,6 +1,6 @@
 // The tools above the canvas, their keys, and the read-out below it.
-import { h, parseNumber, setAttribute, setText, show } from "./dom.js";
-import { gaussian, whileHeld } from "./gestures.js";
+import { h, parseNumber, setAttribute, setText, show } from "#js/dom.js";
+import { gaussian, whileHeld } from "#js/plot/gestures.js";
 
 const HINT = matchMedia("(pointer: coarse), (width < 700px)").matches
   ? "Tap to add a point; drag to move."

@@ -1,8 +1,8 @@
 // The main plot: points, the fit, what the views add, and the hover card.
-import { figure, h, setAttribute, setText, show, whenChanged } from "./dom.js";
-import { showLegend } from "./legend.js";
-import { Plot } from "./plot.js";
-import { roundStep, roundTo, visibleBox } from "./viewport.js";
+import { figure, h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+import { showLegend } from "#js/plot/legend.js";
+import { Plot } from "#js/plot/plot.js";
+import { roundStep, roundTo, visibleBox } from "#js/plot/viewport.js";
 
 const GRID_PIXELS = 58; // the least between grid lines
 const CROWD = 3000; // points; more would bury the boundary, and one class the other
@@ -22,7 +22,7 @@ export class Canvas {
   gridSteps = [1, 1];
 
   constructor(app) {
-    const { store, spec, host, part } = (this.app = app);
+    const { store, spec, part } = (this.app = app);
     this.element = part("plot");
     const layers = {
       field: true,
@@ -33,7 +33,6 @@ export class Canvas {
       top: false,
     };
     this.plot = new Plot(part("bokeh"), {
-      host,
       colors: spec.colors,
       layers,
       fontSize: 14,
@@ -128,7 +127,7 @@ export class Canvas {
   });
 
   #pointMarks({ X, y, size }, wanted) {
-    const { colors, markers } = this.app.spec;
+    const { colors, markers, marker_scales } = this.app.spec;
     return [1, -1].map((sign) => {
       const data = { x: [], y: [] };
       for (let i = 0; i < y.length; i++) {
@@ -136,7 +135,7 @@ export class Canvas {
       }
       const look = {
         marker: markers[sign],
-        size: sign > 0 ? size : 1.45 * size,
+        size: size * marker_scales[markers[sign]],
         fill_color: colors[sign],
       };
       return { glyph: "Scatter", data, style: { ...look, line_color: size > 7 ? "white" : null } };

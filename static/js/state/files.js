@@ -1,6 +1,6 @@
 // Files in, by picking, dropping or pasting; and files out.
-import { download, h } from "./dom.js";
-import { labelled, swatch } from "./legend.js";
+import { download, h } from "#js/dom.js";
+import { labelled, swatch } from "#js/plot/legend.js";
 
 const CHUNK_BYTES = 240_000;
 

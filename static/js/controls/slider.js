@@ -1,5 +1,5 @@
 // A slider that sends while it moves, with a field for a typed value.
-import { h, onTyped, setAttribute, setField, setText } from "./dom.js";
+import { h, onTyped, setAttribute, setField, setText } from "#js/dom.js";
 
 /** `request(value)` makes the request to send. Returns the element and its update function. */
 export function slider(store, request) {

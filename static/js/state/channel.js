@@ -1,4 +1,4 @@
-// Requests out and frames in. svm_core/ui/wire.py writes the frames.
+// Requests out and frames in. svm_core/engine/wire.py writes the frames.
 
 const IN_FLIGHT = 3; // so that solving, travelling and painting overlap
 const SEND_PAUSE = 10; // ms
@@ -40,9 +40,9 @@ export class Channel {
   /** When the server last answered, or was first asked since. */
   heardAt = 0;
 
-  constructor(host, onFrame) {
-    this.host = host;
-    host.listen((buffer) => {
+  constructor(transport, onFrame) {
+    this.transport = transport;
+    transport.listen((buffer) => {
       const frame = Object.fromEntries(sections(buffer));
       if ("ack" in frame)
         this.#flights = this.#flights.filter((batch) => batch.at(-1).number > frame.ack);
@@ -80,7 +80,7 @@ export class Channel {
     this.#sentAt = performance.now();
     if (!this.#flights.length) this.heardAt = this.#sentAt;
     this.#flights.push(batch);
-    this.host.send(JSON.stringify([batch.at(-1).number, batch.map((entry) => entry.request)]));
+    this.transport.send(JSON.stringify([batch.at(-1).number, batch.map((entry) => entry.request)]));
     this.#flush();
   }
 }

@@ -1,5 +1,5 @@
 // Mouse, touch, pen and keys on the canvas. Bokeh's own tools lose quick clicks as double taps.
-import { transformed } from "./viewport.js";
+import { transformed } from "#js/plot/viewport.js";
 
 const HOLD_DELAY = 400; // ms before a press starts to spray
 const SPRAY_PAUSE = 55;

@@ -1,5 +1,5 @@
 // Legends, for the page and for exported pictures.
-import { h } from "./dom.js";
+import { h } from "#js/dom.js";
 
 const SHAPES = {
   x: "M6 2l12 12M18 2 6 14",

@@ -1,10 +1,10 @@
 // A view's chart, linked with the canvas by the point under the pointer.
-import { highlight } from "./canvas.js";
-import { h, setAttribute, setText } from "./dom.js";
-import { showLegend } from "./legend.js";
-import { Plot } from "./plot.js";
+import { highlight } from "#js/plot/canvas.js";
+import { h, setAttribute, setText } from "#js/dom.js";
+import { showLegend } from "#js/plot/legend.js";
+import { Plot } from "#js/plot/plot.js";
 
-export function chart({ store, spec, host }, first, target) {
+export function chart({ store, spec }, first, target) {
   let block = first;
   const [title, area, legend] = [
     h("figcaption"),
@@ -13,7 +13,6 @@ export function chart({ store, spec, host }, first, target) {
   ];
   const logs = [first.x.log, first.y.log];
   const plot = new Plot(area, {
-    host,
     colors: spec.colors,
     layers: { marks: false, hover: false },
     logs,

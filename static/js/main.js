@@ -1,14 +1,14 @@
 // Puts the page together. Each part gets `app`: the store, the server's tables and the elements.
-import { followAddress } from "./address.js";
-import { Canvas } from "./canvas.js";
-import { watchConnection } from "./connection.js";
-import { attachDataControls, attachModelControls } from "./controls.js";
-import { h, show } from "./dom.js";
-import { attachFiles } from "./files.js";
-import { attachGestures } from "./gestures.js";
-import { attachSide } from "./side.js";
-import { Store } from "./store.js";
-import { attachReadOut, attachToolbar } from "./toolbar.js";
+import { followAddress } from "#js/state/address.js";
+import { Canvas } from "#js/plot/canvas.js";
+import { watchConnection } from "#js/state/connection.js";
+import { attachDataControls, attachModelControls } from "#js/controls/controls.js";
+import { h, show } from "#js/dom.js";
+import { attachFiles } from "#js/state/files.js";
+import { attachGestures } from "#js/plot/gestures.js";
+import { attachSide } from "#js/sidebar/side.js";
+import { Store } from "#js/state/store.js";
+import { attachReadOut, attachToolbar } from "#js/controls/toolbar.js";
 
 function attachNotices({ store, part }) {
   const element = part("notice");
@@ -36,7 +36,7 @@ export async function start(element, { files, spec }, host) {
     class: host.ownPage ? "lab" : "lab embedded",
     "data-lm-suppress-shortcuts": true,
   });
-  root.innerHTML = files["app.html"].replace("<!-- icon -->", files["icon.svg"]);
+  root.innerHTML = files["html/app.html"].replace("<!-- icon -->", files["icon.svg"]);
   for (const [name, color] of Object.entries({
     ...spec.colors,
     green: spec.colors[1],
@@ -44,9 +44,10 @@ export async function start(element, { files, spec }, host) {
   })) {
     root.style.setProperty(`--${name}`, color);
   }
-  element.append(h("style", {}, files["layout.css"], files["widgets.css"]), root);
+  const styles = Object.keys(files).filter((name) => name.endsWith(".css"));
+  element.append(h("style", {}, ...styles.map((name) => files[name])), root);
   const parts = new Map([...root.querySelectorAll("[id]")].map((each) => [each.id, each]));
-  const store = new Store(host);
+  const store = new Store(host.transport);
   const app = {
     root,
     spec,

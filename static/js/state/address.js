@@ -2,8 +2,8 @@
 //
 // The server sends a link after each finished edit. Requests since then form a journal, which is
 // stored when the page is left and played again when it returns.
-import { enqueue } from "./channel.js";
-import { show } from "./dom.js";
+import { enqueue } from "#js/state/channel.js";
+import { show } from "#js/dom.js";
 
 const MAX_LINK = 100_000; // characters; beyond it, mail and chat programs cut links short
 const MAX_MESSAGE = 900_000;

@@ -1,4 +1,4 @@
-// Paints marks (svm_core/ui/marks.py) on a Bokeh plot's 2D context.
+// Paints marks (svm_core/render/marks.py) on a Bokeh plot's 2D context.
 //
 // Bokeh's own glyph renderers index their data and refresh five views of it on every change, which
 // holds a drag to a quarter of the display's frame rate. Names and defaults here are Bokeh's.

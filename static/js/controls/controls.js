@@ -1,6 +1,6 @@
 // The left column: kernel, parameters and data sets.
-import { h, onTyped, setAttribute, setField, setText, show, whenChanged } from "./dom.js";
-import { slider } from "./slider.js";
+import { h, onTyped, setAttribute, setField, setText, show, whenChanged } from "#js/dom.js";
+import { slider } from "#js/controls/slider.js";
 
 export function attachModelControls({ store, spec, part }) {
   const set = (values) => ({ op: "set", values });

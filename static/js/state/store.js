@@ -1,5 +1,5 @@
 // What the page shows: the server's last frame, with the hand's unanswered edits played over it.
-import { Channel } from "./channel.js";
+import { Channel } from "#js/state/channel.js";
 
 function withPoints(state, change) {
   const [X, y] = [Array.from(state.points.X), Array.from(state.points.y)];
@@ -39,9 +39,9 @@ export class Store extends EventTarget {
     refusals: 0,
   };
 
-  constructor(host) {
+  constructor(transport) {
     super();
-    this.channel = new Channel(host, (frame) => {
+    this.channel = new Channel(transport, (frame) => {
       Object.assign(this.#received, frame);
       // A refused value changes no section, yet its control must be drawn again to drop it.
       if (frame.error) this.local.refusals++;

@@ -1,5 +1,5 @@
-// A Bokeh plot that draws marks (svm_core/ui/marks.py). Every use of BokehJS is in this file.
-import { FONT, sketch } from "./sketch.js";
+// A Bokeh plot that draws marks (svm_core/render/marks.py). Every use of BokehJS is in this file.
+import { FONT, sketch } from "#js/plot/sketch.js";
 
 // Bokeh repaints its second canvas, the overlay, without the axes and the grid. Our moving layers
 // are on it, and it goes beneath the first, so that points stay on top of the regions.
@@ -55,7 +55,7 @@ export class Plot {
   view = null;
 
   /** `layers` maps names, from the bottom up, to whether the layer moves with the hand. */
-  constructor(element, { host, colors, layers, logs = [false, false], fontSize = 12, borders }) {
+  constructor(element, { colors, layers, logs = [false, false], fontSize = 12, borders }) {
     for (const [name, moving] of Object.entries(layers))
       this.#layers.set(name, { moving, marks: [] });
     const layerMarks = (moving) =>
@@ -104,7 +104,7 @@ export class Plot {
       min_border_right: 12,
     });
     // A document of its own, which the server never hears of.
-    this.document = new host.document.constructor({ roots: [this.model] });
+    this.document = new (Bokeh.require("document").Document)({ roots: [this.model] });
     this.ready = Bokeh.embed.add_document_standalone(this.document, element).then((views) => {
       this.view = views.get_one(this.model);
       this.view.canvas_view.model.stylesheets = [LAYER_ORDER];

@@ -1,0 +1,28 @@
+// The Panel component's entry. An import map names the bundle's modules, since they have no route.
+
+/** @param {Bundle} bundle */
+function link({ files }) {
+  const modules = Object.keys(files).filter((name) => name.endsWith(".js"));
+  const imports = modules.map((name) => {
+    const code = new Blob([files[name], `//# sourceURL=${name}`], { type: "text/javascript" });
+    return [`#${name}`, URL.createObjectURL(code)];
+  });
+  // Panel's es-module-shims, which takes a map even after other modules have loaded.
+  importShim.addImportMap({ imports: Object.fromEntries(imports) });
+}
+
+/** @param {{model: any, el: HTMLElement, view: any}} component */
+export async function render({ model, el, view }) {
+  const source = model.bundle_source;
+  const bundle = source.startsWith("{") ? JSON.parse(source) : await (await fetch(source)).json();
+  // The Labs of one notebook share their modules.
+  if (!importShim.getImportMap().imports["#js/main.js"]) link(bundle);
+  /** @type {Transport} */
+  const transport = {
+    send: (message) => model.send_msg(message),
+    listen: (receive) => model.on("msg:custom", receive),
+    onLost: (listener) => view.model.document.on_event("connection_lost", listener),
+  };
+  const { start } = await importShim("#js/main.js");
+  await start(el, bundle, { ownPage: model.own_page, transport });
+}

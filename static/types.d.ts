@@ -1,0 +1,30 @@
+// The shapes that the page's modules share. Only tsc reads this file.
+
+declare const Bokeh: any;
+declare const katex: any;
+declare const importShim: any;
+
+/** How messages travel: text to the server, and frames of bytes back. */
+interface Transport {
+  send(message: string): void;
+  listen(receive: (frame: ArrayBuffer) => void): void;
+  onLost(listener: () => void): void;
+}
+
+/** What svm_core/server/assets.py sends: the page's files by path, and the server's tables. */
+interface Bundle {
+  files: Record<string, string>;
+  spec: any;
+}
+
+/** What main.js hands to each part of the page. */
+interface App {
+  root: HTMLElement;
+  spec: any;
+  host: { ownPage: boolean; transport: Transport };
+  store: import("#js/state/store.js").Store;
+  /** The element of html/app.html with this id. */
+  part(id: string): any;
+  /** Where shortcuts are heard. */
+  keys: HTMLElement | Document;
+}
