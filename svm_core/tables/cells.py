@@ -28,6 +28,7 @@ _NOT_WORDS = {
     **dict.fromkeys(["-", "--", "–", "—", ".", "none"], Kind.DASH),
 }
 _LONGEST_NUMBER = 64
+_AROUND_NUMBERS = " \t\0%$€£ŁЈЂ"  # The last three are £ and € in other code pages.
 _BOOKKEEPERS_MINUS = re.compile(r"\((.+)\)|(.+)-")
 _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d*)?"),
@@ -46,7 +47,7 @@ def number(text: str, decimal: str = ".") -> float:
             pass
     if len(text) > _LONGEST_NUMBER:
         return math.nan
-    text = unicodedata.normalize("NFKC", text).replace("−", "-").strip(" \t\0$€£%")
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").strip(_AROUND_NUMBERS)
     if negative := _BOOKKEEPERS_MINUS.fullmatch(text):
         text = "-" + (negative[1] or negative[2])
     if _GROUPED[decimal].fullmatch(text):

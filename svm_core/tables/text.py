@@ -1,49 +1,25 @@
 """Users' text: decoding it, comparing it, and quoting it in a one-line message."""
 
-import codecs
-import re
 import unicodedata
 from collections.abc import Sequence
 
-from svm_core.errors import InputError
+import chardet
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it begins with.
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+from svm_core.errors import InputError
+from svm_core.tables.limits import MAX_FILE_BYTES
+
+# A header is little to go on: offered the East Asian code pages, a detector takes "durée" for one.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
 )
-_CODE_PAGES = ["cp1251", "cp1252", "cp1253", "cp932", "cp949", "gbk", "cp950"]
 
 
 def decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
-    head = data[:4096]
-    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
-        if zeros.count(0) > 0.4 * len(head):  # Mostly ASCII, so every other byte is zero.
-            return data.decode(encoding, errors="replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        if b"\0" in head:
-            raise InputError(
-                "The file is not delimited text, LIBSVM, ARFF, xlsx or MATLAB."
-            ) from None
-        return data.decode(_code_page(data), errors="backslashreplace")
-
-
-def _code_page(data: bytes) -> str:
-    # Lone accents give a detector too little to go on; whole words of another script do not.
-    if not re.search(rb"[\x80-\xff]{3}", data):
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    words = dict.fromkeys(word for word in re.split(rb"[\s,;]", data) if not word.isascii())
-    best = from_bytes(b" ".join(words)[:4096], cp_isolation=_CODE_PAGES).best()
-    return best.encoding if best else "cp1252"
+    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
+        raise InputError("The file is not delimited text, LIBSVM, ARFF, xlsx or MATLAB.")
+    return data.decode(found["encoding"], errors="backslashreplace")
 
 
 def tidy(text: str) -> str:

@@ -69,7 +69,7 @@ def test_published_test_errors():
 
 
 def test_the_report_says_what_was_used_and_keeps_control_characters_out(run):
-    data = b"a\x1b[2J,b,note,kind\n0,0,x,p\n1,,x,p\n2,2,x,q\x07\n3,1,x,r\n"
+    data = "a\x1b[2J,b,note,kind\n0,0,x,p\n1,,x,p\n2,2,x,q\x07\n3,1,x,r\n".encode("utf-8-sig")
     status, out, _ = run(data, "--positive", "p", "--negative", "q\x07", "--kernel", "linear")
     assert status == 0
     report = " ".join(out.split())

@@ -47,7 +47,7 @@ def test_numbers_are_read_exactly(write, X):
 def test_an_export_loads_back_and_holds_no_formula(X, y, features, classes, fitted):
     results = (np.ones(4), y, np.zeros(4), ["free"] * 4) if fitted else (None,) * 4
     text = points_csv(X, y, features, classes, *results)
-    points = choose_points(read_tables(text.encode()), Choice(), plane=True)
+    points = choose_points(read_tables(text.encode("utf-8-sig")), Choice(), plane=True)
     assert points.X.tobytes() == X.tobytes()
     np.testing.assert_array_equal(points.y, y)
     assert points.feature_names == features

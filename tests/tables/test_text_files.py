@@ -53,11 +53,33 @@ def test_saved_forms_read_like_the_clean_file(text):
 @pytest.mark.parametrize(
     ("encoding", "name"),
     [(e, "Größe") for e in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")]
-    + [("cp1251", "Ширина лепестка")],
+    + [("cp1251", "Ширина лепестка"), ("cp1250", "długość"), ("cp1254", "genişlik")],
 )
 def test_encodings(encoding, name):
     points = read_points(CLEAN.replace("width", name).encode(encoding))
     assert points.feature_names == (name, "height")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cell", "classes"),
+    [
+        ("cp1252", "£1200.5", "ab"),
+        ("cp1252", "1\xa0200,5 €", ("bénin", "malin")),
+        ("cp1251", "1200,5", ("да", "нет")),
+        ("gbk", "1200.5", "否是"),
+        ("utf-16-le", "1200.5", "否是"),
+    ],
+)
+def test_numbers_and_classes_do_not_depend_on_the_code_page(encoding, cell, classes):
+    text = "u;v;kind\r\n" + "".join(f"{cell};{v};{classes[v % 2]}\r\n" for v in (4, 7, 2, 9))
+    X, y = read_points(text.encode(encoding))
+    assert (X.tolist(), y.tolist()) == ([[1200.5, v] for v in (4, 7, 2, 9)], [-1, 1, -1, 1])
+
+
+def test_classes_in_an_unrecognised_code_page_stay_apart():
+    X, y = read_points("1.5,2,悪性\n2.5,3,良性\n3.5,1,悪性\n".encode("cp932"))
+    assert X.tolist() == [[1.5, 2], [2.5, 3], [3.5, 1]]
+    assert y[0] == y[2] == -y[1]
 
 
 @pytest.mark.parametrize("header", ["0,1,2", "0,1,label", "2023,2024,label"])
