@@ -1,25 +1,25 @@
 """Requests in, frames out: edit, solve a slice, draw. Plain code that one worker runs at a time."""
 
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from svm_core.engine import protocol
 from svm_core.engine.editor import Course, Editor
-from svm_core.engine.exports import EXPORTS
+from svm_core.engine.fitter import Fitter
 from svm_core.engine.view_runner import ViewRunner
 from svm_core.engine.wire import Encoder, encode_section
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit
 from svm_core.render import picture
 from svm_core.render.lesson_card import lesson_card
-from svm_core.render.view import Drawing, Options
-from svm_core.scene import checks
-from svm_core.scene.edits import Request
+from svm_core.render.view import Drawing
+from svm_core.scene.request import Message, parse
 from svm_core.scene.saving import to_link
-from svm_core.scene.snapshot import Snapshot, snapshots
+from svm_core.scene.snapshot import Snapshot
 from svm_core.views import VIEWS
 
 PROGRESS_PAUSE = 0.4  # seconds between pictures of an unfinished fit
@@ -28,25 +28,20 @@ PROGRESS_PAUSE = 0.4  # seconds between pictures of an unfinished fit
 class Engine:
     def __init__(self, course: Course) -> None:
         self.editor = Editor(course)
-        self._pixels = Snapshot.pixels
-        self._snapshot: Snapshot | None = None
-        self._solver: Iterator[Snapshot] = iter(())
-        self._last_good: Fit | None = None
         self._runners: dict[str, ViewRunner] = {}
         self._encoder = Encoder()
         self._pictured: tuple[Any, ...] = ()
         self._drawn_at = 0.0
-        self._events: dict[str, Any] = {}
 
     @property
     def delay(self) -> float | None:
         """Seconds until there is background work for ``advance``; None if there is none."""
-        if self._snapshot and self._snapshot.state == "solving":
+        if self.editor.fitter.busy:
             return 0.0
         delays = [runner.delay for runner in self._runners.values()]
         return min((delay for delay in delays if delay is not None), default=None)
 
-    def respond(self, requests: Sequence[Request], ack: int) -> bytes:
+    def respond(self, requests: Sequence[Message], ack: int) -> bytes:
         """Carry out the requests in order, and draw only the last scene: the newest wins."""
         for request in requests:
             self.carry_out(request)
@@ -55,16 +50,15 @@ class Engine:
             frame += self._encoder.changes(
                 {"link": encode_section("link", to_link(self.editor.scene))}
             )
-            self._events["saved"] = True
-        events, self._events = {**self._events, "ack": ack}, {}
+            self.editor.events["saved"] = True
+        events, self.editor.events = {**self.editor.events, "ack": ack}, {}
         return frame + b"".join(encode_section(*event) for event in events.items())
 
     def advance(self) -> bytes:
         """One slice of background work, and a frame if it is worth one."""
-        if self._current().state == "solving":
-            self._snapshot = self._solve_slice()
-            waiting = self._snapshot.state == "solving"
-            news = not waiting or time.monotonic() > self._drawn_at + PROGRESS_PAUSE
+        if self.editor.snapshot().state == "solving":
+            self.editor.fitter.advance()
+            news = not self.editor.fitter.busy or time.monotonic() > self._drawn_at + PROGRESS_PAUSE
         else:
             news = False
             for runner in self._runners.values():
@@ -73,52 +67,21 @@ class Engine:
 
     def recover(self) -> None:
         """After a fault, forget all but the scene; the next request works everything out anew."""
-        self._snapshot, self._last_good, self._runners = None, None, {}
+        self.editor.fitter, self._runners = Fitter(), {}
         self._encoder, self._pictured = Encoder(), ()
 
-    def carry_out(self, request: Request) -> None:
-        """A refusal goes out with the next answer."""
+    def carry_out(self, message: Message) -> None:
+        """A refusal leaves the scene as it was, and goes out with the next answer."""
         try:
-            self._dispatch(request)
+            request = parse(message)
+            if isinstance(request, protocol.Start):
+                self._encoder, self._pictured = Encoder(), ()
+            protocol.carry_out(request, self.editor)
         except InputError as error:
-            self._events["error"] = str(error)
-
-    def _dispatch(self, request: Request) -> None:
-        op = request.get("op")
-        if op == "start":
-            self._encoder, self._pictured = Encoder(), ()
-        if op == "resize":
-            width, height = (checks.number(request.get(s), s, 1, 1e5) for s in ("width", "height"))
-            self._pixels = width, height
-        elif op == "export" and str(request.get("kind")) in EXPORTS:
-            name, write = EXPORTS[request["kind"]]
-            self._events["download"] = name, write(self._current())
-        elif op == "act" and str(request.get("view")) in VIEWS:
-            view, snapshot = VIEWS[request["view"]], self._current()
-            action = checks.text(request.get("action"), "action")
-            value = checks.options({"value": request.get("value")})["value"]
-            self.editor.history.record(
-                view.act(snapshot, Options(snapshot, view.slug), action, value)
-            )
-        else:
-            self.editor.apply(request)
-
-    def _current(self) -> Snapshot:
-        """The snapshot of the present scene. A new problem drops the old solve."""
-        scene = self.editor.scene
-        if self._snapshot is None or not self._snapshot.scene.same_problem(scene):
-            self._solver = snapshots(scene, self._last_good)
-            self._snapshot = self._solve_slice()
-        return replace(self._snapshot, scene=scene, pixels=self._pixels)
-
-    def _solve_slice(self) -> Snapshot:
-        snapshot = next(self._solver)
-        if snapshot.state == "solved":
-            self._last_good = snapshot.result
-        return snapshot
+            self.editor.events["error"] = str(error)
 
     def _draw(self) -> bytes:
-        snapshot, editor = self._current(), self.editor
+        snapshot, editor = self.editor.snapshot(), self.editor
         scene, sections = snapshot.scene, {}
         # A hidden view has no runner, so it computes and keeps nothing.
         slugs = {

@@ -12,7 +12,7 @@ from typing import Any
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.engine.wire import encode_section
-from svm_core.scene.edits import Request
+from svm_core.scene.request import REQUESTS, Message
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Session:
     def __init__(self, course: Course, send: Callable[[bytes], None]) -> None:
         self.engine = Engine(course)
         self._send = send
-        self._waiting: deque[Request] = deque()
+        self._waiting: deque[Message] = deque()
         self._waiting_bytes = self._sequence = 0
         self._mail = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
@@ -99,7 +99,7 @@ class Session:
             lane = "slow" if lane == "quick" else lane
         return frame
 
-    def _work_off(self, requests: deque[Request], ack: int) -> bytes:
+    def _work_off(self, requests: deque[Message], ack: int) -> bytes:
         """The answer; or nothing yet, if the requests take longer than one turn."""
         deadline = time.monotonic() + TURN
         while len(requests) > 1:
@@ -120,8 +120,9 @@ class Session:
         return b"" if withdrawn else await result
 
 
-def _lane_for(requests: deque[Request], points: int) -> str:
-    if any(request.get("op") in ("file", "choose") for request in requests):
+def _lane_for(requests: deque[Message], points: int) -> str:
+    kinds = [REQUESTS.get(str(request.get("op"))) for request in requests]
+    if any(kind and kind.reads_file for kind in kinds):
         return "files"
     sizes = [points, *(len(str(request.get("link"))) / 10 for request in requests)]
     sizes += [request["n"] for request in requests if type(request.get("n")) in (int, float)]

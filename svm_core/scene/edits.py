@@ -1,18 +1,20 @@
-"""Edits: pure functions from a scene and a JSON request to the next scene."""
+"""Edits: the requests that are pure functions from a scene to the next."""
 
-from collections.abc import Callable, Mapping
+import math
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any, cast
 
 import numpy as np
+from pydantic import Field
 
 from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError
-from svm_core.scene import checks
-from svm_core.scene.presets import preset_scene
-from svm_core.scene.scene import MAX_NAME, Scene
+from svm_core.scene.presets import Order, preset_scene
+from svm_core.scene.request import REQUESTS, Message, Request, parse
+from svm_core.scene.scene import Point, Scene, Settings, as_arrays
+from svm_core.scene.schema import MAX_NAME, Index, Name, OptionTable, Place, Window, checked
 
-Request = Mapping[str, Any]
+Factor = Annotated[float, Field(ge=1e-9, le=1e9)]
 
 
 def keep(scene: Scene, kept: Bools) -> Scene:
@@ -29,84 +31,140 @@ def with_data(
     ).framed()
 
 
-def _index(scene: Scene, request: Request) -> int:
-    return checks.whole(request.get("index"), "The point's number", 0, len(scene.y) - 1)
+class Edit(Request):
+    in_lessons = True
+
+    def apply(self, scene: Scene) -> Scene:
+        raise NotImplementedError
 
 
-def _add(scene: Scene, request: Request) -> Scene:
-    X, y = checks.points(request.get("points"))
-    return replace(scene, X=np.vstack([scene.X, X]), y=np.append(scene.y, y))
+class PointEdit(Edit):
+    index: Index
+
+    def row(self, scene: Scene) -> int:
+        if self.index >= len(scene.y):
+            raise InputError(f"There is no point at index {self.index:,}.")
+        return self.index
 
 
-def _move(scene: Scene, request: Request) -> Scene:
-    X = scene.X.copy()
-    place = checks.items(request.get("to"), "to", 2)
-    X[_index(scene, request)] = [checks.number(value, "A coordinate") for value in place]
-    return replace(scene, X=X)
+class Add(Edit):
+    op = "add"
+    points: list[Point]
+
+    def apply(self, scene: Scene) -> Scene:
+        X, y = as_arrays(self.points)
+        return replace(scene, X=np.vstack([scene.X, X]), y=np.append(scene.y, y))
 
 
-def _erase(scene: Scene, request: Request) -> Scene:
-    return keep(scene, np.arange(len(scene.y)) != _index(scene, request))
+class Move(PointEdit):
+    op, merges = "move", True
+    to: Place
+
+    def apply(self, scene: Scene) -> Scene:
+        X = scene.X.copy()
+        X[self.row(scene)] = self.to
+        return replace(scene, X=X)
 
 
-def _flip(scene: Scene, request: Request) -> Scene:
-    y = scene.y.copy()
-    y[_index(scene, request)] *= -1
-    return replace(scene, y=y)
+class Erase(PointEdit):
+    op = "erase"
+
+    def apply(self, scene: Scene) -> Scene:
+        return keep(scene, np.arange(len(scene.y)) != self.row(scene))
 
 
-def _clear(scene: Scene, _: Request) -> Scene:
-    return replace(keep(scene, np.zeros(len(scene.y), dtype=bool)), recipe=None)
+class Flip(PointEdit):
+    op = "flip"
+
+    def apply(self, scene: Scene) -> Scene:
+        y = scene.y.copy()
+        y[self.row(scene)] *= -1
+        return replace(scene, y=y)
 
 
-def _shift(scene: Scene, request: Request) -> Scene:
-    by = [checks.number(value, "by") for value in checks.items(request.get("by"), "by", 2)]
-    return replace(scene, X=scene.X + by, recipe=None).framed()
+class Clear(Edit):
+    op = "clear"
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(keep(scene, np.zeros(len(scene.y), dtype=bool)), recipe=None)
 
 
-def _stretch(scene: Scene, request: Request) -> Scene:
-    factors = checks.items(request.get("by"), "by", 2)
-    by = [checks.number(value, "A stretch", 1e-9, 1e9) for value in factors]
-    return replace(scene, X=scene.X * by, recipe=None).framed()
+class Shift(Edit):
+    op = "shift"
+    by: Place
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, X=scene.X + self.by, recipe=None).framed()
 
 
-def _preset(scene: Scene, request: Request) -> Scene:
-    """With keep_settings, only the points change, as when the size or the seed does."""
-    fresh = replace(preset_scene(request), view=scene.view, lesson=scene.lesson)
-    if request.get("keep_settings"):
-        return replace(fresh, settings=scene.settings, options=scene.options)
-    # Modes and rivals carry over to new data. Places and amounts belong to the old.
-    return fresh.with_options({k: v for k, v in scene.options.items() if isinstance(v, str)})
+class Stretch(Edit):
+    op = "stretch"
+    by: tuple[Factor, Factor]
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, X=scene.X * self.by, recipe=None).framed()
 
 
-def _options(scene: Scene, request: Request) -> Scene:
-    changed = scene.with_options(checks.options(request.get("values")))
-    checks.options(changed.options)
-    return changed
+class LoadPreset(Edit, Order):
+    op = "preset"
+    keep_settings: bool = False  # only the points change, as when the size or the seed does
+
+    def apply(self, scene: Scene) -> Scene:
+        fresh = replace(preset_scene(self), view=scene.view, lesson=scene.lesson)
+        if self.keep_settings:
+            return replace(fresh, settings=scene.settings, options=scene.options)
+        # Modes and rivals carry over to new data. Places and amounts belong to the old.
+        return fresh.with_options({k: v for k, v in scene.options.items() if isinstance(v, str)})
 
 
-EDITS: dict[str, Callable[[Scene, Request], Scene]] = {
-    "add": _add,
-    "move": _move,
-    "erase": _erase,
-    "flip": _flip,
-    "clear": _clear,
-    "shift": _shift,
-    "stretch": _stretch,
-    "preset": _preset,
-    "set": lambda scene, r: replace(
-        scene, settings=checks.settings(r.get("values"), scene.settings)
-    ),
-    "window": lambda scene, r: replace(scene, window=checks.window(r.get("window"))),
-    "frame": lambda scene, _: scene.framed(),
-    "view": lambda scene, r: replace(scene, view=checks.text(r.get("view"), "view")),
-    "options": _options,
-}
+class Set(Edit):
+    op, merges = "set", True
+    values: dict[str, Any]  # some of Settings' fields
+
+    def apply(self, scene: Scene) -> Scene:
+        settings = checked(Settings, vars(scene.settings) | self.values)
+        if math.isinf(settings.C):
+            settings = replace(settings, C=scene.settings.C, hard=True)
+        return replace(scene, settings=settings)
 
 
-def apply(scene: Scene, request: Request) -> Scene:
-    """``request["op"]`` names the edit; its other entries are the edit's arguments."""
-    op = request.get("op")
-    if not isinstance(op, str) or op not in EDITS:
-        raise InputError(f"There is no edit {op!r:.40}; choose from {', '.join(EDITS)}.")
-    return EDITS[op](scene, request)
+class SetWindow(Edit):
+    op, merges, undo_step = "window", True, False
+    window: Window
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, window=self.window)
+
+
+class Frame(Edit):
+    op, undo_step = "frame", False
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.framed()
+
+
+class ShowView(Edit):
+    op, undo_step = "view", False
+    view: Name
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, view=self.view)
+
+
+class SetOptions(Edit):
+    op, merges, undo_step = "options", True, False
+    values: OptionTable
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.with_options(self.values)
+
+
+EDITS = {op: kind for op, kind in REQUESTS.items() if kind.in_lessons}
+
+
+def parse_edit(message: Message) -> Edit:
+    return cast(Edit, parse(message, EDITS))
+
+
+def apply(scene: Scene, message: Message) -> Scene:
+    return parse_edit(message).apply(scene)

@@ -6,14 +6,53 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, PlainValidator
 
 from svm_core.errors import InputError
-from svm_core.scene import checks, edits
+from svm_core.scene.edits import Edit, parse_edit
 from svm_core.scene.scene import Scene
+from svm_core.scene.schema import Name, Number, OptionTable, Place, Record, checked, must_be
 
-PAGE_FIELDS = {"title", "text", "formula", "equations", "edits", "view", "options", "claims"}
-QUESTION_FIELDS = {"choices", "answer", "explanation", "check", "check_claims"}
+
+def _prose(text: str) -> str:
+    if not Template(text).is_valid():
+        raise ValueError("write $name for a live number, and $$ for a dollar sign")
+    return " ".join(text.split())
+
+
+Prose = Annotated[str, AfterValidator(_prose)]
+Edits = list[Annotated[Edit, PlainValidator(parse_edit)]]
+Claims = dict[str, Annotated[Number | Place, must_be("a number or [low, high]")]]
+
+
+class WrittenStep(Record):
+    title: Prose
+    text: Prose
+    formula: Prose = ""
+    equations: Prose = ""
+    edits: Edits = []
+    view: Name = ""
+    options: dict[str, Any] = {}
+    claims: Claims = {}
+
+
+class WrittenQuestion(WrittenStep):
+    title: Prose = "Predict, then check"
+    choices: Annotated[list[Name], Field(min_length=2)]
+    answer: Annotated[int, Field(ge=1)]
+    explanation: Prose
+    check: Edits = []
+    check_claims: Claims = {}
+
+
+class WrittenLesson(Record):
+    title: Prose
+    summary: Prose = ""
+    order: Number = 1000
+    steps: Annotated[list[WrittenStep], Field(min_length=1)]
+    question: WrittenQuestion
 
 
 @dataclass(frozen=True)
@@ -65,7 +104,7 @@ def load_lessons(folder: Path, views: Collection[str]) -> dict[str, Lesson]:
                 document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
             except (OSError, ValueError) as error:
                 raise InputError(str(error)) from error
-            lessons.append(_lesson(path.stem, document, views))
+            lessons.append(_lesson(path.stem, checked(WrittenLesson, document), views))
     return {lesson.slug: lesson for lesson in sorted(lessons, key=lambda lesson: lesson.order)}
 
 
@@ -77,33 +116,10 @@ def _field(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from error
 
 
-def _known(table: Any, fields: set[str]) -> Mapping[str, Any]:
-    for name in checks.table(table, "It"):
-        if name not in fields:
-            raise InputError(f"{name}: unknown field; choose from {', '.join(sorted(fields))}.")
-    return dict(table)
-
-
-def _prose(table: Mapping[str, Any], name: str, default: str | None = None) -> str:
-    value = table.get(name, default)
-    if not isinstance(value, str):
-        raise InputError(f"{name}: must be given, as text.")
-    if not Template(value).is_valid():
-        raise InputError(f"{name}: write $name for a live number, and $$ for a dollar sign.")
-    return " ".join(value.split())
-
-
-def _list(table: Mapping[str, Any], name: str, least: int) -> list[Any]:
-    value = table.get(name, [])
-    if not isinstance(value, list) or len(value) < least:
-        raise InputError(f"{name}: must be a list of at least {least}.")
-    return value
-
-
-def _edited(scene: Scene, table: Mapping[str, Any], name: str, views: Collection[str]) -> Scene:
-    for number, request in enumerate(_list(table, name, 0), 1):
+def _edited(scene: Scene, edits: Edits, name: str, views: Collection[str]) -> Scene:
+    for number, edit in enumerate(edits, 1):
         with _field(f"{name}: edit {number}"):
-            scene = _shown(edits.apply(scene, checks.table(request, "An edit")), views)
+            scene = _shown(edit.apply(scene), views)
     return scene
 
 
@@ -117,51 +133,26 @@ def _shown(scene: Scene, views: Collection[str]) -> Scene:
     return scene
 
 
-def _claims(table: Mapping[str, Any], name: str) -> Mapping[str, Any]:
-    with _field(name):
-        claims = checks.table(table.get(name, {}), "It")
-        for key, claim in claims.items():
-            for end in checks.items(claim, key, 2) if isinstance(claim, list) else [claim]:
-                checks.number(end, key)
-        return claims
-
-
-def _page(table: Mapping[str, Any], previous: Scene, views: Collection[str]) -> Page:
-    scene = _edited(replace(previous, options={}), table, "edits", views)
+def _page(step: WrittenStep, previous: Scene, views: Collection[str]) -> Page:
+    scene = _edited(replace(previous, options={}), step.edits, "edits", views)
     with _field("view"):
-        scene = _shown(replace(scene, view=checks.text(table.get("view", ""), "It")), views)
+        scene = _shown(replace(scene, view=step.view), views)
     with _field("options"):
-        options = checks.table(table.get("options", {}), "It")
-        scene = _shown(scene.with_options(options), views)
-        checks.options(options)
-    return Page(
-        _prose(table, "title"),
-        _prose(table, "text"),
-        _prose(table, "formula", ""),
-        _prose(table, "equations", ""),
-        scene,
-        _claims(table, "claims"),
-    )
+        _shown(scene.with_options(step.options), views)
+        scene = scene.with_options(checked(OptionTable, step.options))
+    return Page(step.title, step.text, step.formula, step.equations, scene, step.claims)
 
 
-def _lesson(slug: str, document: Mapping[str, Any], views: Collection[str]) -> Lesson:
-    _known(document, {"title", "summary", "order", "steps", "question"})
-    pages, scene = [], Scene()
-    for number, step in enumerate(_list(document, "steps", 1), 1):
+def _lesson(slug: str, written: WrittenLesson, views: Collection[str]) -> Lesson:
+    pages, scene, asked = [], Scene(), written.question
+    for number, step in enumerate(written.steps, 1):
         with _field(f"step {number}"):
-            pages.append(_page(_known(step, PAGE_FIELDS), scene, views))
+            pages.append(_page(step, scene, views))
             scene = pages[-1].scene
     with _field("question"):
-        table = _known(document.get("question"), PAGE_FIELDS | QUESTION_FIELDS)
-        pages.append(_page({"title": "Predict, then check", **table}, scene, views))
-        choices = [checks.text(choice, "choices") for choice in _list(table, "choices", 2)]
-        question = Question(
-            choices,
-            checks.whole(table.get("answer"), "answer", 1, len(choices)),
-            _prose(table, "explanation"),
-            _edited(pages[-1].scene, table, "check", views),
-            _claims(table, "check_claims"),
-        )
-    order = checks.number(document.get("order", 1000), "order")
-    title, summary = _prose(document, "title"), _prose(document, "summary", "")
-    return Lesson(slug, title, summary, order, pages, question)
+        if asked.answer > len(asked.choices):
+            raise InputError(f"answer: there are only {len(asked.choices)} choices.")
+        pages.append(_page(asked, scene, views))
+        after = _edited(pages[-1].scene, asked.check, "check", views)
+    question = Question(asked.choices, asked.answer, asked.explanation, after, asked.check_claims)
+    return Lesson(slug, written.title, written.summary, written.order, pages, question)

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from svm_core.analysis import datasets
-from svm_core.errors import InputError
-from svm_core.scene import checks
 from svm_core.scene.scene import MAX_POINTS, Recipe, Scene, Settings
+from svm_core.scene.schema import Index, Record, checked, one_of
 
 
 @dataclass(frozen=True)
@@ -30,21 +31,21 @@ PRESETS = {
 }
 
 
-def recipe(given: Mapping[str, Any]) -> Recipe:
-    """A name, and optionally n, noise and seed."""
-    name = given.get("name")
-    if not isinstance(name, str) or name not in PRESETS:
-        raise InputError(f"There is no preset {name!r:.40}; choose from {', '.join(PRESETS)}.")
-    preset = PRESETS[name]
-    return Recipe(
-        name,
-        checks.whole(given.get("n", preset.n), "The number of points", 2, MAX_POINTS),
-        checks.number(given.get("noise", preset.noise), "Noise", 0, 10),
-        checks.whole(given.get("seed", 0), "The seed", 0, 2**31),
-    )
+class Order(Record):
+    """A preset's name, and whichever of its numbers are to differ."""
+
+    name: Annotated[str, one_of(PRESETS, "preset")]
+    n: Annotated[int, Field(ge=2, le=MAX_POINTS)] | None = None
+    noise: Annotated[float, Field(ge=0, le=10)] | None = None
+    seed: Index = 0
+
+    def recipe(self) -> Recipe:
+        preset = PRESETS[self.name]
+        noise = preset.noise if self.noise is None else self.noise
+        return Recipe(self.name, self.n or preset.n, noise, self.seed)
 
 
-def preset_scene(given: Mapping[str, Any]) -> Scene:
-    made = recipe(given)
+def preset_scene(order: Order | Mapping[str, Any]) -> Scene:
+    made = checked(Order, order).recipe()
     X, y = datasets.generate(made.name, made.n, made.noise, made.seed)
     return Scene(X, y, PRESETS[made.name].settings, replace(made, n=len(y))).framed()

@@ -4,18 +4,39 @@ import base64
 import json
 import zlib
 from dataclasses import asdict
-from typing import Any
+from typing import Literal
 from urllib.parse import parse_qsl
 
 import numpy as np
 
 from svm_core.errors import InputError
-from svm_core.scene import checks, presets
-from svm_core.scene.scene import Scene, Settings
+from svm_core.scene import presets
+from svm_core.scene.scene import Point, Scene, Settings, as_arrays
+from svm_core.scene.schema import Index, Name, OptionTable, Record, Window, checked
 
 FORMAT = "svm-lab-scene"
 VERSION = 1
 MAX_SCENE_BYTES = 4_000_000
+
+
+class Saved(Record):
+    format: str
+    version: Literal[1]
+    settings: Settings
+    recipe: presets.Order | None
+    axis_names: tuple[Name, Name]
+    class_names: tuple[Name, Name]
+    window: Window
+    equal_axes: bool
+    view: Name
+    options: OptionTable
+    lesson: tuple[Name, Index] | None
+    points: list[Point]
+
+    def scene(self) -> Scene:
+        fields = {k: v for k, v in self if k not in ("format", "version", "points")}
+        fields["recipe"] = self.recipe and self.recipe.recipe()
+        return Scene(*as_arrays(self.points), **fields)
 
 
 def to_json(scene: Scene) -> str:
@@ -58,37 +79,9 @@ def from_json(data: bytes) -> Scene:
             f"{VERSION}). Upgrade to open it."
         )
     try:
-        checks.whole(version, "version", 1, VERSION)
-        return _read(saved)
-    except KeyError as error:
-        raise InputError(f"This scene is damaged: {error} is missing.") from error
+        return checked(Saved, saved).scene()
     except InputError as error:
         raise InputError(f"This scene is damaged: {error}") from error
-
-
-def _read(saved: dict[str, Any]) -> Scene:
-    def names(key: str) -> tuple[str, str]:
-        first, second = checks.items(saved[key], key, 2)
-        return checks.text(first, key), checks.text(second, key)
-
-    recipe = lesson = None
-    if saved["recipe"] is not None:
-        recipe = presets.recipe(checks.table(saved["recipe"], "recipe"))
-    if saved["lesson"] is not None:
-        slug, step = checks.items(saved["lesson"], "lesson", 2)
-        lesson = checks.text(slug, "lesson"), checks.whole(step, "The lesson's step", 0, 1000)
-    return Scene(
-        *checks.points(saved["points"]),
-        settings=checks.settings(saved["settings"], Settings()),
-        recipe=recipe,
-        axis_names=names("axis_names"),
-        class_names=names("class_names"),
-        window=checks.window(saved["window"]),
-        equal_axes=checks.flag(saved["equal_axes"], "equal_axes"),
-        view=checks.text(saved["view"], "view"),
-        options=checks.options(saved["options"]),
-        lesson=lesson,
-    )
 
 
 def to_link(scene: Scene) -> str:
@@ -108,8 +101,7 @@ def from_link(link: str) -> Scene:
         return from_json(_unpack(fields["scene"]))
     if fields and not fields.keys() & {"preset", "view"}:
         raise InputError("This link is damaged: it names no scene, preset or lesson.")
-    numbers: dict[str, Any]
-    numbers = {key: _as_number(fields[key]) for key in ("n", "noise", "seed") if key in fields}
+    numbers: dict[str, str] = {key: fields[key] for key in ("n", "noise", "seed") if key in fields}
     return presets.preset_scene({"name": fields.get("preset", "eight"), **numbers})
 
 
@@ -122,10 +114,3 @@ def _unpack(code: str) -> bytes:
     if not unpacker.eof and len(data) <= MAX_SCENE_BYTES:
         raise InputError("This link is damaged: its end is missing. Copy the whole address.")
     return data
-
-
-def _as_number(word: str) -> float | str:
-    try:
-        return float(word)
-    except ValueError:
-        return word  # the preset's own check names the field

@@ -3,31 +3,44 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import partial
+from typing import Annotated, Any, Literal
 
 import numpy as np
+from pydantic import PlainValidator, with_config
 
 from svm_core.analysis.field import Box
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
-from svm_core.model.kernels import Kernel, make_kernel
+from svm_core.model.kernels import KERNELS, Kernel, check_parameter, make_kernel
+from svm_core.scene.schema import MAX_OPTIONS, NO_EXTRAS, Number, must_be, one_of
 
 MAX_POINTS = 20_000
 MAX_COORDINATE = 1e50
-MAX_NAME = 200
+Point = Annotated[tuple[Number, Number, Literal[1, -1]], must_be("[x, y, 1 or -1]")]
 
 
+def as_arrays(points: list[Point]) -> tuple[Floats, Floats]:
+    rows = np.array(points, dtype=float).reshape(-1, 3)
+    return rows[:, :2].copy(), rows[:, 2].copy()
+
+
+def _parameter(name: str) -> PlainValidator:
+    return PlainValidator(partial(check_parameter, name))
+
+
+@with_config(NO_EXTRAS)
 @dataclass(frozen=True)
 class Settings:
     """Every kernel's parameters are kept, so that switching kernel and back loses nothing."""
 
-    kernel: str = "linear"
-    C: float = 1.0
+    kernel: Annotated[str, one_of(KERNELS, "kernel")] = "linear"
+    C: Annotated[float, _parameter("C")] = 1.0
     hard: bool = False
-    sigma: float = 1.0
-    degree: int = 3
-    scale: float = 1.0
-    coef0: float = 1.0
+    sigma: Annotated[float, _parameter("sigma")] = 1.0
+    degree: Annotated[int, _parameter("degree")] = 3
+    scale: Annotated[float, _parameter("scale")] = 1.0
+    coef0: Annotated[float, _parameter("coef0")] = 1.0
     standardize: bool = False
 
     @property
@@ -70,6 +83,8 @@ class Scene:
     def __post_init__(self) -> None:
         if len(self.y) > MAX_POINTS:
             raise InputError(f"The canvas holds at most {MAX_POINTS:,} points.")
+        if len(self.options) > MAX_OPTIONS:
+            raise InputError(f"A scene has at most {MAX_OPTIONS} options.")
         if not (np.abs(self.X) <= MAX_COORDINATE).all():
             raise InputError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}.")
 

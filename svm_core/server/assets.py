@@ -8,6 +8,7 @@ from panel.io.resources import CDN_DIST, DIST_DIR
 
 from svm_core.analysis import datasets
 from svm_core.engine.editor import Course
+from svm_core.engine.protocol import traits
 from svm_core.model.kernels import KERNELS, PARAMETERS
 from svm_core.render import theme
 from svm_core.scene.lessons import Lesson, load_lessons
@@ -48,6 +49,7 @@ def bundle(course: Course) -> str:
         "parameters": {name: asdict(parameter) for name, parameter in PARAMETERS.items()},
         "presets": {name: _thumbnail(name) for name in PRESETS},
         "fixed_presets": list(datasets.FIXED),
+        "requests": traits(),
         "views": TABS,
         "lessons": [[each.slug, each.title, each.summary] for each in course.lessons.values()],
         "colors": {"1": theme.GREEN, "-1": theme.PINK, **accents},

@@ -16,8 +16,8 @@ from svm_core.render import charts, linear, phrases, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Select, figure
 from svm_core.render.marks import Mark, class_dots, mark, path, segments
 from svm_core.render.view import Drawing, Options, Studied, without_fit
-from svm_core.scene import checks
 from svm_core.scene.scene import Scene
+from svm_core.scene.schema import Place, checked
 from svm_core.scene.snapshot import Snapshot
 
 MODES = {"points": "Each point's loss", "path": "Along C"}
@@ -94,7 +94,7 @@ class Loss(linear.PlaneView):
     def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
         if action != "set_c":
             return super().act(snapshot, options, action, value)
-        clicked = checks.number(checks.items(value, "The place", 2)[0], "C")
+        clicked = checked(Place, value)[0]
         C = float(f"{np.clip(clicked, PRICES[0], PRICES[-1]):.2g}")
         return replace(snapshot.scene, settings=replace(snapshot.scene.settings, C=C, hard=False))
 

@@ -19,8 +19,8 @@ from svm_core.render import phrases, scores, theme
 from svm_core.render.blocks import Block, Buttons, Facts, Note, Progress, Select
 from svm_core.render.marks import Mark, path
 from svm_core.render.view import Drawing, Options, Studied, View, without_fit
-from svm_core.scene import checks
 from svm_core.scene.scene import Scene
+from svm_core.scene.schema import Place, checked
 from svm_core.scene.snapshot import Snapshot
 
 MODES = {"map": "Cross-validation", "held_out": "Held-out points"}
@@ -88,9 +88,7 @@ class Tune(View):
             return scene
         search = _search(snapshot)
         if action == "adopt":
-            C, sigma = (
-                checks.number(part, "A place") for part in checks.items(value, "A place", 2)
-            )
+            C, sigma = checked(Place, value)
             row = 0 if search.sigmas is None else _nearest(search.sigmas, sigma)
             column = _nearest(PRICES, C)
         elif best := validation.best_cell(search.error_rates(search.ledger)):

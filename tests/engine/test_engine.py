@@ -88,9 +88,9 @@ def test_the_read_out_says_why(scene, state, says):
 def test_looking_around_keeps_a_long_solve_and_an_edit_drops_it():
     engine = Engine(Course())
     run(engine, *AWKWARD["still solving"], slices=0)
-    solver = engine._solver
+    solver = engine.editor.fitter._steps
     run(engine, {"op": "window", "window": [0, 1, 0, 1]}, slices=0)
-    assert engine._solver is solver
+    assert engine.editor.fitter._steps is solver
     assert run(engine, preset("eight"))["status"]["state"] == "solved" and engine.delay is None
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from pathlib import Path
 from string import Template
 
 import numpy as np
@@ -180,6 +181,16 @@ def test_a_lecturers_folder_adds_lessons_and_replaces_ours_by_name(tmp_path):
     assert lessons["dual"].title == "Mine"
     seen = Student(lessons).ask("start", link="lesson=mine")
     assert seen["lesson"]["blocks"][0]["text"] == "The margin is 1."
+
+
+@pytest.mark.parametrize("slug", ["soft-margin", "bandwidth"])
+def test_a_lesson_file_of_the_first_release_opens_and_holds(slug, numbers):
+    """Never edit the golden files: every later release must open them."""
+    lessons = assets.lessons(Path(__file__).with_name("golden") / "lessons")
+    student = Student(lessons)
+    for number, page in enumerate(lessons[slug].pages):
+        seen = student.ask("lesson", slug=slug, page=number)
+        hold(seen, numbers, [page.text, page.formula], page.claims)
 
 
 def test_a_missing_folder_is_named(tmp_path):

@@ -1,0 +1,42 @@
+"""What every request is: a typed record that declares its fields, limits and traits."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from svm_core.errors import InputError
+from svm_core.scene.schema import Name, Record, checked
+
+Message = Mapping[str, Any]  # a request as JSON: "op", and the record's fields
+TRAITS = ("merges", "undo_step", "in_lessons", "replayed", "quiet", "reads_file")
+REQUESTS: dict[str, type["Request"]] = {}
+
+
+class Request(Record):
+    op: ClassVar[str]
+    merges: ClassVar[bool] = False  # the next of its gesture may replace it before it is sent
+    undo_step: ClassVar[bool] = True
+    in_lessons: ClassVar[bool] = False
+    replayed: ClassVar[bool] = True  # it is sent again if a reload left it unanswered
+    quiet: ClassVar[bool] = False  # it changes nothing that the read-out shows
+    reads_file: ClassVar[bool] = False
+
+    gesture: Name | int | None = None  # requests of one gesture are one step to undo
+    live: bool = False  # the hand is still moving
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **_: Any) -> None:
+        if "op" in vars(cls):
+            REQUESTS[cls.op] = cls
+
+
+def parse(message: Any, kinds: Mapping[str, type[Request]] = REQUESTS) -> Request:
+    fields = checked(dict[str, Any], message).copy()
+    op = fields.pop("op", None)
+    if not isinstance(op, str) or op not in kinds:
+        raise InputError(f"There is no edit {op!r:.40}; choose from {', '.join(kinds)}.")
+    return checked(kinds[op], fields)
+
+
+def traits() -> dict[str, dict[str, bool]]:
+    """The table from which the browser learns how to treat each request."""
+    return {op: {name: getattr(kind, name) for name in TRAITS} for op, kind in REQUESTS.items()}
