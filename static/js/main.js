@@ -47,7 +47,7 @@ export async function start(element, { files, spec }, host) {
   const styles = Object.keys(files).filter((name) => name.endsWith(".css"));
   element.append(h("style", {}, ...styles.map((name) => files[name])), root);
   const parts = new Map([...root.querySelectorAll("[id]")].map((each) => [each.id, each]));
-  const store = new Store(host.transport);
+  const store = new Store(host.transport, spec.requests);
   const app = {
     root,
     spec,

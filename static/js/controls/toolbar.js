@@ -98,14 +98,14 @@ export function attachToolbar({ store, part, root, keys }, canvas) {
   });
 }
 
-export function attachReadOut({ store, part }) {
+export function attachReadOut({ store, part, spec }) {
   const element = part("status");
   let [fits, lastDrawn] = [0, []];
   store.renderers.push((state) => {
     const { status, offline, pending, confirmed } = state;
     const drawn = [state.field, state.rings, state.values];
     if (drawn.some((section, i) => section !== lastDrawn[i])) [fits, lastDrawn] = [fits + 1, drawn];
-    const waiting = pending.some((request) => !["settle", "resize", "export"].includes(request.op));
+    const waiting = pending.some((request) => !spec.requests[request.op].quiet);
     setAttribute(element, "data-state", offline ? "offline" : waiting ? "solving" : status.state);
     setAttribute(element, "data-tone", offline ? "offline" : status.tone);
     setAttribute(element, "data-points", confirmed.points.y.length);

@@ -10,7 +10,6 @@ const MAX_MESSAGE = 900_000;
 const STORED = "stored"; // the address of a scene that only this tab's storage holds
 const KEY = `svm-lab:${location.pathname}`;
 const WRITE_PAUSE = 350; // ms; Safari allows 100 changes of address in 30 s
-const NOT_REPLAYED = ["start", "resize", "export", "chunk", "file", "choose", "undo", "redo"];
 
 const hash = () => location.hash.slice(1);
 
@@ -24,7 +23,7 @@ function readStored() {
 }
 
 /** Start from the address, and keep it up to date. */
-export function followAddress({ store, part }) {
+export function followAddress({ store, part, spec }) {
   const notice = (text, error) => store.emit("notice", { text, error });
   const offerFile = () =>
     store.emit("notice", {
@@ -81,9 +80,9 @@ export function followAddress({ store, part }) {
   }
 
   store.on("request", (entry) => {
-    if (!["start", "resize", "settle"].includes(entry.request.op))
-      edited = entry.request.op !== "open";
-    if (!NOT_REPLAYED.includes(entry.request.op)) enqueue(journal, entry);
+    const { op } = entry.request;
+    if (!spec.requests[op].quiet && op !== "start") edited = op !== "open";
+    if (spec.requests[op].replayed) enqueue(journal, entry, spec.requests);
   });
   store.on("frame", (frame) => {
     // A lesson gets its own entry in the browser's history, so Back finds the points before it.

@@ -21,10 +21,10 @@ function* sections(buffer) {
 }
 
 /** Add to a list. A live request replaces the last one of its gesture; nothing else is dropped. */
-export function enqueue(list, entry) {
+export function enqueue(list, entry, traits) {
   const [last, next] = [list.at(-1)?.request, entry.request];
   const continues = next.live && last?.live && last.op === next.op && last.gesture === next.gesture;
-  if (continues && !["add", "erase"].includes(next.op)) list.pop();
+  if (continues && traits[next.op].merges) list.pop();
   list.push(entry);
 }
 
@@ -40,8 +40,8 @@ export class Channel {
   /** When the server last answered, or was first asked since. */
   heardAt = 0;
 
-  constructor(transport, onFrame) {
-    this.transport = transport;
+  constructor(transport, traits, onFrame) {
+    Object.assign(this, { transport, traits });
     transport.listen((buffer) => {
       const frame = Object.fromEntries(sections(buffer));
       if ("ack" in frame)
@@ -59,7 +59,7 @@ export class Channel {
 
   send(request) {
     const entry = { number: ++this.#count, request };
-    enqueue(this.#queue, entry);
+    enqueue(this.#queue, entry, this.traits);
     this.#started ||= request.op === "start";
     // Later in this task, so that requests made together travel together.
     queueMicrotask(() => this.#flush());

@@ -39,9 +39,9 @@ export class Store extends EventTarget {
     refusals: 0,
   };
 
-  constructor(transport) {
+  constructor(transport, traits) {
     super();
-    this.channel = new Channel(transport, (frame) => {
+    this.channel = new Channel(transport, traits, (frame) => {
       Object.assign(this.#received, frame);
       // A refused value changes no section, yet its control must be drawn again to drop it.
       if (frame.error) this.local.refusals++;
