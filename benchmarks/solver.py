@@ -134,9 +134,9 @@ def generic_qp():
 def accelerators():
     """What each buys: the solver against itself without it."""
     warm_up()
-    newton = "run.FUNDING", 0
-    low_rank = "driver.low_rank_start", lambda _: False
-    stages = "driver.raise_in_stages", lambda _: ()
+    newton = "solver.run.FUNDING", 0
+    low_rank = "model.training.low_rank_start", lambda _: False
+    stages = "model.training.raise_in_stages", lambda _: ()
     cases = [
         ("Newton, RBF C = 100", newton, ours("rbf", 100), 2000),
         ("low rank, cubic C = 100", low_rank, ours("poly", 100), 2000),

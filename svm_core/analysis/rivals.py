@@ -11,7 +11,6 @@ from svm_core.model.kernels import RBF, Kernel, Linear
 from svm_core.model.sampling import stable_order
 from svm_core.model.scaling import Scaling
 from svm_core.model.training import solve_steps
-from svm_core.solver import rows
 
 NEWTON_STEPS = 100
 BUDGET = 3_000_000_000  # in the solver's units of work
@@ -95,10 +94,10 @@ def landmarks(count: int, rank: int) -> Ints:
 
 def nystrom_features(centres: Floats, kernel: Kernel) -> FeatureMap:
     """φ(x) = Λ^(−½) U' k(centres, x), where U Λ U' is the Gram matrix of the centres."""
-    values, vectors = np.linalg.eigh(rows.matrix(kernel.form, centres, centres))
+    values, vectors = np.linalg.eigh(kernel.matrix(centres, centres))
     kept = values > max(1e-12 * values[-1], 1e-300)
     whitening = vectors * np.where(kept, np.maximum(values, 1e-300) ** -0.5, 0.0)
-    return lambda Z: rows.matrix(kernel.form, centres, Z).T @ whitening
+    return lambda Z: kernel.matrix(centres, Z).T @ whitening
 
 
 def fourier_features(kernel: RBF, rank: int, columns: int = 2) -> FeatureMap:

@@ -8,7 +8,6 @@ import numpy as np
 from svm_core.arrays import Floats
 from svm_core.model.fit import Fit
 from svm_core.model.kernels import Kernel, Linear, Polynomial
-from svm_core.solver import rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +35,7 @@ class Spectrum:
 
 def gram_matrix(kernel: Kernel, X: Floats) -> Floats | None:
     """None if the kernel's values are too large to work with."""
-    gram = rows.matrix(kernel.form, X, X)
+    gram = kernel.matrix(X, X)
     return gram if np.abs(gram).max() < 1e300 / len(X) else None
 
 
@@ -54,5 +53,5 @@ def feature_count(kernel: Kernel, columns: int = 2) -> float:
 
 def parts(fit: Fit, place: Floats) -> tuple[Floats, Floats]:
     """For each support vector, k(x, place) and its part alpha y k of f(place)."""
-    similarity = rows.matrix(fit.kernel.form, place[None], fit.X[fit.support])[0]
+    similarity = fit.kernel.matrix(place[None], fit.X[fit.support])[0]
     return similarity, (fit.alpha * fit.y)[fit.support] * similarity

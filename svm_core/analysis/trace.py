@@ -8,11 +8,11 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit, Outcome
+from svm_core.model.formulations import CSVC
 from svm_core.model.kernels import Kernel
 from svm_core.model.sampling import stratified_sample
-from svm_core.solver.dual import new_cache
+from svm_core.model.task import Task
 from svm_core.solver.pairs import extremes, pair_step
-from svm_core.solver.problem import Problem
 
 MAX_POINTS = 500
 MAX_STEPS = 3000
@@ -61,17 +61,18 @@ class Trace:
     def fit_at(self, step: int) -> Fit:
         newest_first = slice(step, 0, -1)
         moved, latest = np.unique(self.pairs[newest_first], return_index=True)
-        problem = Problem(self.X, self.y, self.kernel, self.C)
+        task = Task(CSVC(self.C), self.kernel, self.X, self.y, np.ones(len(self.y)))
+        problem = task.problem()
         problem.move(moved, self.after[newest_first].ravel()[latest] * self.y[moved])
-        return replace(problem.certify(Outcome.RUNNING), iterations=step)
+        return replace(task.fit(problem.certify(), Outcome.RUNNING), iterations=step)
 
     def over_all(self, fit: Fit, X: Floats, y: Floats) -> Fit:
         """The same f, as a fit of the points that the sample was drawn from."""
         if len(y) == len(self.y):
             return fit
-        alpha = np.zeros(len(y))
-        alpha[self.rows] = fit.alpha
-        return replace(fit, X=X, y=y, alpha=alpha, values=fit.decision(X))
+        beta, weights = np.zeros(len(y)), np.ones(len(y))
+        beta[self.rows], values = fit.coefficients, fit.decision(X)
+        return replace(fit, X=X, y=y, sample_weight=weights, coefficients=beta, values=values)
 
 
 def finish(work: Generator[None, None, Result]) -> Result:
@@ -89,23 +90,21 @@ def record(
     """Yields after each slice of work. Many points are sampled."""
     rows = stratified_sample(y, MAX_POINTS)
     X, y = X[rows], y[rows]
-    problem = Problem(X, y, kernel, C)
-    dual, cache = problem.dual, new_cache(len(y), len(y) ** 2)
+    problem = Task(CSVC(C), kernel, X, y, np.ones(len(y))).problem()
+    dual, cache = problem.dual, problem.gram.among(problem.rows)
     pairs = np.zeros((limit + 1, 2), dtype=np.int64)
     before, wanted, after = np.zeros((3, limit + 1, 2))
     scores = np.zeros((3, limit + 1))
-    level = 0.0
     for step in range(limit + 1):
-        fit = problem.certify(Outcome.RUNNING)
-        i, _, violation = extremes(dual, level)
-        level = float(dual.gradient[i])
-        scores[:, step] = fit.primal, fit.dual, max(violation, 0.0)
+        solution = problem.certify()
+        i, _, violation = extremes(dual)
+        scores[:, step] = solution.primal, solution.dual, violation
         if violation <= TOLERANCE or step == limit:
             break
         j, length = pair_step(dual, cache, i)
         pairs[step + 1] = pair = [i, j]
-        before[step + 1], after[step + 1] = fit.alpha[pair], np.abs(dual.beta[pair])
-        wanted[step + 1] = fit.alpha[pair] + y[pair] * [length, -length]
+        before[step + 1], after[step + 1] = np.abs([solution.coefficients[pair], dual.beta[pair]])
+        wanted[step + 1] = before[step + 1] + y[pair] * [length, -length]
         if step % SLICE == SLICE - 1:
             yield None
     used = slice(step + 1)

@@ -23,13 +23,9 @@ def sklearn_script(snapshot: Snapshot) -> str:
     scene, fit, settings = snapshot.scene, snapshot.fit, snapshot.scene.settings
     if fit is None:
         raise InputError("There is no fit to reproduce yet.")
-    inner = f"gamma={settings.scale!r}, coef0={settings.coef0!r}"
-    shape = {
-        "linear": 'kernel="linear"',
-        "rbf": f'kernel="rbf", gamma=1 / (2 * {settings.sigma!r}**2)',
-        "poly": f'kernel="poly", degree={settings.degree}, {inner}',
-        "tanh": f'kernel="sigmoid", {inner}',
-    }[settings.kernel]
+    shape, definition = fit.kernel.sklearn_arguments, ""
+    if shape is None:
+        shape, definition = "kernel=kernel", fit.kernel.source
     notes = [
         f"# SVM Lab found {len(fit.support)} support vectors and {fit.errors} training errors."
     ]
@@ -39,7 +35,7 @@ def sklearn_script(snapshot: Snapshot) -> str:
         notes.append("# That fit is not a certified optimum, so SVC may find another.")
     C = 10 * float(fit.alpha.max()) if settings.hard else settings.C
     scaler = f"StandardScaler(with_std={settings.standardize})"
-    if not settings.standardize and settings.kernel in ("poly", "tanh"):
+    if not settings.standardize and not fit.kernel.shift_invariant:
         scaler = '"passthrough"'  # centring, which helps SVC's precision, would change these
     rows = "".join(
         f"    [{a!r}, {b!r}, {label:.0f}],\n"
@@ -58,7 +54,7 @@ data = np.array([
 {rows}])
 X, y = data[:, :2], data[:, 2]
 
-{remarks}
+{definition}{remarks}
 svc = SVC({shape}, C={C!r}, tol=1e-8, max_iter=50_000_000)
 model = make_pipeline({scaler}, svc).fit(X, y)
 print("support vectors:", len(svc.support_))

@@ -8,8 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
+from svm_core.model.formulations import Formulation
 from svm_core.model.kernels import Kernel
-from svm_core.solver import rows
+from svm_core.solver.gram import expansion
+from svm_core.solver.program import Solution
 
 IDLE, FREE, BOUND = range(3)
 STATUS_NAMES = ("idle", "free", "bound")
@@ -45,25 +47,26 @@ class Outcome(Enum):
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """f(x) = Σ alpha y k(X, x) + intercept, for labels y = ±1."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fit(Solution):
+    """A solution, with the question that it answers."""
 
     X: Floats
-    y: Floats
+    y: Floats  # ±1, the target of a regression, or all ones
+    sample_weight: Floats
     kernel: Kernel
-    C: float
-    alpha: Floats
-    intercept: float
-    values: Floats  # f at each training point
-    weights: Floats | None  # w over the kernel's explicit features, if it has them
-    norm_squared: float  # ‖w‖²
-    primal: float
-    dual: float
-    gap: float  # (primal − dual) / |primal|
-    drift: float  # an estimate of the rounding that `values` has gathered
-    iterations: int
+    formulation: Formulation
+    C: float  # the bound on alpha at a weight of 1
     outcome: Outcome
+
+    @cached_property
+    def alpha(self) -> Floats:
+        return np.abs(self.coefficients)
+
+    @cached_property
+    def caps(self) -> Floats:
+        """Each alpha's upper bound."""
+        return np.where(self.sample_weight > 0, self.C, 0.0) * self.sample_weight
 
     @property
     def converged(self) -> bool:
@@ -81,7 +84,7 @@ class Fit:
     @cached_property
     def status(self) -> Ints:
         """IDLE, FREE or BOUND for each point."""
-        return (self.alpha > 0).astype(np.int64) + (self.alpha >= self.C)
+        return np.where(self.alpha > 0, np.where(self.alpha < self.caps, FREE, BOUND), IDLE)
 
     @property
     def margins(self) -> Floats:
@@ -89,7 +92,7 @@ class Fit:
 
     @property
     def slack(self) -> Floats:
-        return np.maximum(0.0, 1.0 - self.margins)
+        return self.formulation.slack(self.y, self.values)
 
     @cached_property
     def misclassified(self) -> Ints:
@@ -111,9 +114,8 @@ class Fit:
             if self.weights.any():  # with no boundary, the features may well overflow
                 values += self.weights @ self.kernel.feature_map(Z)
         else:
-            centres = rows.by_coordinate(self.X[self.support])
-            weights = (self.alpha * self.y)[self.support]
-            rows.add_expansion(self.kernel.form, rows.by_coordinate(Z), centres, weights, values)
+            support = self.support
+            values += expansion(self.kernel, Z, self.X[support], self.coefficients[support])
         values[np.abs(values) < KNIFE_EDGE] = 0.0
         return values
 

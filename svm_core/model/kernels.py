@@ -1,8 +1,10 @@
 """The kernels. Each declares its parameters, from which controls, links and checks follow."""
 
+import inspect
 import math
+import textwrap
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from functools import cache
 from itertools import combinations_with_replacement
 from numbers import Real
@@ -58,9 +60,13 @@ def check_parameter(name: str, value: Any) -> float:
 
 @dataclass(frozen=True)
 class Kernel(ABC):
+    """A new kernel needs the four texts, ``gram``, and a place in KERNELS."""
+
     name: ClassVar[str]
     title: ClassVar[str]
     formula: ClassVar[str]
+    tex: ClassVar[str]  # in which $sigma stands for that parameter's value
+    shift_invariant: ClassVar[bool] = False  # whether a classifier moves with its points
 
     @classmethod
     def parameters(cls) -> list[str]:
@@ -72,12 +78,32 @@ class Kernel(ABC):
         return True
 
     @property
-    @abstractmethod
-    def form(self) -> rows.Form: ...
+    def form(self) -> rows.Form | None:
+        """The kernel as the compiled loops know it, if they do."""
+        return None
+
+    @property
+    def sklearn_arguments(self) -> str | None:
+        """As source code, if scikit-learn has this kernel. If not, a script uses ``source``."""
+        return None
+
+    @property
+    def source(self) -> str:
+        """Code that needs only NumPy and defines ``kernel(X, Z)``, as ``gram`` is written."""
+        gram = textwrap.dedent(inspect.getsource(type(self).gram))
+        return (
+            "from functools import partial\nfrom types import SimpleNamespace\n\n"
+            f"Floats = np.ndarray\n{gram}\n"
+            f"kernel = partial(gram, SimpleNamespace(**{asdict(self)!r}))\n"
+        )
 
     @abstractmethod
     def gram(self, X: Floats, Z: Floats) -> Floats:
         """The matrix k(X[i], Z[j]), in plain NumPy and in the precision of its arguments."""
+
+    def matrix(self, X: Floats, Z: Floats) -> Floats:
+        """``gram``, by the fastest way."""
+        return self.gram(X, Z) if self.form is None else rows.matrix(self.form, X, Z)
 
     def features(self, X: Floats) -> Floats | None:
         """The explicit feature map by coordinate, (features, N), where it is small."""
@@ -93,6 +119,8 @@ class Kernel(ABC):
 @dataclass(frozen=True)
 class Linear(Kernel):
     name, title, formula = "linear", "Linear", "⟨x, z⟩"
+    tex, sklearn_arguments = r"\langle x, z \rangle", 'kernel="linear"'
+    shift_invariant = True
 
     @property
     def form(self) -> rows.Form:
@@ -108,6 +136,7 @@ class Linear(Kernel):
 @dataclass(frozen=True)
 class Polynomial(Kernel):
     name, title, formula = "poly", "Polynomial", "(a⟨x, z⟩ + c)ᵈ"
+    tex = r"($scale \langle x, z \rangle + $coef0)^$degree"
     degree: int = 3
     scale: float = 1.0
     coef0: float = 1.0
@@ -119,6 +148,10 @@ class Polynomial(Kernel):
     @property
     def form(self) -> rows.Form:
         return rows.Form(rows.POWER, float(self.scale), float(self.coef0), self.degree)
+
+    @property
+    def sklearn_arguments(self) -> str:
+        return f'kernel="poly", degree={self.degree}, gamma={self.scale!r}, coef0={self.coef0!r}'
 
     def gram(self, X: Floats, Z: Floats) -> Floats:
         return (self.scale * (X @ Z.T) + self.coef0) ** self.degree
@@ -148,6 +181,8 @@ def _monomials(variables: int, degree: int) -> tuple[Ints, Ints]:
 @dataclass(frozen=True)
 class RBF(Kernel):
     name, title, formula = "rbf", "RBF", "exp(−‖x − z‖² / 2σ²)"
+    tex = r"\exp(-\|x - z\|^2 / 2\sigma^2), \quad \sigma = $sigma"
+    shift_invariant = True
     sigma: float = 1.0
 
     @property
@@ -157,6 +192,10 @@ class RBF(Kernel):
     @property
     def form(self) -> rows.Form:
         return rows.Form(rows.GAUSSIAN, self.gamma)
+
+    @property
+    def sklearn_arguments(self) -> str:
+        return f'kernel="rbf", gamma=1 / (2 * {self.sigma!r}**2)'
 
     def gram(self, X: Floats, Z: Floats) -> Floats:
         squared = np.zeros((len(X), len(Z)), dtype=X.dtype)
@@ -168,6 +207,7 @@ class RBF(Kernel):
 @dataclass(frozen=True)
 class Tanh(Kernel):
     name, title, formula = "tanh", "tanh", "tanh(a⟨x, z⟩ + c)"
+    tex = r"\tanh($scale \langle x, z \rangle + $coef0)"
     scale: float = 1.0
     coef0: float = 1.0
 
@@ -178,6 +218,10 @@ class Tanh(Kernel):
     @property
     def form(self) -> rows.Form:
         return rows.Form(rows.TANH, float(self.scale), float(self.coef0))
+
+    @property
+    def sklearn_arguments(self) -> str:
+        return f'kernel="sigmoid", gamma={self.scale!r}, coef0={self.coef0!r}'
 
     def gram(self, X: Floats, Z: Floats) -> Floats:
         return np.tanh(self.scale * (X @ Z.T) + self.coef0)

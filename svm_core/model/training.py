@@ -1,6 +1,5 @@
 """Start well, ascend, certify: the plain Python round the compiled loops."""
 
-import math
 from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import replace
@@ -9,13 +8,16 @@ import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.model.fit import Fit, Outcome
+from svm_core.model.formulations import CSVC, Formulation
 from svm_core.model.kernels import RBF, Kernel
+from svm_core.model.separability import why_no_hard_margin
+from svm_core.model.task import Task
+from svm_core.model.warm import warm_start
 from svm_core.solver.low_rank import low_rank_start
-from svm_core.solver.problem import Problem
+from svm_core.solver.problem import RESOLVABLE
+from svm_core.solver.program import Solution
 from svm_core.solver.run import Run
-from svm_core.solver.separability import why_no_hard_margin
 from svm_core.solver.stages import raise_in_stages
-from svm_core.solver.warm import warm_start
 
 TOLERANCE = 1e-8
 BUDGET = 20_000_000_000  # units of work, for up to 40,000 points; it then grows as N²
@@ -44,30 +46,58 @@ def solve_steps(
     tol: float = TOLERANCE,
     budget: int | None = None,
 ) -> Iterator[Fit]:
+    """``fit_steps`` for the C-SVM."""
+    return fit_steps(CSVC(C), kernel, X, y, start=start, tol=tol, budget=budget)
+
+
+def fit_steps(
+    formulation: Formulation,
+    kernel: Kernel,
+    X: Floats,
+    y: Floats,
+    *,
+    sample_weight: Floats | None = None,
+    start: Fit | None = None,
+    tol: float = TOLERANCE,
+    budget: int | None = None,
+) -> Iterator[Fit]:
     """The best fit so far after each slice of work, then the final one. To cancel, stop asking.
 
-    X is finite and y holds both +1 and −1. The fits keep both arrays, so do not change them.
+    X is finite, and labels hold both +1 and −1. The fits keep the arrays, so do not change them.
     """
-    with np.errstate(all="ignore"):
-        problem = Problem(np.asarray(X, dtype=float), np.asarray(y, dtype=float), kernel, float(C))
+    weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, dtype=float)
+    task = Task(formulation, kernel, np.asarray(X, float), np.asarray(y, float), weights)
+    problem = task.problem()
     if not problem.largest_entry < 1e100:
-        yield _without_boundary(problem, Outcome.SCALING)
+        yield task.without_boundary(problem, Outcome.SCALING)
         return
     if budget is None:
         budget = BUDGET * max(1, len(y) // 20_000) ** 2
-    badly_scaled = problem.largest_entry * min(C, 1.0) > 1e13
+    badly_scaled = problem.largest_entry * min(formulation.price, 1.0) > RESOLVABLE
     run = Run(problem, budget // 100 if badly_scaled else budget)
-    if not (start is not None and warm_start(problem, start)) and not low_rank_start(problem):
-        yield from raise_in_stages(run)
-    fit = yield from _finish(run, tol)
+    is_warm = start is not None and warm_start(problem, task, start)
+    fit = yield from _as_fits(task, _optimise(run, task, tol, is_warm))
     if badly_scaled and fit.outcome in (Outcome.BUDGET, Outcome.PRECISION):
         fit = replace(fit, outcome=Outcome.SCALING)
     yield fit
 
 
-def _finish(run: Run, tol: float) -> Generator[Fit, None, Fit]:
+def _as_fits(task: Task, steps: Generator[Solution, None, Fit]) -> Generator[Fit, None, Fit]:
+    while True:
+        try:
+            yield task.fit(next(steps), Outcome.RUNNING)
+        except StopIteration as stop:
+            return stop.value  # type: ignore[no-any-return]
+
+
+def _optimise(run: Run, task: Task, tol: float, is_warm: bool) -> Generator[Solution, None, Fit]:
     """Ascend, ever more finely, until the gap certifies the fit or rounding forbids it."""
     problem = run.problem
+    if not is_warm:
+        if problem.program.start is not None:
+            problem.load(problem.program.start)
+        elif not low_rank_start(problem):
+            yield from raise_in_stages(run)
     success = Outcome.SOLVED if problem.kernel.convex else Outcome.STATIONARY
     closest: Fit | None = None
     for attempt in range(1, ATTEMPTS + 1):
@@ -75,27 +105,18 @@ def _finish(run: Run, tol: float) -> Generator[Fit, None, Fit]:
             break
         problem.sweep_dust()
         problem.restore_balance()
-        if problem.drift > tol / 10:
-            problem.refresh(tol / 10)
-        fit = problem.certify(success)
+        if problem.drift > (accuracy := problem.unit * tol / 10):
+            problem.refresh(accuracy)
+        fit = task.fit(problem.certify(), success)
         if fit.gap <= tol / 4:  # with room for the rounding of whoever checks it
             return fit
         if closest is None or fit.gap < closest.gap:
             closest = fit
     if run.unbounded:
-        return _without_boundary(problem, why_no_hard_margin(problem))
+        return task.without_boundary(problem, why_no_hard_margin(problem))
     if closest is None:
-        return replace(run.best(), outcome=Outcome.BUDGET)
+        return task.fit(run.best(), Outcome.BUDGET)
     return closest if closest.gap <= tol else replace(closest, outcome=Outcome.PRECISION)
-
-
-def _without_boundary(problem: Problem, outcome: Outcome) -> Fit:
-    zeros = np.zeros(len(problem.y))
-    weights = np.zeros(len(problem.dual.points)) if problem.explicit else None
-    return Fit(
-        problem.X, problem.y, problem.kernel, problem.C, zeros, 0.0, zeros, weights, 0.0,
-        math.inf, 0.0, math.inf, 0.0, problem.iterations, outcome,
-    )  # fmt: skip
 
 
 def warm_up() -> None:

@@ -11,7 +11,7 @@ from svm_core.solver.jit import jit
 from svm_core.solver.rows import dot
 
 
-@jit()
+@jit(allocates=False)
 def factor(R: Floats) -> None:
     """Factor A, leaving out each variable whose pivot is not positive."""
     for k in range(len(R)):
@@ -31,7 +31,7 @@ def factor(R: Floats) -> None:
             row[n] *= inverse
 
 
-@jit()
+@jit(allocates=False)
 def backward(R: Floats, x: Floats) -> None:
     """Solve R x = x."""
     for k in range(len(x) - 1, -1, -1):
@@ -45,7 +45,7 @@ def leave_out(R: Floats, gone: int) -> None:
     for k in range(gone + 1, len(R)):
         if R[k, k] != 0.0:
             row, spare = R[k][k:], R[gone][k:]
-            inverse = 1.0 / math.sqrt(row[0] ** 2 + spare[0] ** 2)
+            inverse = 1.0 / math.sqrt(row[0] * row[0] + spare[0] * spare[0])
             cosine, sine = row[0] * inverse, spare[0] * inverse
             for n in range(len(row)):
                 row[n], spare[n] = (

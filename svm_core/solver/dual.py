@@ -1,8 +1,4 @@
-"""The problem as the compiled loops see it, and its bounded cache of kernel rows.
-
-With beta = y alpha, the dual is: maximise Σ y beta − ½ beta' K beta, subject to Σ beta = 0 and
-low <= beta <= high. Its gradient is y − K beta, which equals b on the margin.
-"""
+"""A program as the compiled loops see it, and its bounded cache of kernel rows."""
 
 from typing import NamedTuple
 
@@ -11,25 +7,26 @@ from numpy.typing import NDArray
 
 from svm_core.arrays import Floats, Ints
 from svm_core.solver import rows
-from svm_core.solver.jit import jit
+from svm_core.solver.jit import inner, jit
 
 EPSILON = float(np.finfo(float).eps)
-CACHE_ENTRIES = 8_000_000  # 64 MB, held only while a working set is being solved
 
 Marks = NDArray[np.uint8]
 
 
 class Dual(NamedTuple):
-    form: rows.Form
-    points: Floats  # (D, N)
     diagonal: Floats
     low: Floats
     high: Floats
     beta: Floats
-    gradient: Floats
+    gradient: Floats  # linear − K beta. At the optimum, that of a free variable is its group's b.
+    edges: Ints  # group g is the variables from edges[g] to edges[g + 1]
+    biases: Floats  # each group's b, as last estimated
 
 
 class RowCache(NamedTuple):
+    form: rows.Form
+    points: Floats  # (D, N)
     table: Floats
     slot_of: Ints  # per point; -1 if its row is absent
     owner_of: Ints  # per slot
@@ -37,19 +34,11 @@ class RowCache(NamedTuple):
 
 
 @jit()
-def restrict(dual: Dual, members: Ints) -> Dual:
-    """The same problem over some of the points, in compact copies; the rest stay fixed."""
-    taken = np.empty((5, len(members)))
-    for row, values in enumerate((dual.diagonal, dual.low, dual.high, dual.beta, dual.gradient)):
-        for n in range(len(members)):
-            taken[row, n] = values[members[n]]
-    points = rows.take_columns(dual.points, members)
-    return Dual(dual.form, points, taken[0], taken[1], taken[2], taken[3], taken[4])
-
-
-@jit()
 def new_marks(count: int) -> Marks:
-    return np.zeros(8 * (count // 8 + 1), np.uint8)
+    marks = np.empty(8 * (count // 8 + 1), np.uint8)
+    for n in range(len(marks)):
+        marks[n] = 0
+    return marks
 
 
 @jit()
@@ -65,22 +54,23 @@ def marked(marks: Marks) -> Ints:
 
 
 @jit()
-def free_points(dual: Dual) -> Ints:
-    beta, low, high, marks = dual.beta, dual.low, dual.high, new_marks(len(dual.beta))
+def free_variables(beta: Floats, low: Floats, high: Floats) -> Ints:
+    marks = new_marks(len(beta))
     for n in range(len(beta)):
         marks[n] = (low[n] < beta[n]) & (beta[n] < high[n])
     return marked(marks)
 
 
-@jit()
-def new_cache(count: int, entries: int) -> RowCache:
-    slots = max(2, min(count, entries // count))
-    table = np.empty((slots, count))
-    return RowCache(table, np.full(count, -1), np.full(slots, -1), np.full(1, 0))
+@inner(allocates=False)
+def group_of(edges: Ints, n: int) -> int:
+    group = 0
+    while edges[group + 1] <= n:
+        group += 1
+    return group
 
 
-@jit(allocates=False)
-def load_row(dual: Dual, cache: RowCache, i: int, keep: int) -> int:
+@inner(allocates=False)
+def load_row(cache: RowCache, i: int, keep: int) -> int:
     """The slot of row i. The oldest row gives way, unless it is that of point ``keep``."""
     if cache.slot_of[i] < 0:
         slots = len(cache.owner_of)
@@ -91,5 +81,23 @@ def load_row(dual: Dual, cache: RowCache, i: int, keep: int) -> int:
         if cache.owner_of[slot] >= 0:
             cache.slot_of[cache.owner_of[slot]] = -1
         cache.owner_of[slot], cache.slot_of[i] = i, slot
-        rows.fill_row(dual.form, dual.points, 0, dual.points, i, cache.table[slot])
-    return int(cache.slot_of[i])
+        rows.fill_row(cache.form, cache.points, np.int64(0), cache.points, i, cache.table[slot])  # type: ignore[arg-type]
+    return cache.slot_of[i]  # type: ignore[no-any-return]
+
+
+@jit(allocates=False)
+def add_cached(cache: RowCache, which: Ints, weights: Floats, lasting: Ints, out: Floats) -> int:
+    """Add each weighted row that is cached, or ``lasting`` and so worth caching, to ``out``.
+
+    Their weights become 0. Returns how many they were.
+    """
+    for k in lasting:
+        if weights[k] != 0.0:
+            load_row(cache, which[k], which[k])
+    added = 0
+    for k in range(len(which)):
+        slot = cache.slot_of[which[k]]
+        if weights[k] != 0.0 and slot >= 0:
+            rows.add_scaled(out, weights[k], cache.table[slot])
+            weights[k], added = 0.0, added + 1
+    return added

@@ -64,14 +64,22 @@ def jit(*fastmath: str, allocates: bool = True) -> Callable[[Function], Function
 
     One that makes no array can say so, and is spared counting references to those that it borrows.
     """
+    return _compiler(fastmath, _nrt=allocates, cache=True)
+
+
+def inner(*fastmath: str, allocates: bool = True) -> Callable[[Function], Function]:
+    """``jit`` for a function that Python must never call. With no way in, it compiles sooner."""
+    return _compiler(fastmath, _nrt=allocates, no_cpython_wrapper=True)
+
+
+def _compiler(fastmath: tuple[str, ...], **options: Any) -> Callable[[Function], Function]:
+    options.update(fastmath={"contract", *fastmath}, error_model="numpy", no_cfunc_wrapper=True)
 
     def compile_lazily(function: Function) -> Function:
         # The setting is read at decoration. Put it back, for the caller's own Numba code.
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
         try:
-            options = {"fastmath": {"contract", *fastmath}, "_nrt": allocates}
-            compiler = numba.njit(nogil=True, cache=True, error_model="numpy", **options)
-            return cast(Function, compiler(function))
+            return cast(Function, numba.njit(nogil=True, **options)(function))
         finally:
             numba.config.CACHE_DIR = theirs
 

@@ -2,15 +2,15 @@
 
 With the hinge's corner rounded off, Newton's method solves the primal in a few steps, and its
 Hessian needs only the points in the corner. Each solution recentres the corner and narrows it.
-A point's beta is its ``aim``, the centre plus stiffness × (y − f), clipped to the box.
+A point's beta is its ``aim``, the centre plus stiffness × (linear − f), clipped to the box.
 """
 
 import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.solver import cholesky, rows
-from svm_core.solver.dual import Dual, free_points
-from svm_core.solver.jit import jit
+from svm_core.solver.dual import Dual, free_variables
+from svm_core.solver.jit import inner, jit
 from svm_core.solver.rows import add_scaled, dot
 
 MAX_STEPS = 400
@@ -19,13 +19,13 @@ SAMPLE = 30  # points for each feature, enough to estimate the Hessian
 ACCURACY = 1e-4  # a relative gap from which the ascent finishes in a few steps
 
 
-@jit()
+@inner()
 def _clip(value: float, low: float, high: float) -> float:
     value = value if value > low else low
     return value if value < high else high
 
 
-@jit("reassoc")
+@inner("reassoc", allocates=False)
 def _project(dual: Dual, aim: Floats) -> float:
     """Set beta from the aim. Returns the duality gap that the rounded corner leaves."""
     beta, low, high, residual, gap = dual.beta, dual.low, dual.high, dual.gradient, 0.0
@@ -36,27 +36,34 @@ def _project(dual: Dual, aim: Floats) -> float:
     return gap
 
 
-@jit()
-def _newton_direction(dual: Dual, model: Floats, stiffness: float) -> tuple[Floats, float]:
+@inner()
+def _newton_direction(
+    dual: Dual, features: Floats, model: Floats, stiffness: float
+) -> tuple[Floats, float]:
     """The step for (w, b), and the rate at which the objective falls along it."""
-    free, size = free_points(dual), len(model)
+    free, size = free_variables(dual.beta, dual.low, dual.high), len(model)
     stride = 1 + len(free) // (SAMPLE * size)
-    corner = rows.take_columns(dual.points, free[::stride].copy())
+    corner = np.empty((size, (len(free) + stride - 1) // stride))
+    for k in range(size):
+        for n in range(corner.shape[1]):
+            corner[k, n] = features[k, free[stride * n]]
     R = np.empty((size, size + 1))
     for k in range(size):
-        R[k, size] = dot(dual.points[k], dual.beta) - (model[k] if k < size - 1 else 0.0)
+        R[k, size] = dot(features[k], dual.beta) - (model[k] if k < size - 1 else 0.0)
         for j in range(k, size):
             R[k, j] = stride * stiffness * dot(corner[k], corner[j])
         # b is not regularised, but needs some curvature when the corner is empty.
         R[k, k] = R[k, k] * (1.0 + 1e-14) + (1.0 if k < size - 1 else 1e-6 * stiffness)
     cholesky.factor(R)
-    step = R[:, size].copy()
+    step = np.empty(size)
+    for k in range(size):
+        step[k] = R[k, size]
     descent = dot(step, step)
     cholesky.backward(R, step)
     return step, descent
 
 
-@jit("reassoc")
+@inner("reassoc", allocates=False)
 def _loss_along(dual: Dual, aim: Floats, change: Floats, reach: float) -> tuple[float, float]:
     """Σ beta change, and Σ change² over the corner, once the aim has fallen by reach × change."""
     low, high, pull, bend = dual.low, dual.high, 0.0, 0.0
@@ -69,19 +76,19 @@ def _loss_along(dual: Dual, aim: Floats, change: Floats, reach: float) -> tuple[
 
 
 @jit()
-def minimise(dual: Dual, C: float) -> None:
-    """Take beta from 0 to near its optimum. The last coordinate of each point must be 1.
+def minimise(dual: Dual, features: Floats, stiffness: float) -> None:
+    """Take beta from 0 to near its optimum. The last feature of each variable must be 1.
 
-    The gradient is left as y − f, of a model that only nearly agrees with beta.
+    The gradient is left as linear − f, of a model that only nearly agrees with beta.
     """
-    residual, (size, count) = dual.gradient, dual.points.shape
-    model, aim, stiffness = np.zeros(size), np.zeros(count), 0.5 * C  # model is (w, b)
+    residual, (size, count) = dual.gradient, features.shape
+    model, aim = np.zeros(size), np.zeros(count)  # model is (w, b)
     add_scaled(aim, stiffness, residual)
     _project(dual, aim)
     for _ in range(MAX_STEPS):
-        step, descent = _newton_direction(dual, model, stiffness)
+        step, descent = _newton_direction(dual, features, model, stiffness)
         change = np.zeros(count)
-        rows.add_rows(change, step, dual.points)
+        rows.add_rows(change, step, features)
         # The line search is Newton's method too, kept between lengths too short and too long.
         along, square = dot(model[:-1], step[:-1]), dot(step[:-1], step[:-1])
         length, short, long = 1.0, 0.0, np.inf

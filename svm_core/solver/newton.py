@@ -7,11 +7,10 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.solver import cholesky
-from svm_core.solver.dual import Dual, RowCache, load_row, restrict
-from svm_core.solver.jit import jit
+from svm_core.solver.dual import Dual, RowCache, group_of, load_row
+from svm_core.solver.jit import inner, jit
 from svm_core.solver.rows import add_scaled
 
-FUNDING = 3  # Newton steps may take this many times the work of the pair steps
 MAX_WALK = 150_000_000  # work, after which a step stops where it is
 RIDGE = 2e-14
 
@@ -19,85 +18,108 @@ RIDGE = 2e-14
 @jit()
 def newton_cost(free: int, count: int) -> int:
     """The work of a step on ``free`` of ``count`` variables, before any reaches a bound."""
-    return free**3 // 40 + 3 * free**2 + free * count // 4 + 1000
+    return free * free * free // 40 + 3 * free * free + free * count // 4 + 1000
 
 
-@jit()
-def _factor_hessian(dual: Dual, cache: RowCache, free: Ints) -> Floats:
-    """The factor, with the gradient and a column of ones as its right-hand sides."""
-    # Adding a constant changes nothing along Σ beta = 0, and makes the matrix regular across it.
-    smallest, largest, level = np.inf, 1e-100, 0.0
+@inner(allocates=False)
+def _fill_system(dual: Dual, cache: RowCache, free: Ints, groups: Ints, R: Floats) -> None:
+    """The Hessian, then a column that marks each group's variables, then the gradient."""
+    # A constant within a group changes nothing along its equality, and makes the matrix regular.
+    smallest, largest = np.inf, 1e-100
     for i in free:
         smallest, largest = min(smallest, dual.diagonal[i]), max(largest, dual.diagonal[i])
-        level += dual.gradient[i] / len(free)
     constant = max(smallest, 1e-6 * largest)
-    R = np.empty((len(free), len(free) + 2))
-    for k, i in enumerate(free):
-        row = cache.table[load_row(dual, cache, i, i)]
+    for k in range(len(free)):
+        row, own = cache.table[load_row(cache, free[k], free[k])], groups[k]
         for n in range(k, len(free)):
-            R[k, n] = row[free[n]] + constant
+            R[k, n] = row[free[n]] + (constant if groups[n] == own else 0.0)
         R[k, k] *= 1.0 + RIDGE
-        R[k, -2], R[k, -1] = dual.gradient[i] - level, 1.0
-    cholesky.factor(R)
-    return R
+        for group in range(len(dual.biases)):
+            R[k, len(free) + group] = 1.0 if group == own else 0.0
+        R[k, -1] = dual.gradient[free[k]] - dual.biases[own]
 
 
-@jit()
-def _find_direction(R: Floats, direction: Floats) -> bool:
-    """The step to the optimum along Σ beta = 0, if two or more variables are left in R."""
-    size, across, square, count = len(R), 0.0, 0.0, 0
+@inner(allocates=False)
+def _find_direction(R: Floats, groups: Ints, direction: Floats) -> bool:
+    """The step to the optimum along the equalities, if the variables left in R can move."""
+    size, columns = R.shape
+    freedom = 0
+    # Gram-Schmidt: each equality's column is taken out of the later ones, the gradient last.
+    for own in range(size, columns - 1):
+        count, square = 0, 0.0
+        for k in range(size):
+            if R[k, k] != 0.0:
+                count += 1 if groups[k] == own - size else 0
+                square += R[k, own] * R[k, own]
+        if count == 0:
+            continue
+        freedom += count - 1
+        for later in range(own + 1, columns):
+            across = 0.0
+            for k in range(size):
+                across += R[k, own] * R[k, later] if R[k, k] != 0.0 else 0.0
+            for k in range(size):
+                R[k, later] -= (across / square) * R[k, own]
     for k in range(size):
-        if R[k, k] != 0.0:
-            slope, one = R[k, size], R[k, size + 1]
-            across, square, count = across + slope * one, square + one * one, count + 1
-    if count < 2:
-        return False
-    for k in range(size):
-        direction[k] = R[k, size] = R[k, size] - (across / square) * R[k, size + 1]
+        direction[k] = R[k, -1]
     cholesky.backward(R, direction)
-    stray = direction.sum() / count  # rounding, which would unbalance beta
-    for k in range(size):
-        direction[k] -= stray if R[k, k] != 0.0 else 0.0
-    return True
-
-
-@jit()
-def _walk(face: Dual, R: Floats) -> int:
-    """Head for the optimum, leaving out each variable that meets its bound. Returns the work."""
-    beta, low, high = face.beta, face.low, face.high
-    direction, work = np.empty(len(R)), 0
-    while work < MAX_WALK and _find_direction(R, direction):
-        length, blocker = 1.0, -1
-        for k in range(len(R)):
-            room = high[k] - beta[k] if direction[k] > 0.0 else beta[k] - low[k]
-            if room < length * abs(direction[k]):
-                length, blocker = room / abs(direction[k]), k
-        for k in range(len(R)):
-            beta[k] = min(max(beta[k] + length * direction[k], low[k]), high[k])
-            R[k, len(R)] *= 1.0 - length
-        if blocker < 0:
-            break
-        beta[blocker] = high[blocker] if direction[blocker] > 0.0 else low[blocker]
-        cholesky.leave_out(R, blocker)
-        work += len(R) * (len(R) // 5 + 50)
-    return work
+    for group in range(columns - 1 - size):
+        count, stray = 0, 0.0  # rounding, which would unbalance beta
+        for k in range(size):
+            if R[k, k] != 0.0 and groups[k] == group:
+                count, stray = count + 1, stray + direction[k]
+        for k in range(size):
+            direction[k] -= stray / count if R[k, k] != 0.0 and groups[k] == group else 0.0
+    return freedom > 0
 
 
 @jit()
 def newton_step(dual: Dual, cache: RowCache, free: Ints) -> int:
-    """Take the step if it raises the dual; rounding may spoil it. Returns the work done."""
-    face = restrict(dual, free)
-    walked = _walk(face, _factor_hessian(dual, cache, free))
-    gradient = dual.gradient.copy()
-    for k, i in enumerate(free):
-        row = cache.table[load_row(dual, cache, i, i)]
-        add_scaled(gradient, dual.beta[i] - face.beta[k], row)
-    gain, level = 0.0, dual.gradient[free[0]]
-    for k, i in enumerate(free):
-        gain += (face.beta[k] - dual.beta[i]) * (dual.gradient[i] + gradient[i] - 2.0 * level)
+    """Head for the optimum, leaving out each variable that meets its bound. Returns the work."""
+    size, count = len(free), len(dual.beta)
+    beta, low, high = np.empty(size), np.empty(size), np.empty(size)
+    groups, direction = np.empty(size, np.int64), np.empty(size)
+    for k in range(size):
+        i = free[k]
+        beta[k], low[k], high[k] = dual.beta[i], dual.low[i], dual.high[i]
+        groups[k] = group_of(dual.edges, i)
+        dual.biases[groups[k]] = dual.gradient[i]
+    R, work = np.empty((size, size + len(dual.biases) + 1)), 0
+    _fill_system(dual, cache, free, groups, R)
+    cholesky.factor(R)
+    while work < MAX_WALK and _find_direction(R, groups, direction):
+        length, blocker = 1.0, -1
+        for k in range(size):
+            room = high[k] - beta[k] if direction[k] > 0.0 else beta[k] - low[k]
+            if room < length * abs(direction[k]):
+                length, blocker = room / abs(direction[k]), k
+        for k in range(size):
+            beta[k] = min(max(beta[k] + length * direction[k], low[k]), high[k])
+            R[k, -1] *= 1.0 - length
+        if blocker < 0:
+            break
+        beta[blocker] = high[blocker] if direction[blocker] > 0.0 else low[blocker]
+        cholesky.leave_out(R, np.int64(blocker))  # type: ignore[arg-type]
+        work += size * (size // 5 + 50)
+    _take_if_better(dual, cache, free, beta, np.empty(count))
+    return newton_cost(size, count) + work
+
+
+@inner(allocates=False)
+def _take_if_better(dual: Dual, cache: RowCache, free: Ints, beta: Floats, after: Floats) -> None:
+    """Rounding may spoil the step. ``after`` is room for the gradient that it would leave."""
+    for n in range(len(after)):
+        after[n] = dual.gradient[n]
+    for k in range(len(free)):
+        i = free[k]
+        add_scaled(after, dual.beta[i] - beta[k], cache.table[load_row(cache, i, i)])
+    gain = 0.0
+    for k in range(len(free)):
+        i = free[k]
+        level = dual.biases[group_of(dual.edges, i)]
+        gain += (beta[k] - dual.beta[i]) * (dual.gradient[i] + after[i] - 2.0 * level)
     if gain > 0.0:
-        for k, i in enumerate(free):
-            dual.beta[i] = face.beta[k]
-        for n in range(len(gradient)):
-            dual.gradient[n] = gradient[n]
-    return newton_cost(len(free), len(gradient)) + walked
+        for k in range(len(free)):
+            dual.beta[free[k]] = beta[k]
+        for n in range(len(after)):
+            dual.gradient[n] = after[n]

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.solver.jit import jit
+from svm_core.solver.jit import inner, jit
 
 DOT, POWER, GAUSSIAN, TANH = range(4)
 BLOCK = 512  # points at a time, which keeps a block's coordinates and sums in the L1 cache
+ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 
 
 class Form(NamedTuple):
@@ -21,16 +22,15 @@ class Form(NamedTuple):
     shape: int
     scale: float = 1.0
     offset: float = 0.0
-    degree: int = 1
+    degree: int = 1  # at most 15
 
 
 @jit()
 def exp_negative(x: float) -> float:
     """exp(x) for x <= 0, to within 3e-16. libm's exp does not vectorise."""
     x = x if x > -100.0 else -100.0
-    rounder = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
-    shifted = x * 1.4426950408889634 + rounder
-    r = x - (shifted - rounder) * 0.6931471805599453  # x less a whole number of ln 2
+    shifted = x * 1.4426950408889634 + ROUNDER
+    r = x - (shifted - ROUNDER) * 0.6931471805599453  # x less a whole number of ln 2
     # Taylor's series, grouped so that few operations wait for one another.
     r2, r4 = r * r, (r * r) * (r * r)
     low = (1 / 2 + r * (1 / 6)) + r2 * (1 / 24 + r * (1 / 120))
@@ -41,7 +41,7 @@ def exp_negative(x: float) -> float:
     return float(np.int64(np.float64(series).view(np.int64) + exponent).view(np.float64))
 
 
-@jit("reassoc")
+@jit("reassoc", allocates=False)
 def dot(a: Floats, b: Floats) -> float:
     """``a @ b``, which inside Numba would need SciPy."""
     total = 0.0
@@ -50,7 +50,7 @@ def dot(a: Floats, b: Floats) -> float:
     return total
 
 
-@jit()
+@inner(allocates=False)
 def add_scaled(total: Floats, factor: float, values: Floats) -> None:
     for n in range(len(total)):
         total[n] += factor * values[n]
@@ -71,26 +71,22 @@ def add_rows(total: Floats, factors: Floats, table: Floats) -> None:
         add_scaled(total, factors[k], table[k])
 
 
-@jit()
-def take_columns(points: Floats, columns: np.ndarray) -> Floats:
-    taken = np.empty((len(points), len(columns)))
-    for d in range(len(points)):
-        row, source = taken[d], points[d]
-        for n in range(len(columns)):
-            row[n] = source[np.uint64(columns[n])]  # unsigned, to skip the test for a negative
-    return taken
-
-
 @jit(allocates=False)
-def _apply_profile(form: Form, values: Floats) -> None:
+def apply_profile(form: Form, values: Floats) -> None:
     """Turn squared distances (GAUSSIAN) or inner products (the rest) into kernel values."""
     shape, scale, offset, degree = form
     if shape == GAUSSIAN:
         for n in range(len(values)):
             values[n] = exp_negative(-scale * values[n])
     elif shape == POWER:
+        # Squaring and multiplying for each of the degree's four bits vectorises; a power does not.
         for n in range(len(values)):
-            values[n] = (scale * values[n] + offset) ** degree
+            base = scale * values[n] + offset
+            square = base * base
+            fourth = square * square
+            low = (base if degree & 1 else 1.0) * (square if degree & 2 else 1.0)
+            high = (fourth if degree & 4 else 1.0) * (fourth * fourth if degree & 8 else 1.0)
+            values[n] = low * high
     elif shape == TANH:
         for n in range(len(values)):
             argument = scale * values[n] + offset
@@ -98,14 +94,15 @@ def _apply_profile(form: Form, values: Floats) -> None:
             values[n] = math.copysign((1.0 - decay) / (1.0 + decay), argument)
 
 
-@jit(allocates=False)
+@inner(allocates=False)
 def fill_row(form: Form, points: Floats, first: int, centres: Floats, i: int, row: Floats) -> None:
     """row[n] = k(point first + n, centre i)."""
     begun = 2 if form.shape == GAUSSIAN and len(points) >= 2 else 0
     if begun:  # the canvas's case, in one pass instead of three
         xs, ys, x, y = points[0][first:], points[1][first:], centres[0, i], centres[1, i]
         for n in range(len(row)):
-            row[n] = (xs[n] - x) ** 2 + (ys[n] - y) ** 2
+            across, up = xs[n] - x, ys[n] - y
+            row[n] = across * across + up * up
     else:
         for n in range(len(row)):
             row[n] = 0.0
@@ -113,57 +110,42 @@ def fill_row(form: Form, points: Floats, first: int, centres: Floats, i: int, ro
         along, centre = points[d][first:], centres[d, i]
         if form.shape == GAUSSIAN:
             for n in range(len(row)):
-                row[n] += (along[n] - centre) ** 2
+                row[n] += (along[n] - centre) * (along[n] - centre)
         else:
             for n in range(len(row)):
                 row[n] += along[n] * centre
-    _apply_profile(form, row)
+    apply_profile(form, row)
 
 
-@jit()
 def diagonal(form: Form, points: Floats) -> Floats:
     """k(x, x) for each point."""
-    values = np.zeros(points.shape[1])
-    if form.shape != GAUSSIAN:
-        for d in range(len(points)):
-            for n in range(len(values)):
-                values[n] += points[d, n] ** 2
-    _apply_profile(form, values)
+    if form.shape == GAUSSIAN:
+        return np.ones(points.shape[1])
+    values: Floats = np.einsum("dn,dn->n", points, points)
+    apply_profile(form, values)
     return values
 
 
 @jit()
-def row_cost(points: Floats) -> int:
-    """The work of one kernel row over these points, in the solver's units."""
-    return int(points.shape[1] * (1 + len(points) // 4))
-
-
-@jit()
-def add_expansion(form: Form, points: Floats, centres: Floats, weights: Floats, out: Floats) -> int:
-    """out[n] += sum over i of weights[i] k(point n, centre i). Returns the work done."""
-    dimensions, count = points.shape
-    if form.shape == DOT:
-        combined = np.empty(dimensions)
-        for d in range(dimensions):
-            combined[d] = dot(centres[d], weights)
-        add_rows(out, combined, points)
-        return int(dimensions * count)
+def add_expansion(
+    form: Form, points: Floats, centres: Floats, weights: Floats, out: Floats
+) -> None:
+    """out[n] += sum over i of weights[i] k(point n, centre i)."""
     scratch = np.empty(BLOCK)
-    for first in range(0, count, BLOCK):
+    for first in range(0, len(out), BLOCK):
         block = out[first : first + BLOCK]
         row = scratch[: len(block)]
         for i in range(len(weights)):
             if weights[i] != 0.0:
                 fill_row(form, points, first, centres, i, row)
                 add_scaled(block, weights[i], row)
-    return int(np.count_nonzero(weights)) * row_cost(points)
 
 
 @jit()
 def _matrix(form: Form, centres: Floats, points: Floats) -> Floats:
     values = np.empty((centres.shape[1], points.shape[1]))
     for i in range(len(values)):
-        fill_row(form, points, 0, centres, i, values[i])
+        fill_row(form, points, np.int64(0), centres, i, values[i])  # type: ignore[arg-type]
     return values
 
 

@@ -4,28 +4,26 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-import numpy as np
-
-from svm_core.model.fit import Fit
+from svm_core.solver.program import Solution
 from svm_core.solver.run import Run
 
-FIRST_C = 100.0  # the most for a first stage, where the kernel's values reach 1
+FIRST_C = 100.0  # the most for a first stage, where the kernel's values and the targets reach 1
 GROWTH = 10.0
 MAX_STAGES = 11
 ROUGHLY = 1.0  # the KKT violation at which a stage ends
 
 
-def raise_in_stages(run: Run) -> Iterator[Fit]:
-    problem = run.problem
-    if not FIRST_C < problem.C * problem.largest_entry < math.inf:
+def raise_in_stages(run: Run) -> Iterator[Solution]:
+    """For a problem at beta = 0, whose totals are 0."""
+    problem, dual = run.problem, run.problem.dual
+    stiffness = problem.cap * problem.largest_entry / (problem.spread or math.inf)
+    if problem.boundless or stiffness <= FIRST_C:
         return
-    stages = min(
-        MAX_STAGES, math.ceil(math.log(problem.C * problem.largest_entry / FIRST_C, GROWTH))
-    )
-    for cap, next_cap in pairwise(problem.C / GROWTH**n for n in range(stages, -1, -1)):
-        problem.set_box(cap)
+    stages = min(MAX_STAGES, math.ceil(math.log(stiffness / FIRST_C, GROWTH)))
+    for share, next_share in pairwise(GROWTH**-n for n in range(stages, -1, -1)):
+        problem.set_box(share)
         yield from run.climb(ROUGHLY)
-        if np.abs(problem.dual.beta).max() < cap:  # a larger C would change nothing
-            break
-        problem.rescale(cap, next_cap)
-    problem.set_box(problem.C)
+        if not dual.beta[(dual.beta == dual.low) | (dual.beta == dual.high)].any():
+            break  # a larger C would change nothing
+        problem.rescale(share, next_share)
+    problem.set_box(1.0)

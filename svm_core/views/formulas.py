@@ -6,12 +6,6 @@ from svm_core.render.lesson_card import fill, fit_numbers
 from svm_core.render.view import Drawing, Options, Studied, View, without_fit
 from svm_core.scene.snapshot import Snapshot
 
-KERNELS = {
-    "linear": r"\langle x, z \rangle",
-    "poly": r"($scale \langle x, z \rangle + $coef0)^$degree",
-    "rbf": r"\exp(-\|x - z\|^2 / 2\sigma^2), \quad \sigma = $sigma",
-    "tanh": r"\tanh($scale \langle x, z \rangle + $coef0)",
-}
 LINE = r"f(x) = $w1\,x_1 + $w2\,x_2 + $b"
 EXPANSION = r"f(x) = \sum \alpha_n y_n k(x_n, x) + $b"
 HARD = (r"\min\ \tfrac12 \|w\|^2 = $primal", r"y_n f(x_n) \ge 1")
@@ -37,7 +31,7 @@ class Formulas(View):
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         settings, fit, numbers = snapshot.scene.settings, snapshot.fit, fit_numbers(snapshot)
-        kernel = rf"k(x, z) = {KERNELS[settings.kernel]}"
+        kernel = rf"k(x, z) = {settings.make_kernel().tex}"
         primal = "Hard margin (12.18, 12.19)" if settings.hard else "Soft margin (12.26, 12.28)"
         sections = {
             "Classifier: the sign of f (12.2)": [LINE if linear.is_linear(snapshot) else EXPANSION],

@@ -12,10 +12,10 @@ from svm_core.analysis import contours, datasets, field
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
 from svm_core.model.training import solve
 from svm_core.solver import cholesky, rows
-from svm_core.solver.dual import new_cache
+from svm_core.solver.gram import new_cache
 from svm_core.solver.jit import jit
 from svm_core.solver.pairs import extremes, pair_step
-from svm_core.solver.problem import Problem
+from tests.solver.problems import classifier
 
 KERNELS = [Linear(), Polynomial(4, 0.5, 2.0), Polynomial(3, 1.0, 0.0), Polynomial(2, 1.0, -1.0)]
 KERNELS += [RBF(0.05), RBF(0.7), RBF(50.0), Tanh(0.5, -1.0)]
@@ -57,11 +57,12 @@ def test_rows_sums_and_features_match_the_formula(kernel, columns):
 def test_pair_steps_match_the_second_order_rule():
     X, y = datasets.generate("moons", 90, 0.4, 0)
     kernel = RBF(0.7)
-    dual, cache, K = Problem(X, y, kernel, 2.0).dual, new_cache(90, 900), kernel.gram(X, X)
+    dual, K = classifier(X, y, kernel, 2.0).dual, kernel.gram(X, X)
+    cache = new_cache(kernel.form, rows.by_coordinate(X), 900)
     for _ in range(40):
         gradient = y - K @ dual.beta
         rising, falling = dual.beta < dual.high, dual.beta > dual.low
-        i, _, violation = extremes(dual, 0.0)
+        i, _, violation = extremes(dual)
         assert gradient[i] == pytest.approx(gradient[rising].max())
         assert violation == pytest.approx(gradient[i] - gradient[falling].min())
         gain = np.maximum(0, gradient[i] - gradient) ** 2 / np.maximum(2 - 2 * K[i], 1e-12)

@@ -11,7 +11,6 @@ from svm_core.analysis import datasets
 from svm_core.model.fit import Outcome
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
 from svm_core.model.training import solve, solve_steps
-from svm_core.solver import run
 from tests.oracle import gram, independent_gap, random_problem
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text())
@@ -140,7 +139,7 @@ def test_many_features(kernel):
 def test_a_tiny_row_cache_changes_nothing(monkeypatch):
     X, y = moons(600)
     expected = solve(X, y, RBF(0.3), 10).values
-    monkeypatch.setattr(run, "CACHE_ENTRIES", 1)
+    monkeypatch.setattr("svm_core.solver.gram.CACHE_ENTRIES", 1)
     assert solve(X, y, RBF(0.3), 10).values == pytest.approx(expected, abs=1e-6)
 
 

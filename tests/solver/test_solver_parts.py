@@ -9,12 +9,12 @@ from svm_core.model.fit import FREE, Outcome
 from svm_core.model.kernels import RBF, Linear, Polynomial
 from svm_core.model.training import solve
 from svm_core.solver import selection
-from svm_core.solver.dual import free_points, marked, new_cache, new_marks
+from svm_core.solver.dual import marked, new_marks
 from svm_core.solver.low_rank import low_rank_start
 from svm_core.solver.newton import newton_step
 from svm_core.solver.pairs import extremes
-from svm_core.solver.problem import Problem
 from tests.oracle import independent_gap
+from tests.solver.problems import classifier
 
 
 def overlap(count):
@@ -23,14 +23,14 @@ def overlap(count):
 
 
 def loaded(X, y, kernel, C, alpha):
-    problem = Problem(X, y, kernel, C)
+    problem = classifier(X, y, kernel, C)
     problem.move(np.arange(len(y)), alpha * y)
     return problem
 
 
 def chosen(problem, salt=0):
-    i, j, _ = extremes(problem.dual, 0.0)
-    members = selection.working_set(problem.dual, free_points(problem.dual), i, j, salt)
+    i, j, _ = extremes(problem.dual)
+    members = selection.working_set(problem, problem.survey(), (i, j), salt)
     assert {i, j} <= set(members)
     return members, [i, j]
 
@@ -47,23 +47,24 @@ def test_marks_are_found(count, share):
 @pytest.mark.parametrize("C", [10.0, 1e4])
 def test_the_low_rank_start_is_feasible_and_nearly_optimal(kernel, C):
     X, y = overlap(1000)
-    problem = Problem(X, y, kernel, C)
+    problem = classifier(X, y, kernel, C)
     assert low_rank_start(problem)
-    start = problem.certify(Outcome.RUNNING)
-    assert start.alpha.max() <= C and abs(start.alpha @ y) < 1e-12 * start.alpha.sum()
+    start = problem.certify()
+    alpha = start.coefficients * y
+    assert 0 <= alpha.min() <= alpha.max() <= C and abs(alpha @ y) < 1e-12 * alpha.sum()
     assert start.dual == pytest.approx(solve(X, y, kernel, C).dual, rel=1e-3)
 
 
 def test_the_low_rank_start_declines_a_narrow_kernel():
-    assert not low_rank_start(Problem(*overlap(1000), RBF(0.3), 100.0))
+    assert not low_rank_start(classifier(*overlap(1000), RBF(0.3), 100.0))
 
 
 def test_a_newton_step_ends_at_the_optimum_of_the_variables_still_free():
     X, y = overlap(60)
     problem = loaded(X, y, RBF(0.5), 2.0, np.ones(60))
     dual, before = problem.dual, problem.objective
-    newton_step(dual, new_cache(60, 3600), np.arange(60))
-    free, gradient = free_points(dual), y - RBF(0.5).gram(X, X) @ dual.beta
+    newton_step(dual, problem.gram.among(problem.rows), np.arange(60))
+    free, gradient = problem.survey(), y - RBF(0.5).gram(X, X) @ dual.beta
     assert 2 < len(free) < 50 and problem.objective > before
     assert np.ptp(gradient[free]) < 1e-8 and abs(dual.beta.sum()) < 1e-12
     assert dual.gradient == pytest.approx(gradient, abs=1e-10)
@@ -83,9 +84,9 @@ def test_balance_is_restored_within_the_box(free_alpha):
 
 def test_a_working_set_samples_both_classes_of_a_sorted_file():
     X, y = overlap(5000)
-    problem = Problem(X[np.argsort(y)], np.sort(y), RBF(0.5), 1.0)
+    problem = classifier(X[np.argsort(y)], np.sort(y), RBF(0.5), 1.0)
     members, _ = chosen(problem)
-    assert 300 < len(members) < 600 and abs(problem.y[members].mean()) < 0.1
+    assert 300 < len(members) < 600 and abs(np.sort(y)[members].mean()) < 0.1
     assert len(np.intersect1d(members, chosen(problem, salt=12345)[0])) < len(members) / 2
 
 

@@ -1,0 +1,51 @@
+"""A model and its data: from them to the solver's problem, and from its solution to a Fit."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from svm_core.arrays import Floats
+from svm_core.model.fit import Fit, Outcome
+from svm_core.model.formulations import Formulation
+from svm_core.model.kernels import Kernel
+from svm_core.solver.problem import Problem
+from svm_core.solver.program import Solution
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    formulation: Formulation
+    kernel: Kernel
+    X: Floats
+    y: Floats
+    sample_weight: Floats
+
+    def problem(self) -> Problem:
+        with np.errstate(all="ignore"):
+            program = self.formulation.program(self.y, self.sample_weight)
+            return Problem(program, self.kernel, self.X)
+
+    def fit(self, solution: Solution, outcome: Outcome) -> Fit:
+        solution, C = self.formulation.read(solution, self.y, self.sample_weight)
+        fit = Fit(**vars(solution), **vars(self), C=C, outcome=outcome)
+        if not self.sample_weight.all():
+            left_out = self.sample_weight == 0
+            fit.values[left_out] = fit.decision(self.X[left_out])
+        return fit
+
+    def without_boundary(self, problem: Problem, outcome: Outcome) -> Fit:
+        return Fit(
+            **vars(self),
+            C=self.formulation.price,
+            outcome=outcome,
+            coefficients=np.zeros(len(self.y)),
+            intercept=0.0,
+            values=np.zeros(len(self.y)),
+            weights=np.zeros(len(problem.gram.points)) if problem.explicit else None,
+            norm_squared=0.0,
+            primal=math.inf,
+            dual=0.0,
+            drift=0.0,
+            iterations=problem.iterations,
+        )
