@@ -5,8 +5,11 @@ from dataclasses import asdict
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from svm_core.model import kernels
 from svm_core.model.fit import Fit, Outcome
+from svm_core.model.formulations import CSVC
 
 _PLAIN_FIELDS = (
     "X", "y", "C", "alpha", "intercept", "values", "weights", "norm_squared", "primal", "dual",
@@ -21,7 +24,10 @@ def to_record(fit: "Fit | ReleasedFit") -> dict[str, Any]:
 
 def from_record(record: dict[str, Any], converged: bool) -> Fit:
     return Fit(
-        **{name: record[name] for name in _PLAIN_FIELDS},
+        **{name: record[name] for name in _PLAIN_FIELDS if name not in ("alpha", "gap")},
+        coefficients=record["alpha"] * record["y"],
+        sample_weight=np.ones(len(record["y"])),
+        formulation=CSVC(record["C"]),
         kernel=kernels.make_kernel(**record["kernel"]),
         outcome=Outcome.SOLVED if converged else Outcome.BUDGET,  # only `converged` is read again
     )

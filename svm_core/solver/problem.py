@@ -164,7 +164,7 @@ class Problem:
         for group, bias in zip(self.groups, biases, strict=True):
             sums[group] += bias
         rent = sum(bias * total for bias, total in zip(biases, program.totals, strict=True))
-        coefficients = np.bincount(self.rows, dual.beta, len(self.X))
+        coefficients = np.bincount(self.rows, dual.beta, len(self.X)).astype(float, copy=False)
         weights = self._exact_weights
         if self.explicit and weights is None:
             weights = self.gram.points @ coefficients
