@@ -28,3 +28,6 @@ interface App {
   /** Where shortcuts are heard. */
   keys: HTMLElement | Document;
 }
+
+/** js/page.js, a plain script. */
+declare function startPage(element: HTMLElement, bundleAddress: string): Promise<void>;

@@ -1,5 +1,6 @@
 """A real server on loopback, for tests and benchmarks."""
 
+import json
 import os
 import socket
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import tempfile
 import time
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -19,10 +21,21 @@ def free_port():
         return probe.getsockname()[1]
 
 
-class Server:
-    """`svm-lab serve` with the given arguments, or another command that takes --port."""
+def compiling(liveness):
+    """Panel's own route answers with a dictionary too, but one without this key."""
+    return liveness.get("compiled") is not None
 
-    def __init__(self, *arguments, prefix="", command=None, environment=None):
+
+class Server:
+    """`svm-lab serve` with the given arguments, or another command that takes --port.
+
+    It has started when it has compiled everything; or, with ``wait_for="alive"``, when it answers.
+    """
+
+    def __init__(
+        self, *arguments, prefix="", command=None, environment=None, wait_for="compiled", cwd=ROOT
+    ):
+        self._wait_for, self._cwd = wait_for, cwd
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}{prefix}/"
         ours = [*COMMAND, "serve", "--no-browser", "--prefix", prefix]
@@ -32,15 +45,21 @@ class Server:
 
     def start(self):
         self.process = subprocess.Popen(
-            self._command, stdout=self._output, stderr=self._output, env=self._environment, cwd=ROOT
+            self._command,
+            stdout=self._output,
+            stderr=self._output,
+            env=self._environment,
+            cwd=self._cwd,
         )
-        for _ in range(3000):  # long enough to compile
+        for _ in range(12_000):  # long enough to compile
             assert self.process.poll() is None, self.log
-            try:
-                urllib.request.urlopen(self.url + "liveness", timeout=60).close()
-                return self
-            except OSError:
-                time.sleep(0.1)
+            with (
+                suppress(OSError),
+                urllib.request.urlopen(self.url + "liveness", None, 60) as reply,
+            ):
+                if self._wait_for == "alive" or not compiling(json.load(reply)):
+                    return self
+            time.sleep(0.05)
         self.kill()
         raise TimeoutError(self.log)
 

@@ -1,7 +1,6 @@
 """`svm-lab serve`."""
 
 import argparse
-import asyncio
 import logging
 import os
 import re
@@ -38,9 +37,16 @@ def _hosts(words: str) -> list[str]:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     def setting(
-        flag: str, value: str, default: str | None, meaning: str, read: Callable[[str], object]
+        flag: str,
+        value: str,
+        default: str | None,
+        meaning: str,
+        read: Callable[[str], object],
+        also: str | None = None,
     ) -> None:
-        variable = "SVM_LAB_" + flag.replace("-", "_").upper()
+        """``also`` is another program's variable, which counts when ours is not set."""
+        ours = "SVM_LAB_" + flag.replace("-", "_").upper()
+        variable = also if also and not os.environ.get(ours) else ours
 
         def parse(word: str) -> object:
             try:
@@ -49,18 +55,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
                 source = f" (from {variable})" if word == os.environ.get(variable) else ""
                 raise argparse.ArgumentTypeError(f"{word!r}{source} is not {wanted}") from None
 
-        shown = f"{meaning} (default: ${variable}{f', or {default}' if default else ''})"
+        sources = filter(None, [f"${ours}", also and f"${also}", default])
+        shown = f"{meaning} (default: {', or '.join(sources)})"
         given = os.environ.get(variable) or default
         parser.add_argument(f"--{flag}", metavar=value, default=given, help=shown, type=parse)
 
     parser.add_argument("file", nargs="?", metavar="FILE", help="a data file or scene to open on")
     setting("address", "HOST", "127.0.0.1", "the address to listen on", str)
-    setting("port", "N", "5006", "the port; 0 takes a free one", _whole(0, 65535))
+    setting("port", "N", "5006", "the port; 0 takes a free one", _whole(0, 65535), also="PORT")
     setting("prefix", "PATH", "", "a path to serve under, such as /svm", _prefix)
-    bokehs = os.environ.get("BOKEH_ALLOW_WS_ORIGIN", "")
-    setting("allowed-origins", "HOSTS", bokehs, "other origins that may open a socket", _hosts)
+    others = "other origins that may open a socket"
+    setting("allowed-origins", "HOSTS", "", others, _hosts, also="BOKEH_ALLOW_WS_ORIGIN")
     setting("lessons", "DIR", None, "a folder of your own lessons", Path)
-    setting("max-visitors", "N", "200", "open tabs at most", _whole(1, 100_000))
+    setting("max-visitors", "N", "200", "open tabs for each process", _whole(1, 100_000))
+    setting("processes", "N", "1", "processes behind the port, one for each core", _whole(1, 256))
     setting("workers", "N", "1", "threads for long fits", _whole(1, 64))
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
@@ -68,13 +76,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     # Scenes live in the browsers, so there is nothing to finish. A container's first process
     # ignores SIGTERM unless it has a handler, so set one before the slow start.
-    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
-    # Imported here, so that `svm-lab fit` does not load Panel.
-    from svm_core.engine import session
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: os._exit(0))
+    if args.processes > 1 and not hasattr(os, "fork"):
+        raise InputError("--processes needs Linux or macOS.")
+    # Imported here, so that `svm-lab fit` does not load the server.
+    from svm_core.engine import lanes
     from svm_core.engine.editor import Course
     from svm_core.server import assets, serve
     from svm_core.server.admission import Admission
-    from svm_core.server.startup import warm_up
     from svm_core.tables import read_file
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
@@ -84,9 +94,8 @@ def run(args: argparse.Namespace) -> int:
             course = course.with_file(Path(args.file).name, read_file(args.file))
         except InputError as error:
             raise InputError(f"{args.file}: {error}") from error
-    session.set_workers(args.workers)
-    warm_up()
-    admission = Admission(args.max_visitors, args.allowed_origins)
-    browser = not args.no_browser
-    asyncio.run(serve.serve(course, admission, args.address, args.port, args.prefix, browser))
+    lanes.THREADS["slow"] = args.workers
+    admission = Admission(args.max_visitors, args.allowed_origins, args.processes)
+    place = serve.Place(args.address, args.port, args.prefix)
+    serve.serve(course, admission, place, browser=not args.no_browser)
     return 0

@@ -1,4 +1,4 @@
-"""One visitor's engine, run on workers that the whole process shares."""
+"""One visitor's engine, run in turns on the threads that the whole process shares."""
 
 import asyncio
 import json
@@ -6,11 +6,11 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from functools import partial
 
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
+from svm_core.engine.lanes import lane
 from svm_core.engine.wire import encode_section
 from svm_core.scene.request import REQUESTS, Message
 
@@ -19,20 +19,9 @@ log = logging.getLogger(__name__)
 MAX_BATCH = 200  # requests in one message; state/channel.js keeps to it
 MAX_WAITING_BYTES = 3_000_000
 TURN = 0.05  # seconds
+BRIEF = 0.008  # seconds; a gesture whose last step took less is answered on the event loop
 SMALL_SCENE = 3000  # points; a slice of work on more may take too long for the quick lane
-
-# Edits to small scenes have threads of their own, so that no long job can hold them up. Long jobs
-# come a slice at a time, and so take turns. The solver holds its row cache only during a slice,
-# so the number of threads also bounds its memory. Reading a file cannot be sliced.
-LANES = {
-    "quick": ThreadPoolExecutor(2),
-    "slow": ThreadPoolExecutor(1),
-    "files": ThreadPoolExecutor(1),
-}
-
-
-def set_workers(count: int) -> None:
-    LANES["slow"] = ThreadPoolExecutor(count)
+SMALL_FILE = 400_000  # characters of base64; a workbook of that size takes about half a second
 
 
 class Session:
@@ -40,13 +29,18 @@ class Session:
         self.engine = Engine(course)
         self._send = send
         self._waiting: deque[Message] = deque()
-        self._waiting_bytes = self._sequence = 0
+        self._waiting_bytes = self._sequence = self._file_size = 0
+        self._overran = False  # the last turn ended with requests left over
+        self._brief = False
         self._mail = asyncio.Event()
+        self._lane = "quick"
         self._task: asyncio.Task[None] | None = None
 
-    def receive(self, message: Any) -> None:
+    def receive(self, message: object) -> None:
         """Take ``[sequence number, [request, ...]]`` as JSON text. Call it on the event loop."""
         try:
+            if not isinstance(message, str):
+                raise ValueError("it is not text")
             sequence, requests = json.loads(message)
             if not (type(sequence) is int and isinstance(requests, list)):
                 raise ValueError("it is not a number and a list")
@@ -57,10 +51,15 @@ class Session:
         except (ValueError, TypeError, RecursionError) as error:
             self._send(encode_section("error", f"The server refused a message: {error}."))
             return
+        for chunk in (request for request in requests if request.get("op") == "chunk"):
+            earlier = 0 if chunk.get("first") else self._file_size
+            self._file_size = earlier + len(str(chunk.get("data")))
         self._waiting += requests
         self._waiting_bytes += len(message)
         self._sequence = sequence
         self._mail.set()
+        if self._lane != self._right_lane():
+            lane(self._lane).withdraw(self)
         self._task = self._task or asyncio.create_task(self._serve())
 
     def close(self) -> None:
@@ -70,60 +69,70 @@ class Session:
 
     async def _serve(self) -> None:
         while True:
-            answering = await self._mail_within(self.engine.delay)
-            sequence = self._sequence
-            try:
-                frame = await (self._respond() if answering else self._advance())
-            except Exception:
-                log.exception("A request failed")
-                self.engine.recover()
-                frame = encode_section("error", "That failed on the server. Your scene is kept.")
-                frame += encode_section("ack", sequence) if answering else b""
-            if frame:
-                self._send(frame)
+            await self._mail_within(self.engine.delay)
+            self._lane = self._right_lane()
+            async with lane(self._lane).turn(self) as granted:
+                due = granted and self._lane == self._right_lane()
+                if due and (frame := await self._take_turn()):
+                    self._send(frame)
 
-    async def _mail_within(self, seconds: float | None) -> bool:
+    async def _mail_within(self, seconds: float | None) -> None:
         try:
             async with asyncio.timeout(seconds):
-                return await self._mail.wait()
+                await self._mail.wait()
         except TimeoutError:
-            return False
+            pass
 
-    async def _respond(self) -> bytes:
+    def _right_lane(self) -> str:
+        if any(map(_reads_file, self._waiting)):
+            return "small files" if self._file_size <= SMALL_FILE else "large files"
+        points = max([len(self.engine.editor.scene.y), *map(_points_brought, self._waiting)])
+        quick = self._mail.is_set() and not self._overran and points <= SMALL_SCENE
+        return "quick" if quick else "slow"
+
+    async def _take_turn(self) -> bytes:
+        """Answer all that has come by now; or else do a slice of background work."""
+        answering, ack = self._mail.is_set(), self._sequence
         requests, self._waiting, self._waiting_bytes = self._waiting, deque(), 0
         self._mail.clear()
-        lane, ack = _lane_for(requests, len(self.engine.editor.scene.y)), self._sequence
-        while not (
-            frame := await asyncio.wrap_future(LANES[lane].submit(self._work_off, requests, ack))
-        ):
-            lane = "slow" if lane == "quick" else lane
+        work = partial(self._answer, requests, ack) if answering else self.engine.advance
+        brief = self._brief and self._lane == "quick" and _mid_gesture(requests)
+        try:
+            frame = await lane(self._lane).run(work, brief=brief)
+        except Exception:
+            log.exception("A request failed")
+            self.engine.recover()
+            frame = encode_section("error", "That failed on the server. Your scene is kept.")
+            frame += encode_section("ack", ack) if answering else b""
+        self._overran = answering and not frame
+        if self._overran:
+            self._waiting = requests + self._waiting
+            self._mail.set()
         return frame
 
-    def _work_off(self, requests: deque[Message], ack: int) -> bytes:
-        """The answer; or nothing yet, if the requests take longer than one turn."""
-        deadline = time.monotonic() + TURN
+    def _answer(self, requests: deque[Message], ack: int) -> bytes:
+        """The frame; or nothing yet, if the requests take longer than one turn."""
+        deadline, began = time.monotonic() + TURN, time.thread_time()
+        self._brief = False
         while len(requests) > 1:
             self.engine.carry_out(requests.popleft())
             if time.monotonic() > deadline:
                 return b""
-        return self.engine.respond(requests, ack)
-
-    async def _advance(self) -> bytes:
-        """A slice of background work, unless a request comes while it waits for its turn."""
-        job = LANES["slow"].submit(self.engine.advance)
-        result, mail = asyncio.wrap_future(job), asyncio.ensure_future(self._mail.wait())
-        try:
-            await asyncio.wait((result, mail), return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            mail.cancel()
-            withdrawn = job.cancel()
-        return b"" if withdrawn else await result
+        frame = self.engine.respond(requests, ack)
+        self._brief = _mid_gesture(requests) and time.thread_time() - began < BRIEF
+        return frame
 
 
-def _lane_for(requests: deque[Message], points: int) -> str:
-    kinds = [REQUESTS.get(str(request.get("op"))) for request in requests]
-    if any(kind and kind.reads_file for kind in kinds):
-        return "files"
-    sizes = [points, *(len(str(request.get("link"))) / 10 for request in requests)]
-    sizes += [request["n"] for request in requests if type(request.get("n")) in (int, float)]
-    return "quick" if max(sizes) <= SMALL_SCENE else "slow"
+def _mid_gesture(requests: deque[Message]) -> bool:
+    return all(request.get("live") for request in requests)
+
+
+def _reads_file(request: Message) -> bool:
+    kind = REQUESTS.get(str(request.get("op")))
+    return kind is not None and kind.reads_file
+
+
+def _points_brought(request: Message) -> float:
+    """Roughly, and before the request is checked: a link spends ten characters on a point."""
+    count = request.get("n")
+    return count if isinstance(count, int | float) else len(str(request.get("link"))) / 10

@@ -1,39 +1,54 @@
 """Who gets in, and what a socket may send."""
 
-import json
 import logging
+import multiprocessing
 import time
+from asyncio import Future
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
-from weakref import WeakValueDictionary
 
-from bokeh.protocol.message import Message
-from bokeh.server.session import ServerSession
 from bokeh.server.util import check_allowlist
-from bokeh.util.token import get_session_id
-from panel.io.server import DocHandler, WSHandler
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from svm_core.server import assets
-from svm_core.server.component import end_session
+from svm_core.engine.editor import Course
+from svm_core.engine.session import Session
+from svm_core.server.startup import Startup
 
 log = logging.getLogger(__name__)
 
 MAX_MESSAGE_BYTES = 1_000_000  # files come in chunks
+MAX_UNREAD_BYTES = 16_000_000
 POLICY_VIOLATION, TRY_LATER = 1008, 1013
 
 
-@dataclass
 class Admission:
-    """The process's seats. Handlers find it in the application's setting ``admission``."""
+    """The seats of one process, and a head count that all the processes share."""
 
-    max_visitors: int
-    allowed_origins: Sequence[str]
-    seated: dict[str, "Socket"] = field(default_factory=dict)  # by session id
+    def __init__(self, max_visitors: int, allowed_origins: Sequence[str], processes: int) -> None:
+        self.max_visitors, self.allowed_origins = max_visitors, allowed_origins
+        self.processes = processes
+        self._counts = multiprocessing.RawArray("i", processes)
+        self._process = 0
+
+    def open_in(self, process: int) -> None:
+        """Start with empty seats, also in the place of a process that died."""
+        self._process = process
+        self._counts[process] = 0
+
+    @property
+    def visitors(self) -> int:
+        return sum(self._counts[:])
 
     @property
     def full(self) -> bool:
-        return len(self.seated) >= self.max_visitors
+        return bool(self._counts[self._process] >= self.max_visitors)
+
+    def seat(self) -> None:
+        self._counts[self._process] += 1
+
+    def vacate(self) -> None:
+        self._counts[self._process] -= 1
 
 
 @dataclass
@@ -52,110 +67,66 @@ class Allowance:
         return self._spent <= self.burst
 
 
-def _is_plain(fragment: str) -> bool:
-    """Whether it is JSON with no models, arrays or compressed bytes, which Bokeh would build."""
+class Socket(WebSocketHandler):
+    """Requests in as text, frames out as bytes. Each socket has a session that ends with it."""
 
-    def check(entries: dict[str, Any]) -> None:
-        if entries.get("type") not in (None, "event", "map"):
-            raise ValueError
+    def initialize(self, course: Course, admission: Admission, startup: Startup) -> None:
+        self._course, self._admission, self._startup = course, admission, startup
+        self._session: Session | None = None
+        # The page sends at most 100 messages a second.
+        self._messages = Allowance(per_second=150, burst=300)
+        self._characters = Allowance(per_second=2e6, burst=45e6)
+        self._unread_bytes = 0
 
-    try:
-        json.loads(fragment, object_hook=check)
-    except (ValueError, RecursionError):
-        return False
-    return True
-
-
-class Socket(WSHandler):
-    """One socket to a session, ever, so that knowing a session's id gives no way into it.
-
-    Tokens are not signed: a replica takes the socket of a page that another one served.
-    """
-
-    # Bokeh keeps a session for a while after its visitor has left.
-    vacated: ClassVar[WeakValueDictionary[str, ServerSession]] = WeakValueDictionary()
-    session_id = ""
-
-    @property
-    def admission(self) -> Admission:
-        admission: Admission = self.settings["admission"]
-        return admission
-
-    @property
-    def has_seat(self) -> bool:
-        return self.admission.seated.get(self.session_id) is self
+    async def prepare(self) -> None:
+        await self._startup.ready.wait()
 
     def check_origin(self, origin: str) -> bool:
         """The page's own origin, under whatever name, and those that were allowed."""
-        host = origin.partition("://")[2].lower()
-        if host == self.request.host.lower() or check_allowlist(
-            host, self.admission.allowed_origins
-        ):
+        host, allowed = origin.partition("://")[2].lower(), self._admission.allowed_origins
+        if host == self.request.host.lower() or check_allowlist(host, allowed):
             return True
         log.warning("Refused a socket from %.100r; see --allowed-origins", origin)
         return False
 
-    def select_subprotocol(self, subprotocols: list[str]) -> str | None:
-        try:
-            self.session_id = str(get_session_id(subprotocols[1]))
-        except (LookupError, ValueError, TypeError):
-            return None
-        return super().select_subprotocol(subprotocols)
-
-    def open(self, *args: Any, **kwargs: Any) -> None:
-        name = self.session_id
-        if not name or name in self.admission.seated or name in self.vacated:
-            self.close(POLICY_VIOLATION, "Load the page for a session of your own")
-        elif self.admission.full:
+    def open(self, *_: str, **__: str) -> None:
+        if self._admission.full:
             self.close(TRY_LATER, "The lab is full")
-        else:
-            # A message has three parts, and the page sends at most 100 a second.
-            self.parts, self.characters = Allowance(450, 900), Allowance(2e6, 45e6)
-            super().open(*args, **kwargs)  # type: ignore[no-untyped-call]
-            self.admission.seated[name] = self
-
-    async def on_message(self, fragment: str | bytes) -> None:
-        if not self.has_seat:
             return
-        if not (self.parts.spend(1) and self.characters.spend(len(fragment))):
-            self.expel("Too many messages")
-        elif not (isinstance(fragment, str) and _is_plain(fragment)):
-            self.expel("A malformed message")
+        self.set_nodelay(True)  # Nagle's algorithm would hold a drag to 20 replies a second
+        self._admission.seat()
+        self._session = Session(self._course, self._send)
+
+    def on_message(self, message: str | bytes) -> None:
+        if self._session is None:
+            return
+        if not (self._messages.spend(1) and self._characters.spend(len(message))):
+            self._expel("Too many messages")
+        elif isinstance(message, bytes):
+            self._expel("A message must be text")
         else:
-            await super().on_message(fragment)
-
-    async def send_message(self, message: Message[Any]) -> None:
-        # The page never reads Bokeh's receipt for a request, and each is three more packets.
-        if message.msgtype != "OK":
-            await super().send_message(message)
-
-    def expel(self, reason: str) -> None:
-        log.warning("Closed a socket: %s", reason)
-        self.vacate()
-        self.close(POLICY_VIOLATION, reason)
-
-    def vacate(self) -> None:
-        if self.has_seat:
-            del self.admission.seated[self.session_id]
-        if self.connection is not None:
-            self.vacated[self.session_id] = self.connection.session
-            end_session(self.connection.session.document)
+            self._session.receive(message)
 
     def on_close(self) -> None:
-        self.vacate()
-        super().on_close()
+        if self._session is not None:
+            self._session.close()
+            self._session = None
+            self._admission.vacate()
 
+    def _send(self, frame: bytes) -> None:
+        def written(writing: Future[None]) -> None:
+            self._unread_bytes -= len(frame)
+            with suppress(WebSocketClosedError):
+                writing.result()
 
-class Page(DocHandler):
-    async def get(self, *args: Any, **kwargs: Any) -> None:
-        if self.settings["admission"].full:
-            self.set_status(503)
-            self.set_header("Retry-After", "15")
-            self.set_header("Cache-Control", "no-store")
-            self.write(assets.read("html/full.html"))
+        if self._unread_bytes > MAX_UNREAD_BYTES:
+            self._expel("The answers are not being read")
             return
-        # With these, whoever wrote a link could choose the session of whoever follows it.
-        for name in ("bokeh-session-id", "bokeh-token"):
-            self.request.arguments.pop(name, None)
-        self.request.headers.pop("Bokeh-Session-Id", None)
-        await super().get(*args, **kwargs)  # type: ignore[misc]
+        with suppress(WebSocketClosedError):  # on_close is about to be called
+            self.write_message(frame, binary=True).add_done_callback(written)
+            self._unread_bytes += len(frame)
+
+    def _expel(self, reason: str) -> None:
+        log.warning("Closed a socket: %s", reason)
+        self.on_close()
+        self.close(POLICY_VIOLATION, reason)

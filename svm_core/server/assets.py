@@ -2,9 +2,13 @@
 
 import json
 from dataclasses import asdict
+from functools import cache
+from importlib.metadata import distribution
 from pathlib import Path
+from urllib.parse import quote
 
-from panel.io.resources import CDN_DIST, DIST_DIR
+from bokeh.core.templates import get_env
+from jinja2 import Template
 
 from svm_core.analysis import datasets
 from svm_core.engine.editor import Course
@@ -20,11 +24,20 @@ from svm_core.views import VIEWS
 _PACKAGE = Path(__file__).parent.parent
 # In a wheel it is inside the package; in a checkout, beside it.
 STATIC = _PACKAGE / "static" if (_PACKAGE / "static").is_dir() else _PACKAGE.parent / "static"
+# Panel's DIST_DIR and CDN_DIST. Importing it for them would double the time that a start takes.
+_PANEL = distribution("panel")
+DIST_DIR = Path(str(_PANEL.locate_file("panel/dist")))
+CDN_DIST = f"https://cdn.holoviz.org/panel/{_PANEL.version}/dist/"
 TABS = {slug: view.title for slug, view in VIEWS.items() if slug != "compare"}
 
 
 def read(name: str) -> str:
     return (STATIC / name).read_text(encoding="utf-8")
+
+
+@cache
+def page_template() -> Template:
+    return get_env().from_string(read("html/index.html"), {"icon": quote(read("icon.svg"))})
 
 
 def lessons(own_folder: Path | None = None) -> dict[str, Lesson]:

@@ -2,12 +2,9 @@
 
 from functools import cache, partial
 from typing import Any
-from urllib.parse import quote
-from weakref import WeakKeyDictionary
 
 import panel as pn
 import param
-from bokeh.core.templates import get_env
 from bokeh.document import Document
 from panel.custom import JSComponent
 from panel.models.esm import ESMEvent
@@ -16,11 +13,9 @@ from svm_core.engine.editor import Course
 from svm_core.engine.session import Session
 from svm_core.server import assets, nagle
 
-LABS: WeakKeyDictionary[Document, "LabComponent"] = WeakKeyDictionary()
-
 
 class LabComponent(JSComponent):
-    # The bundle's address, or the bundle itself where we have no route to serve it from.
+    # The bundle itself, since here we have no route to serve it from.
     bundle_source = param.String()
     own_page = param.Boolean(doc="Whether it may use the address bar and the whole keyboard.")
 
@@ -63,33 +58,20 @@ class LabComponent(JSComponent):
 
 
 @cache
-def _template() -> Any:
-    return get_env().from_string(
-        assets.read("html/index.html"), {"icon": quote(assets.read("icon.svg"))}
-    )
-
-
-@cache
-def _default_offer() -> tuple[Course, str]:
+def _offer() -> tuple[Course, str]:
     course = Course(assets.lessons())
     return course, assets.bundle(course)
 
 
-def build_page(offer: tuple[Course, str] | None = None) -> None:
-    """Fill the current session's document. ``offer`` is a course and its bundle's source."""
-    course, source = offer or _default_offer()
+def build_page() -> None:
+    """Fill the current session's document, under `panel serve`."""
+    course, source = _offer()
     nagle.disable()
     document = pn.state.curdoc
     assert document is not None
     lab = LabComponent(course, bundle_source=source, own_page=True, sizing_mode="stretch_both")
     lab.fill(document)
-    document.template = _template()
+    document.template = assets.page_template()
     # The page comes back by reloading, which also survives a restart of the server.
     document.config.update(reconnect_session=False, notify_connection_status=False)
-    LABS[document] = lab
-    document.on_session_destroyed(lambda _: end_session(document))
-
-
-def end_session(document: Document) -> None:
-    if (lab := LABS.pop(document, None)) is not None:
-        lab.close()
+    document.on_session_destroyed(lambda _: lab.close())

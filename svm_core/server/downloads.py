@@ -7,10 +7,8 @@ import mimetypes
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from bokeh.settings import settings
-from panel.io.resources import DIST_DIR
 from tornado.web import HTTPError, RequestHandler
 
 from svm_core.server import assets
@@ -18,7 +16,7 @@ from svm_core.server import assets
 # By the start of the address; the first match counts.
 FOLDERS = {
     "assets/": assets.STATIC,
-    "static/extensions/panel/": DIST_DIR,
+    "static/extensions/panel/": assets.DIST_DIR,
     "static/": settings.bokehjs_path(),
 }
 
@@ -60,13 +58,13 @@ def _load(path: Path) -> asyncio.Future[Download]:
 
 
 class Downloads(RequestHandler):
-    """Serves FOLDERS, and the application's setting ``made_files``: downloads by address."""
+    """Serves FOLDERS, and downloads that were made in memory, by address."""
 
-    def initialize(self, **_: Any) -> None:
-        """Bokeh passes its context to each route."""
+    def initialize(self, made: dict[str, Download]) -> None:
+        self._made = made
 
     async def get(self, address: str) -> None:
-        download = self.settings["made_files"].get(address) or await _load(_find(address))
+        download = self._made.get(address) or await _load(_find(address))
         # An address with a version changes when its file does.
         lifetime = "31536000, immutable" if "v" in self.request.arguments else "86400"
         self.set_header("Cache-Control", f"max-age={lifetime}")

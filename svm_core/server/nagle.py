@@ -8,7 +8,7 @@ from panel.io.server import WSHandler
 
 @cache
 def disable() -> None:
-    """Set TCP_NODELAY on each new socket. It patches Panel's class, to reach `panel serve` too."""
+    """Set TCP_NODELAY on each new socket of `panel serve`, by patching Panel's class."""
     panels_open = WSHandler.open
 
     def open_without_delay(socket: WSHandler, *args: Any, **kwargs: Any) -> Any:

@@ -1,11 +1,19 @@
-"""Compile before the first visitor, so that no click waits for it."""
+"""Compile ahead of the visitors: first what the opening page needs, then the rest."""
 
+import asyncio
+import multiprocessing
+import os
+import signal
+import sys
+import threading
 from functools import cache
+from multiprocessing.connection import Connection, wait
+from typing import Any
 
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.model import training
-from svm_core.solver import jit
+from svm_core.solver import compiling, jit
 
 # Between them these reach the compiled code that a fit alone does not.
 TOUR = (
@@ -16,12 +24,80 @@ TOUR = (
 )
 
 
+def _play(*requests: dict[str, Any]) -> None:
+    engine = Engine(Course())
+    for request in requests:
+        engine.respond([request], 0)
+        while engine.delay is not None:
+            engine.advance()
+
+
+def _first_page() -> None:
+    _play({"op": "start"})
+
+
+def _everything() -> None:
+    _first_page()
+    training.warm_up()
+    _play(*TOUR)
+
+
 @cache
 def warm_up() -> None:
+    """Compile everything, or load it from the disk cache, in this process."""
     with jit.announce_compiling():
-        training.warm_up()
-        engine = Engine(Course())
-        for request in TOUR:
-            engine.respond([request], 0)
-            while engine.delay is not None:
-                engine.advance()
+        _everything()
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(0)
+
+
+def _compile(first_page_done: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _first_page()
+    first_page_done.close()
+    _everything()
+
+
+class Startup:
+    """Loads the compiled code; or, if the disk cache lacks some, has another process fill it.
+
+    Compiling holds the GIL for long stretches, so a server that did it itself would stutter.
+    Make this before forking, and all the workers wait for the one compiler.
+    """
+
+    def __init__(self) -> None:
+        self.ready = asyncio.Event()  # the opening page can be served
+        self._cached_before = compiling.cached_routines()
+        try:
+            with compiling.cached_only():
+                _everything()
+            self.finished = True
+        except compiling.CacheMiss:
+            self.finished = False
+            print("Compiling the solver, once. The page shows the progress.", file=sys.stderr)
+            self._first_page_done, writer = multiprocessing.Pipe(duplex=False)
+            self._compiler = multiprocessing.Process(target=_compile, args=(writer,), daemon=True)
+            self._compiler.start()
+            writer.close()
+
+    @property
+    def progress(self) -> dict[str, Any]:
+        compiled = None if self.finished else compiling.cached_routines() - self._cached_before
+        return {"ready": self.ready.is_set(), "compiled": compiled}
+
+    async def follow(self) -> None:
+        """Load each part when the compiler has it. Should that die, the loading compiles."""
+        if not self.finished:
+            await asyncio.to_thread(wait, [self._first_page_done])
+            await asyncio.to_thread(_first_page)
+            self.ready.set()
+            await asyncio.to_thread(wait, [self._compiler.sentinel])
+            await asyncio.to_thread(_everything)
+            self.finished = True
+        self.ready.set()

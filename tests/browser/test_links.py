@@ -40,7 +40,7 @@ def test_a_reload_never_passes_through_the_default_scene(visit):
     lab.page.on("framenavigated", lambda frame: addresses.append(frame.url.partition("#")[2]))
     lab.page.reload()
     lab.settle(points=41)
-    assert "start" in next(text for text in sent if "data_event" in text)
+    assert "start" in sent[0]
     assert {len(from_link(link).y) for link in addresses if link} == {41}
 
 

@@ -1,10 +1,13 @@
 import asyncio
+import base64
 import json
 import threading
+from contextlib import asynccontextmanager
 
 from svm_core.engine import session
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
+from svm_core.engine.lanes import Lane, lane
 from svm_core.engine.session import Session
 from tests.frames import decode
 
@@ -31,6 +34,13 @@ class Tab:
         return found[0]
 
 
+@asynccontextmanager
+async def held(name):
+    """As if another visitor's long job were running in it."""
+    async with lane(name).turn(Tab()):
+        yield
+
+
 def test_requests_that_pile_up_are_all_kept_and_solved_once():
     async def scenario():
         tab = Tab()
@@ -43,33 +53,67 @@ def test_requests_that_pile_up_are_all_kept_and_solved_once():
 
 def test_a_small_scene_is_answered_while_the_slow_lane_is_held():
     async def scenario():
-        release, studying, small = threading.Event(), Tab(), Tab()
-        session.LANES["slow"].submit(release.wait, 60)
-        try:
+        studying, small = Tab(), Tab()
+        async with held("slow"):
             studying.send({"op": "view", "view": "tune"})
             await studying.answer()
             for tab in (studying, small):
                 tab.send(ADD)
                 assert (await tab.answer())["status"]["state"] == "solved"
-        finally:
-            release.set()
 
     asyncio.run(scenario())
 
 
 def test_a_batch_that_takes_many_turns_moves_to_the_slow_lane(monkeypatch):
     async def scenario():
-        release, busy, other = threading.Event(), Tab(), Tab()
-        session.LANES["slow"].submit(release.wait, 60)
-        busy.send(ADD, ADD, ADD)
-        other.send(ADD)
-        await other.answer()
-        assert not busy.frames
-        release.set()
+        busy, other = Tab(), Tab()
+        async with held("slow"):
+            busy.send(ADD, ADD, ADD)
+            other.send(ADD)
+            await other.answer()
+            assert not busy.frames
         assert len((await busy.answer())["points"]["y"]) == 11
 
     monkeypatch.setattr(session, "TURN", -1)
     asyncio.run(scenario())
+
+
+def test_a_small_file_is_read_while_a_large_one_waits():
+    def upload(tab, rows):
+        data = base64.b64encode(b"0,0,a\n0,1,a\n2,0,b\n2,1,b\n" + b"\n" * rows).decode()
+        tab.send({"op": "chunk", "data": data, "first": True}, {"op": "file", "name": "a.csv"})
+
+    async def scenario():
+        large, small = Tab(), Tab()
+        async with held("large files"):
+            upload(large, session.SMALL_FILE)
+            upload(small, 0)
+            assert "error" not in await small.answer()
+            assert not large.frames
+        assert "error" not in await large.answer()
+
+    asyncio.run(scenario())
+
+
+def test_only_the_brief_steps_of_a_gesture_skip_the_threads(monkeypatch):
+    def note_thread(engine, *arguments):
+        on_the_loop.append(threading.current_thread() is threading.main_thread())
+        return respond(engine, *arguments)
+
+    async def scenario(*requests):
+        tab = Tab()
+        for request in requests:
+            tab.send(request)
+            await tab.answer()
+
+    respond, on_the_loop, step = Engine.respond, [], {**ADD, "live": True}
+    monkeypatch.setattr(Engine, "respond", note_thread)
+    monkeypatch.setattr(Lane, "shortcut_open", True)
+    monkeypatch.setattr(session, "BRIEF", 1e9)
+    asyncio.run(scenario(ADD, step, step, ADD))
+    monkeypatch.setattr(session, "BRIEF", 0)
+    asyncio.run(scenario(step, step))
+    assert on_the_loop == [False, False, True, False, False, False]
 
 
 def test_two_long_fits_take_turns():

@@ -22,7 +22,7 @@ def add_point(page, before=8):
 
 
 @contextmanager
-def embedded(page, url):
+def embedded(page, url, top=0):
     """The lab's frame in a course page. To a browser, localhost and 127.0.0.1 are two sites."""
 
     class Course(BaseHTTPRequestHandler):
@@ -30,7 +30,8 @@ def embedded(page, url):
             self.send_response(200)
             self.send_header("Content-Type", "text/html")
             self.end_headers()
-            self.wfile.write(f'<iframe src="{url}" width="1200" height="700"></iframe>'.encode())
+            frame = f'<iframe src="{url}" width="1200" height="700" style="margin-top: {top}px">'
+            self.wfile.write(f"{frame}</iframe>".encode())
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Course) as site:
         threading.Thread(target=site.serve_forever, args=(0.05,), daemon=True).start()

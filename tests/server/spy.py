@@ -2,27 +2,33 @@
 
 import gzip
 import importlib
+import os
 import socket
 import sys
 
-from panel.io.server import WSHandler
+from tornado.websocket import WebSocketHandler
 
 from svm_core.engine.engine import Engine
 
-on_message, advance, compress = WSHandler.on_message, Engine.advance, gzip.compress
+set_nodelay, advance, compress = WebSocketHandler.set_nodelay, Engine.advance, gzip.compress
+respond = Engine.respond
 
 
-def log_option(handler, fragment):
-    if "PULL-DOC-REQ" in fragment:
-        connection = handler.ws_connection.stream.socket
-        option = connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
-        print(f"TCP_NODELAY is {bool(option)}", flush=True)
-    return on_message(handler, fragment)
+def log_option(handler, value):
+    set_nodelay(handler, value)
+    connection = handler.ws_connection.stream.socket
+    option = connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+    print(f"TCP_NODELAY is {bool(option)}; pings every {handler.ping_interval} s", flush=True)
 
 
 def log_slice(engine):
     print(f"A slice of {len(engine.editor.scene.y)} points", flush=True)
     return advance(engine)
+
+
+def pad(engine, requests, ack):
+    wanted = any(request.get("op") == "a megabyte" for request in requests)
+    return os.urandom(1_000_000) if wanted else respond(engine, requests, ack)
 
 
 def log_compression(data, **options):
@@ -31,5 +37,6 @@ def log_compression(data, **options):
 
 
 if __name__ == "__main__":
-    WSHandler.on_message, Engine.advance, gzip.compress = log_option, log_slice, log_compression
+    WebSocketHandler.set_nodelay, Engine.respond = log_option, pad
+    Engine.advance, gzip.compress = log_slice, log_compression
     sys.exit(importlib.import_module(sys.argv.pop(1)).main())

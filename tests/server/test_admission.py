@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
-from bokeh.util.token import generate_jwt_token, get_session_id
 from tornado.httpclient import HTTPClientError
 from tornado.websocket import WebSocketClosedError
 
 from svm_core.server.admission import MAX_MESSAGE_BYTES, POLICY_VIOLATION, TRY_LATER
+from tests.panel_visitor import PanelVisitor
 from tests.server.asking import eventually, get, visitors
 from tests.serving import Server
 from tests.visitor import Visitor
@@ -70,7 +70,7 @@ def run(running):
 )
 def test_its_own_origin_under_any_name_and_allowed_ones_get_in(run, host, origin):
     async def story(new):
-        visitor = await new().connect(await new().fetch_token(), {"Host": host, "Origin": origin})
+        visitor = await new().connect({"Host": host, "Origin": origin})
         assert await count_after(visitor, ADD) == 9
 
     run(story)
@@ -89,14 +89,13 @@ def test_a_foreign_origin_is_refused(run, origin):
 
 def test_when_full_newcomers_wait_and_the_rest_carry_on(run, running):
     async def story(new):
-        early_token = await new().fetch_token()
         seated = [await new().join() for _ in range(3)]
         page = get(running.url)
         assert page.status == 503
         assert b"The lab is full" in page.read()
         assert get(running.url + "assets/icon.svg").status == 200
         with pytest.raises(ConnectionError, match=str(TRY_LATER)):
-            await new().connect(early_token)
+            await (await new().connect()).message()
         assert [await count_after(visitor, ADD) for visitor in seated] == [9, 9, 9]
         seated[0].leave()
         assert await asyncio.to_thread(eventually, lambda: visitors(running) == 2)
@@ -105,14 +104,23 @@ def test_when_full_newcomers_wait_and_the_rest_carry_on(run, running):
     run(story)
 
 
-@pytest.mark.parametrize("route", ["autoload.js?bokeh-autoload-element=1", "metadata"])
+@pytest.mark.parametrize("route", ["autoload.js?bokeh-autoload-element=1", "metadata", "ws"])
 def test_no_other_route_makes_a_session(running, route):
     assert get(running.url + route).status == 404
 
 
 @pytest.mark.parametrize(
     "payload",
-    ["{", "[1, 2]", '["1", []]', "[1, [3]]", "[" * 50_000, 7, json.dumps([1, [{}] * 201])],
+    [
+        "{",
+        "[1, 2]",
+        '["1", []]',
+        "[1, [3]]",
+        "[" * 50_000,
+        "7",
+        "hello",
+        json.dumps([1, [{}] * 201]),
+    ],
     ids=lambda payload: str(payload)[:12],
 )
 def test_a_malformed_request_gets_an_error_and_the_socket_goes_on(run, payload):
@@ -125,15 +133,11 @@ def test_a_malformed_request_gets_an_error_and_the_socket_goes_on(run, payload):
     run(story)
 
 
-PATCH = ['{"msgid": "1", "msgtype": "PATCH-DOC"}', "{}"]
-MODEL = {"kind": "RootAdded", "model": {"type": "object", "name": "Div", "id": "x"}}
 ABUSES = {
-    "not JSON": ["hello"],
-    "not the protocol": ["[]", "[]", "[]"],
     "binary": [b"\0\1"],
-    "a new model": [*PATCH, json.dumps({"events": [MODEL]})],
     "oversized": [json.dumps("x" * MAX_MESSAGE_BYTES)],
-    "a flood": [*PATCH, '{"events": []}'] * 5000,
+    "a flood": ["[1, []]"] * 5000,
+    "a flood of data": ["[1, []]".ljust(MAX_MESSAGE_BYTES)] * 120,
 }
 
 
@@ -147,36 +151,29 @@ def test_abuse_closes_that_socket_and_no_other(run, running, abuse):
         assert await count_after(bystander, ADD) == 9
         with pytest.raises(ConnectionError):
             await rogue.until(lambda _: False)
+        assert rogue.socket.close_code == POLICY_VIOLATION or abuse == "oversized"
         assert await asyncio.to_thread(eventually, lambda: visitors(running) == 1)
         assert await count_after(bystander, ADD) == 10
 
     run(story)
 
 
-def test_a_link_cannot_choose_the_session(run):
+def test_a_socket_that_reads_no_answers_is_closed(run, running):
     async def story(new):
-        for query, headers in [
-            ("?bokeh-session-id=chosen", None),
-            (f"?bokeh-token={generate_jwt_token('chosen')}", None),
-            ("", {"Bokeh-Session-Id": "chosen"}),
-        ]:
-            assert get_session_id(await new().fetch_token(query, headers)) != "chosen"
+        deaf = await new().connect()
+        async with asyncio.timeout(60):
+            while "not being read" not in running.log:
+                await deaf.post(json.dumps([1, [{"op": "a megabyte"}]]))
+                await asyncio.sleep(0.01)
+        assert visitors(running) == 0
 
     run(story)
 
 
-def test_a_session_takes_no_second_socket_even_after_the_first_has_left(run, running):
+def test_each_socket_has_a_session_of_its_own(run):
     async def story(new):
-        token = await new().fetch_token()
-        owner = await new().connect(token)
-        for copy in (token, generate_jwt_token(get_session_id(token)), "damaged"):
-            with pytest.raises(ConnectionError, match=str(POLICY_VIOLATION)):
-                await new().connect(copy)
-        assert await count_after(owner, ADD) == 9
-        owner.leave()
-        assert await asyncio.to_thread(eventually, lambda: visitors(running) == 0)
-        with pytest.raises(ConnectionError, match=str(POLICY_VIOLATION)):
-            await new().connect(token)
+        first, second = await new().join(), await new().join()
+        assert [await count_after(each, ADD) for each in (first, second, first)] == [9, 9, 10]
 
     run(story)
 
@@ -206,18 +203,17 @@ def test_a_script_is_compressed_once_for_a_crowd(running):
     assert running.log.count(f"Compressed {len(script)} bytes") == 1
 
 
-def test_replies_are_not_delayed(run, running):
+def test_replies_are_not_delayed_and_silence_is_noticed(run, running):
     run(lambda new: new().join())
-    assert "TCP_NODELAY is True" in running.log
+    assert "TCP_NODELAY is True; pings every 45 s" in running.log
     assert "TCP_NODELAY is False" not in running.log
 
 
-def test_nor_are_they_under_panel_serve():
+def test_replies_are_not_delayed_under_panel_serve():
     command = [*SPY, "panel.command", "serve", "app.py", "--address", "127.0.0.1", "--liveness"]
 
     async def story(url):
-        visitor = Visitor(url + "app/")
-        await visitor.connect(await Visitor(url + "app").fetch_token())
+        visitor = await PanelVisitor(url + "app").connect()
         assert await count_after(visitor, ADD) == 9
 
     with Server(command=command) as server:

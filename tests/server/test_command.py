@@ -10,9 +10,11 @@ import subprocess
 import sys
 import zipfile
 
+import ifaddr
 import pytest
 
 from svm_core.cli import main, serve
+from svm_core.server.serve import Place
 from tests.server.asking import get
 from tests.serving import COMMAND, ROOT, Server
 from tests.visitor import Visitor
@@ -42,6 +44,8 @@ def test_liveness(server):
         ("SVM_LAB_ADDRESS", "::1", "address", "::1"),
         ("SVM_LAB_PORT", "81", "port", 81),
         ("SVM_LAB_PORT", "", "port", 5006),
+        ("PORT", "8080", "port", 8080),
+        ("SVM_LAB_PROCESSES", "4", "processes", 4),
         ("SVM_LAB_PREFIX", "a/b/", "prefix", "/a/b"),
         ("SVM_LAB_PREFIX", "/", "prefix", ""),
         ("SVM_LAB_MAX_VISITORS", "7", "max_visitors", 7),
@@ -55,9 +59,28 @@ def test_settings_come_from_the_environment(monkeypatch, variable, word, name, v
     assert getattr(settings(), name) == value
 
 
-def test_a_flag_beats_the_environment(monkeypatch):
+def test_a_flag_beats_our_variable_which_beats_the_platforms(monkeypatch):
+    monkeypatch.setenv("PORT", "80")
     monkeypatch.setenv("SVM_LAB_PORT", "81")
-    assert settings("--port", "82").port == 82
+    assert (settings().port, settings("--port", "82").port) == (81, 82)
+
+
+def test_on_every_address_it_says_what_students_should_type(monkeypatch):
+    def adapter(name, *ips):
+        return ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name) for ip in ips])
+
+    adapters = [
+        adapter("lo", "127.0.0.1", ("::1", 0, 0)),
+        adapter("wifi", "192.0.2.7", ("fe80::1", 0, 2), ("2001:db8::7", 0, 0)),
+        adapter("unplugged", "169.254.3.4"),
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert Place("0.0.0.0", 81, "/svm").announcement().splitlines() == [
+        "SVM Lab is running at http://localhost:81/svm/",
+        "Students can type http://192.0.2.7:81/svm/ (wifi)",
+    ]
+    assert "http://[2001:db8::7]:81/ (wifi)" in Place("::", 81, "").announcement()
+    assert "Students" not in Place("127.0.0.1", 81, "").announcement()
 
 
 @pytest.mark.parametrize(
@@ -97,15 +120,15 @@ def test_it_serves_a_file_under_a_prefix_and_stops_during_a_fit(tmp_path, number
         server.process.send_signal(number)
         assert server.process.wait(60) == 0
 
-    def health(server):
-        chosen = {"SVM_LAB_PORT": str(server.port), "SVM_LAB_PREFIX": "/a/b/"}
+    def health(server, variable="SVM_LAB_PORT"):
+        chosen = {"PORT": "0", variable: str(server.port), "SVM_LAB_PREFIX": "/a/b/"}
         command = [sys.executable, ROOT / "deploy/health.py"]
         return subprocess.run(command, env=os.environ | chosen, capture_output=True).returncode
 
     with Server(file, prefix="/a/b") as server:
         assert get(server.url.rstrip("/")).url == server.url
         assert get(f"http://127.0.0.1:{server.port}/liveness").status == 404
-        assert health(server) == 0
+        assert health(server) == health(server, "PORT") == 0
         asyncio.run(visit(server))
         assert health(server) == 1
         assert "Traceback" not in server.log

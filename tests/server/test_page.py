@@ -3,9 +3,10 @@
 import gzip
 
 import pytest
+from panel.io.resources import CDN_DIST, DIST_DIR
 
 from svm_core.server import assets
-from tests.server.asking import get
+from tests.server.asking import eventually, get, visitors
 from tests.server.pages import add_point, embedded, expect_points
 
 
@@ -28,13 +29,24 @@ def test_the_first_load_is_small_compressed_and_cacheable(server, browser):
             assert wanted in headers["cache-control"]
 
 
-def test_it_works_in_an_iframe_on_another_site(server, browser):
+def test_an_iframe_on_another_site_takes_no_seat_until_it_is_seen(server, browser):
     with browser.new_page() as page:
-        errors = []
+        errors, requests = [], []
         page.on("pageerror", lambda error: errors.append(error))
-        with embedded(page, server.url) as frame:
+        page.on("request", lambda request: requests.append(request.url))
+        assert eventually(lambda: visitors(server) == 0)
+        page.clock.install()
+        with embedded(page, server.url, top=5000) as frame:
+            page.clock.fast_forward("05:00")
+            page.wait_for_timeout(1000)
+            assert visitors(server) == 0
+            page.locator("iframe").scroll_into_view_if_needed()
             add_point(frame)
-        assert errors == []
+        assert errors == [] and requests.count(server.url) == 1
+
+
+def test_we_know_where_panel_keeps_its_files():
+    assert (assets.DIST_DIR.resolve(), assets.CDN_DIST) == (DIST_DIR.resolve(), CDN_DIST)
 
 
 def test_a_file_comes_plain_or_compressed_or_not_again(server):

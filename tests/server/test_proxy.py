@@ -1,6 +1,5 @@
 """deploy/haproxy.cfg, unchanged, in the real HAProxy, in front of two real servers."""
 
-import asyncio
 import os
 import shutil
 import socket
@@ -16,7 +15,7 @@ import pytest
 
 from tests.browser.lab import Lab
 from tests.conftest import missing
-from tests.server.asking import eventually, get, visitors
+from tests.server.asking import eventually, get, run_apart, visitors
 from tests.server.pages import add_point, embedded, expect_points
 from tests.serving import ROOT, Server, free_port
 from tests.visitor import Visitor
@@ -36,9 +35,19 @@ class DockerDns(socketserver.BaseRequestHandler):
         reply.sendto(header + question + answers, self.client_address)
 
 
-def cookie_from(url):
+def answering(url):
     with suppress(OSError):
-        return get(url + "liveness").headers["Set-Cookie"]
+        return get(url + "liveness").status == 200
+
+
+async def reaches_both(url, replicas):
+    if any(map(visitors, replicas)):
+        return False
+    both = [await Visitor(url).join() for _ in replicas]
+    spread = all(map(visitors, replicas))
+    for visitor in both:
+        visitor.socket.protocol.stream.close()
+    return spread
 
 
 @contextmanager
@@ -72,8 +81,9 @@ def cluster(prefix):
         command = [haproxy, "-db", "-f", ROOT / "deploy/haproxy.cfg"]
         proxy = stack.enter_context(subprocess.Popen(command, env=os.environ | settings))
         stack.callback(proxy.kill)
-        url, cookies = f"http://{bind}{prefix}/", {None}
-        assert eventually(lambda: cookies.add(cookie_from(url)) or len(cookies) == 3)
+        url = f"http://{bind}{prefix}/"
+        assert eventually(lambda: answering(url))
+        assert eventually(lambda: run_apart(reaches_both(url, replicas)))
         yield url, replicas
 
 
@@ -89,36 +99,22 @@ def empty_pair(pair):
     return pair
 
 
-def test_a_cookie_keeps_a_visitor_on_one_replica_until_it_is_full(empty_pair):
+def test_no_replica_is_full_until_all_are(empty_pair):
     url, replicas = empty_pair
-    cookie = {"Cookie": cookie_from(url).split(";")[0]}
 
     async def visit():
-        both = [Visitor(url), Visitor(url)]
-        for visitor in both:
-            await visitor.connect(await visitor.fetch_token(headers=cookie), cookie)
-        assert sorted(map(visitors, replicas)) == [0, 2]
-        moved = get(url, **cookie)
-        assert moved.status == 200
-        assert not moved.headers["Set-Cookie"].startswith(cookie["Cookie"])
-        for visitor in both:
+        seated = [await Visitor(url).join() for _ in range(3)]
+        assert sorted(map(visitors, replicas)) == [1, 2]
+        assert [get(url).status for _ in range(4)] == [200] * 4
+        seated.append(await Visitor(url).join())
+        assert get(url).status == 503
+        for visitor in seated:
             visitor.leave()
 
-    asyncio.run(visit())
+    run_apart(visit())
 
 
-def test_a_replica_takes_the_socket_of_a_page_from_another(empty_pair):
-    first, second = empty_pair[1]
-
-    async def visit():
-        visitor = await Visitor(second.url).connect(await Visitor(first.url).fetch_token())
-        assert len((await visitor.ask({"op": "start"}))["points"]["y"]) == 8
-        visitor.leave()
-
-    asyncio.run(visit())
-
-
-def test_a_cross_site_iframe_works_without_the_cookie(empty_pair, browser):
+def test_a_cross_site_iframe_works_without_a_cookie(empty_pair, browser):
     with browser.new_page() as page, embedded(page, empty_pair[0]) as frame:
         add_point(frame)
         assert page.context.cookies() == []
@@ -126,13 +122,14 @@ def test_a_cross_site_iframe_works_without_the_cookie(empty_pair, browser):
 
 def test_under_a_prefix_a_visitor_outlives_their_replica(browser):
     with cluster("/course/svm") as (url, replicas), browser.new_page() as page:
+        assert eventually(lambda: not any(map(visitors, replicas)))
         page.goto(url.rstrip("/"))
         add_point(page)
         Lab(page, url).scene(lambda scene: len(scene.y) == 9)
         address = page.url
         spare, used = sorted(replicas, key=visitors)
-        with page.expect_event("load", timeout=60_000):
-            used.kill()
+        used.kill()
+        assert eventually(lambda: page.wait_for_timeout(20) or visitors(spare))
         expect_points(page, 9)
         assert (page.url, visitors(spare)) == (address, 1)
         add_point(page, before=9)

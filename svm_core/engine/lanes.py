@@ -1,0 +1,83 @@
+"""The threads that all visitors share, and whose turn it is."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from typing import ClassVar, NamedTuple
+from weakref import WeakKeyDictionary
+
+
+class _Ticket(NamedTuple):
+    start: float  # on the lane's clock
+    granted: asyncio.Future[bool]
+
+
+class Lane:
+    """Gives turns by start-time fair queueing.
+
+    A turn is due when the visitor's last one would have ended, on a clock that all share. So busy
+    visitors get equal time, and one who has been idle, and now clicks, goes before them all.
+    """
+
+    # Whether brief work may skip the threads. Not until all is compiled: that is never brief.
+    shortcut_open: ClassVar[bool] = False
+
+    def __init__(self, threads: int) -> None:
+        self._threads, self._pool = threads, ThreadPoolExecutor(threads)
+        self._waiting: dict[Hashable, _Ticket] = {}
+        self._running: set[Hashable] = set()
+        self._ends: WeakKeyDictionary[Hashable, float] = WeakKeyDictionary()
+        self._clock = 0.0
+
+    @asynccontextmanager
+    async def turn(self, visitor: Hashable) -> AsyncIterator[bool]:
+        """Wait for a turn. The value is False if the visitor withdrew meanwhile."""
+        loop = asyncio.get_running_loop()
+        start = max(self._clock, self._ends.get(visitor, 0.0))
+        ticket = self._waiting[visitor] = _Ticket(start, loop.create_future())
+        loop.call_soon(self._call_next)  # once all who ask in this pass of the loop have asked
+        try:
+            granted = await ticket.granted
+            began = time.perf_counter()
+            yield granted
+            self._ends[visitor] = start + time.perf_counter() - began
+        finally:
+            self._waiting.pop(visitor, None)
+            self._running.discard(visitor)
+            self._call_next()
+
+    def withdraw(self, visitor: Hashable) -> None:
+        if (ticket := self._waiting.pop(visitor, None)) and not ticket.granted.done():
+            ticket.granted.set_result(False)
+
+    async def run(self, work: Callable[[], bytes], *, brief: bool) -> bytes:
+        """Do a turn's work. If it is brief, the hop to a thread and back would be a fair part."""
+        if brief and self.shortcut_open:
+            return work()
+        return await asyncio.wrap_future(self._pool.submit(work))
+
+    def _call_next(self) -> None:
+        while self._waiting and len(self._running) < self._threads:
+            visitor = min(self._waiting, key=lambda each: self._waiting[each].start)
+            ticket = self._waiting.pop(visitor)
+            if not ticket.granted.done():
+                self._clock = max(self._clock, ticket.start)
+                self._running.add(visitor)
+                ticket.granted.set_result(True)
+
+
+# Edits to small scenes have threads of their own, so that no long job can hold them up. Long jobs
+# come a slice at a time, and so take turns. The solver holds its row cache only during a slice,
+# so the number of threads also bounds its memory. Reading a file cannot be sliced.
+THREADS = {"quick": 2, "slow": 1, "small files": 2, "large files": 1}
+_LANES: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, Lane]] = WeakKeyDictionary()
+
+
+def lane(name: str) -> Lane:
+    """The running event loop's. A server has one loop, but a Jupyter kernel may have several."""
+    loop = asyncio.get_running_loop()
+    if loop not in _LANES:
+        _LANES[loop] = {each: Lane(threads) for each, threads in THREADS.items()}
+    return _LANES[loop][name]

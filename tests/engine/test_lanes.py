@@ -1,0 +1,40 @@
+import asyncio
+from types import SimpleNamespace
+
+from svm_core.engine import lanes
+
+
+class Hand:
+    def __init__(self, cost):
+        self.cost, self.turns = cost, 0
+
+
+def test_busy_visitors_get_equal_time_and_a_click_goes_first(monkeypatch):
+    lane, now, order = lanes.Lane(1), [0.0], []
+    monkeypatch.setattr(lanes, "time", SimpleNamespace(perf_counter=lambda: now[0]))
+
+    async def take(hand):
+        async with lane.turn(hand):
+            now[0] += hand.cost
+            hand.turns += 1
+            order.append(hand)
+
+    async def drag(hand):
+        while len(order) < 2000:
+            await take(hand)
+
+    async def click():
+        while len(order) < 1000:
+            await asyncio.sleep(0)
+        asked, hand = len(order), Hand(1.0)
+        await take(hand)
+        return order.index(hand) - asked
+
+    async def scenario():
+        return await asyncio.gather(click(), *map(drag, hands))
+
+    hands = [Hand(1 + n / 100) for n in range(30)] + [Hand(5.0)]
+    turns_before_the_click = asyncio.run(scenario())[0]
+    times = [hand.turns * hand.cost for hand in hands]
+    assert max(times) - min(times) <= 2 * 5.0
+    assert turns_before_the_click <= 1
