@@ -1,18 +1,32 @@
-"""File bytes -> tables -> labelled points, and points back out as CSV."""
+"""File bytes -> tables -> a data set, and a data set back out as CSV."""
 
-from svm_core.tables.export import points_csv
+from svm_core.tables.choice import Choice
+from svm_core.tables.dataset import FileData, Schema, choose_dataset
+from svm_core.tables.export import dataset_csv
 from svm_core.tables.formats import read_tables
 from svm_core.tables.limits import MAX_FILE_BYTES
-from svm_core.tables.points import Choice, Points, choose_points, read_file, read_points
+from svm_core.tables.matching import match_test
+from svm_core.tables.plane import Points, choose_points, points_csv
+from svm_core.tables.reading import read_dataset, read_file, read_points
+from svm_core.tables.selection import NoLabelError, Offer, offer_of
 from svm_core.tables.table import Table
 
 __all__ = [
     "MAX_FILE_BYTES",
     "Choice",
+    "FileData",
+    "NoLabelError",
+    "Offer",
     "Points",
+    "Schema",
     "Table",
+    "choose_dataset",
     "choose_points",
+    "dataset_csv",
+    "match_test",
+    "offer_of",
     "points_csv",
+    "read_dataset",
     "read_file",
     "read_points",
     "read_tables",

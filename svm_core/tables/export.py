@@ -1,18 +1,23 @@
-"""The points as CSV, and that file read back exactly."""
+"""A data set as CSV, and that file read back exactly."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from svm_core.arrays import Bools, Floats, Ints
+from svm_core.errors import InputError
 from svm_core.tables.grid import Grid
-from svm_core.tables.table import Column, Floats, Table
-from svm_core.tables.text import fold
+from svm_core.tables.limits import MAX_CLASSES
+from svm_core.tables.table import Column, Table, checked_weights
+from svm_core.tables.text import fold, quoted
 
-# These follow the features. "sign" records which class is the positive one.
-_TAIL = ["class", "sign", "alpha", "f(x)", "slack", "status"]
+# The data's columns are followed by "class", by one of these, which records the classes' order,
+_SIGN, _NUMBER = "sign", "class number"
+# and by some of these. Only a regression has a prediction; its target is the last data column.
+_RESULTS = {"alpha", "f(x)", "prediction", "predicted class", "slack", "status", "weight", "split"}
 
 # A leading apostrophe keeps a cell text. A spreadsheet that expects another delimiter
 # starts new cells after semicolons, tabs and line breaks, so those places get one too.
@@ -21,56 +26,113 @@ _NEEDS_GUARD = re.compile(_CELL_START + r"""(?=[=+\-@'"\s\0＝＋－＠]|\Z)""")
 _GUARD = re.compile(_CELL_START + "'")
 _HARMLESS = re.compile(r"[+-][0-9]+")
 
+Cell = float | str | None
 
-def points_csv(
+
+def dataset_csv(
     X: Floats,
-    y: Floats,
-    feature_names: Sequence[str],
+    labels: Ints,
+    column_names: Sequence[str],
     class_names: Sequence[str],
-    alpha: Floats | None = None,
-    f: Floats | None = None,
-    slack: Floats | None = None,
-    status: Sequence[str] | None = None,
+    *,
+    results: Mapping[str, Sequence[Cell]],
+    weights: Floats | None = None,
+    test: Bools | None = None,
 ) -> str:
-    """One row per point. Without a fit the last four columns are empty."""
-    negative, positive = class_names
-    if negative == positive:
-        negative = f"not {positive}"
-    name_of = {-1: _guarded(negative), 1: _guarded(positive)}
-    signs = np.where(np.asarray(y) > 0, 1, -1).tolist()
-    results = [
-        [""] * len(signs) if values is None else np.asarray(values).tolist()
-        for values in (alpha, f, slack, status)
-    ]
+    """One row per point. `results` are a fit's columns, "status" among them; None is blank."""
+    names = _distinct(class_names)
+    tail: dict[str, Sequence[Cell]] = {"class": [names[label] for label in labels]}
+    if len(names) == 2:
+        tail[_SIGN] = np.where(labels == 1, 1, -1).tolist()
+    else:
+        tail[_NUMBER] = (labels + 1).tolist()
+    tail |= results
+    if weights is not None and (weights != 1).any():
+        tail["weight"] = weights.tolist()
+    if test is not None and test.any():
+        tail["split"] = np.where(test, "test", "train").tolist()
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow([*map(_guarded, feature_names), *_TAIL])
-    for point, sign, *result in zip(np.asarray(X).tolist(), signs, *results, strict=True):
-        writer.writerow([*point, name_of[sign], sign, *result])
+    writer.writerow([*map(_guarded, column_names), *tail])
+    for point, *cells in zip(X.tolist(), *tail.values(), strict=True):
+        writer.writerow([*point, *(_guarded(c) if isinstance(c, str) else c for c in cells)])
     return out.getvalue()
 
 
 def is_header(cells: Sequence[str]) -> bool:
-    return len(cells) > len(_TAIL) and [fold(cell) for cell in cells[-len(_TAIL) :]] == _TAIL
+    return bool(_tail(cells))
 
 
 def read_back(grid: Grid) -> Table:
-    """The features and the class of an exported file, with names taken letter for letter."""
-    names = grid.cells(0)[: -len(_TAIL)]
-    label, body = len(names), slice(1, None)
+    """The columns and classes of an exported file, with names taken letter for letter."""
+    tail, body = _tail(grid.cells(0)), slice(1, None)
+    label, rows = tail["class"], grid.rows[body]
+    names = grid.cells(0)[:label]
     features = [grid.column(_GUARD.sub("", name), i, body) for i, name in enumerate(names)]
+    weights = None
+    if "weight" in tail:
+        ids = grid.ids[body, tail["weight"]]
+        weights = checked_weights(np.where(ids == 0, 1.0, grid.values[ids]), rows)
+    return Table(
+        (*features, _classes(grid, label, by_sign=_SIGN in tail)),
+        rows,
+        label=label,
+        target=label - 1 if "prediction" in tail else None,
+        features=tuple(range(label)),
+        weights=weights,
+        test=_test_rows(grid, tail["split"]) if "split" in tail else None,
+    )
 
-    ids, signs = grid.ids[body, label], grid.values[grid.ids[body, label + 1]]
-    positives = set(ids[signs > 0].tolist())
-    distinct = sorted(set(ids.tolist()) - {0}, key=lambda i: (i in positives, i))
-    words = [_GUARD.sub("", grid.texts[i]) for i in distinct]
+
+def _tail(cells: Sequence[str]) -> dict[str, int]:
+    """Where our own columns are; empty if this is not our header."""
+    names = [fold(cell) for cell in cells]
+    while names and not names[-1]:
+        names.pop()
+    start = len(names)
+    while start and names[start - 1] in _RESULTS:
+        start -= 1
+    is_ours = start > 2 and names[start - 2] == "class" and names[start - 1] in (_SIGN, _NUMBER)
+    if not (is_ours and "status" in names[start:]):
+        return {}
+    return {name: i for i, name in enumerate(names[start - 2 :], start - 2)}
+
+
+def _classes(grid: Grid, label: int, by_sign: bool) -> Column:
+    """A class with no rows still takes its place, so that the others keep their sign or colour."""
+    ids, order = grid.ids[1:, label], grid.values[grid.ids[1:, label + 1]]
+    places = (order > 0) if by_sign else np.nan_to_num(order).clip(1, MAX_CLASSES) - 1
+    place_of = dict(zip(ids[::-1].tolist(), places[::-1].astype(int).tolist(), strict=True))
+    place_of.pop(0, None)
+    words: list[str] = []
     code_of = np.full(len(grid.texts), -1, dtype=np.int32)
-    code_of[distinct] = np.arange(len(distinct))
-    if len(words) == 1:  # The absent class still takes its place, so the sign is kept.
-        words.insert(0 if positives else 1, f"not {words[0]}")
-        code_of[distinct] = bool(positives)
-    classes = Column(_TAIL[0], np.full(len(ids), np.nan), tuple(words), code_of[ids])
-    return Table((*features, classes), grid.rows[body], label=label, features=tuple(range(label)))
+    for text_id in sorted(place_of, key=lambda i: (place_of[i], i)):
+        name = _GUARD.sub("", grid.texts[text_id])
+        while len(words) < place_of[text_id]:
+            words.append(f"not {name}" if by_sign else f"class {len(words) + 1}")
+        code_of[text_id] = len(words)
+        words.append(name)
+    if len(words) == 1:
+        words.append(f"not {words[0]}")
+    return Column("class", np.full(len(ids), np.nan), tuple(words), code_of[ids])
+
+
+def _test_rows(grid: Grid, column: int) -> Bools:
+    ids = grid.ids[1:, column]
+    splits = {int(i): fold(grid.texts[i]) for i in np.unique(ids)}
+    for text_id, split in splits.items():
+        if split not in ("train", "test", ""):
+            row = grid.rows[1:][(ids == text_id).argmax()]
+            raise InputError(f"Row {row}: the split must be train or test, not {quoted(split)}.")
+    return np.isin(ids, [text_id for text_id, split in splits.items() if split == "test"])
+
+
+def _distinct(class_names: Sequence[str]) -> list[str]:
+    """Classes are told apart by name when the file is read."""
+    names: list[str] = []
+    for number, name in enumerate(class_names, 1):
+        names.append(f"{name} ({number})" if name in names else name)
+    return names
 
 
 def _guarded(text: str) -> str:

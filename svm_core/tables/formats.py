@@ -1,36 +1,34 @@
 """Recognise a file's format by its content, and hand it to that format's reader."""
 
 from svm_core.errors import InputError
+from svm_core.tables.foreign import foreign_zip, refuse_foreign_bytes, refuse_foreign_text
 from svm_core.tables.limits import MAX_FILE_BYTES
+from svm_core.tables.readers.archive import unpack
 from svm_core.tables.readers.arff import is_arff, read_arff
-from svm_core.tables.readers.delimited import read_delimited
+from svm_core.tables.readers.delimited import read_delimited, read_pasted
 from svm_core.tables.readers.libsvm import is_libsvm, read_libsvm
 from svm_core.tables.readers.matlab import is_matlab, read_matlab
-from svm_core.tables.readers.workbook import read_workbook
+from svm_core.tables.readers.npz import is_npz, read_npz
+from svm_core.tables.readers.records import is_json, read_json
+from svm_core.tables.readers.workbook import is_workbook, read_workbook
 from svm_core.tables.table import Table
 from svm_core.tables.text import decode
 
-_UNSUPPORTED = {
-    b"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected workbook. Save it as xlsx or CSV",
-    b"\x1f\x8b": "compressed with gzip. Unpack it first",
-    b"BZh9": "compressed with bzip2. Unpack it first",
-    b"%PDF": "a PDF. Save its table as CSV",
-}
 
+def read_tables(data: bytes, *, pasted: bool = False) -> tuple[Table, ...]:
+    """One table per non-empty sheet of a workbook; a single one for any other format.
 
-def read_tables(data: bytes) -> tuple[Table, ...]:
-    """One table per non-empty sheet of a workbook; a single one for any other format."""
+    A file is meant to be data, so a table is sought in it. `pasted` text must plainly be one.
+    """
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"The file is larger than {MAX_FILE_BYTES >> 20} MB.")
-    for signature, what in _UNSUPPORTED.items():
-        if data.startswith(signature):
-            raise InputError(f"The file is {what}.")
+    refuse_foreign_bytes(data)
     if data.startswith(b"PK\x03\x04"):
-        tables = read_workbook(data)
+        tables = _read_zip(unpack(data))
     elif is_matlab(data):
         tables = (read_matlab(data),)
     else:
-        tables = _read_text(decode(data))
+        tables = _read_text(decode(data), pasted)
     if not tables:
         raise InputError("The file is empty.")
     if not any(table.columns for table in tables):
@@ -38,9 +36,22 @@ def read_tables(data: bytes) -> tuple[Table, ...]:
     return tables
 
 
-def _read_text(text: str) -> tuple[Table, ...]:
+def _read_zip(members: dict[str, bytes]) -> tuple[Table, ...]:
+    if is_workbook(members):
+        return read_workbook(members)
+    if is_npz(members):
+        return (read_npz(members),)
+    raise foreign_zip(list(members))
+
+
+def _read_text(text: str, pasted: bool) -> tuple[Table, ...]:
     if not text.strip():
         return ()
+    refuse_foreign_text(text)
+    if is_json(text):
+        return (read_json(text),)
     if is_arff(text):
         return (read_arff(text),)
-    return (read_libsvm(text) if is_libsvm(text) else read_delimited(text),)
+    if is_libsvm(text):
+        return (read_libsvm(text),)
+    return (read_pasted(text) if pasted else read_delimited(text),)

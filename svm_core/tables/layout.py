@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_core.errors import InputError
-from svm_core.tables import export
+from svm_core.tables import export, headers
 from svm_core.tables.cells import Kind
 from svm_core.tables.grid import Grid
 from svm_core.tables.table import Mask, Table
@@ -17,6 +17,13 @@ def find_table(grid: Grid) -> Table:
     """The grid's table; it has no columns if the grid holds no numbers."""
     if len(grid.rows) > 1 and export.is_header(grid.cells(0)):
         return export.read_back(grid)
+    if (class_names := headers.count_line(grid)) is not None:
+        grid.drop_first_row()
+        return headers.with_class_names(_plain_table(grid), class_names)
+    return headers.read_orange_rows(grid) or headers.with_orange_flags(_plain_table(grid))
+
+
+def _plain_table(grid: Grid) -> Table:
     numbers, words = grid.kinds == Kind.NUMBER, grid.kinds == Kind.WORD
     if not numbers.any():
         return Table((), grid.rows[:0])

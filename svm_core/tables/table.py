@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from svm_core.errors import InputError
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int32]
 Mask = NDArray[np.bool_]
@@ -33,6 +35,11 @@ class Column:
         """A stray word does not turn a column into text; it is reported if the column is used."""
         return bool((~np.isnan(self.numbers)).sum() > (self.codes >= 0).sum())
 
+    @property
+    def is_mixed(self) -> bool:
+        """Whether words are too common among the numbers to be slips, as in ticket codes."""
+        return bool((self.codes >= 0).sum() >= max(2, len(self.codes) / 10))
+
     @cached_property
     def is_whole(self) -> bool:
         return not (self.numbers > np.floor(self.numbers)).any()
@@ -59,14 +66,36 @@ class Table:
     columns: tuple[Column, ...]
     rows: Ints  # Each data row's 1-based number in the file.
     name: str = ""  # Of the sheet.
-    # Some formats say which columns are which; both are 0-based.
+    # Some formats say which columns are which; all are 0-based.
     label: int | None = None
+    target: int | None = None
     features: tuple[int, ...] | None = None
+    ignored: tuple[int, ...] = ()
+    # Some say how much each row weighs, and which are test rows.
+    weights: Floats | None = None
+    test: Mask | None = None
+    has_own_names: bool = True  # False if the reader made the columns' names up.
+    is_sparse: bool = False  # True if a column of zeros would not be in the file.
     footer: tuple[int, ...] = ()  # Rows below the data that were taken for notes or totals.
+
+    @cached_property
+    def has_header(self) -> bool:
+        return self.has_own_names and any(column.name for column in self.columns)
+
+    @cached_property
+    def column_names(self) -> tuple[str, ...]:
+        return tuple(map(self.column_name, range(len(self.columns))))
 
     def column_name(self, index: int) -> str:
         name = self.columns[index].name
         return f"column {index + 1}" if name is None else name
+
+
+def checked_weights(weights: Floats, rows: Ints) -> Floats:
+    is_bad = ~(np.isfinite(weights) & (weights >= 0))
+    if is_bad.any():
+        raise InputError(f"Row {rows[is_bad.argmax()]}: a weight must be a number, 0 or more.")
+    return weights
 
 
 def number_name(value: float) -> str:

@@ -18,7 +18,7 @@ _ENCODINGS = (
 def decode(data: bytes) -> str:
     found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
     if found["encoding"] is None:
-        raise InputError("The file is not delimited text, LIBSVM, ARFF, xlsx or MATLAB.")
+        raise InputError("The file is binary: not delimited text, JSON, xlsx, npz or MATLAB.")
     return data.decode(found["encoding"], errors="backslashreplace")
 
 
@@ -35,11 +35,15 @@ def fold(text: str) -> str:
 def printable(text: str, limit: int = 60) -> str:
     """The text on one short line, with control characters spelled out."""
     shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text[:limit])
-    return shown + "..." * (len(text) > limit)
+    return f"{shown}..." if len(text) > limit else shown
 
 
 def quoted(text: str) -> str:
     return f'"{printable(text)}"'
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(items: Sequence[object], limit: int = 12) -> str:

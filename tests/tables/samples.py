@@ -15,6 +15,10 @@ X = np.array([[0.5, 1200.25], [-1.25, 3.0], [2.0, 0.0], [3.125, -4.5]])
 LABELS = [0, 1, 0, 1]
 Y = np.array([-1.0, 1.0, -1.0, 1.0])
 
+TREES_X = [[1.5, 2.0], [2.5, 1.0], [2.0, 2.5], [6.5, 5.0], [7.0, 6.5], [5.5, 6.0]]
+TREE_ROWS = [[*point, "ash" if i < 3 else "oak"] for i, point in enumerate(TREES_X)]
+TREES = "width,height,tree\n" + "".join(f"{w},{h},{tree}\n" for w, h, tree in TREE_ROWS)
+
 
 def rows(X=X, labels=LABELS):
     return [[*point, label] for point, label in zip(X.tolist(), labels, strict=True)]
@@ -47,4 +51,10 @@ def workbook(**sheets):
 def matlab(variables=None, **options):
     out = io.BytesIO()
     scipy.io.savemat(out, variables or {"X": X, "y": LABELS}, **options)
+    return out.getvalue()
+
+
+def npz(variables):
+    out = io.BytesIO()
+    np.savez_compressed(out, **variables)
     return out.getvalue()

@@ -5,16 +5,23 @@ import io
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from svm_core.errors import InputError
+from svm_core.tables.cells import number
 from svm_core.tables.grid import Grid, Row
 from svm_core.tables.limits import check_shape
-from svm_core.tables.table import Table
+from svm_core.tables.table import Table, checked_weights
 from svm_core.tables.text import fold, quoted
 
 Lines = Iterator[tuple[int, str]]
 
 _ATTRIBUTE = re.compile(r"""('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""")
 _SPARSE_ENTRY = re.compile(r"""\s*(\d{1,9})\s+('[^']*'|"[^"]*"|[^,]*)\s*(?:,|\Z)""")
+_BEFORE_COMMENT = re.compile(
+    r"""(?:(?<![^\s,{])(?:'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+")|[^%])*+"""
+)
+_WEIGHT = re.compile(r"[,\s]\{([^{}]*)\}\Z")
 
 
 def is_arff(text: str) -> bool:
@@ -37,10 +44,13 @@ def read_arff(text: str) -> Table:
             types.append(attribute[2])
             check_shape(0, len(names))
         elif keyword in ("@input", "@inputs", "@output", "@outputs"):
-            roles[keyword.removesuffix("s")] = {fold(n) for n in _cells(rest, row_number)}
+            roles[keyword.removesuffix("s")] = {
+                fold(n) for n in _cells(_without_comment(rest), row_number)
+            }
         elif keyword != "@relation":
             raise InputError(f"Row {row_number}: expected @attribute or @data, not {quoted(line)}.")
-    grid = Grid(_data(lines, types), ",")
+    weights: dict[int, float] = {}
+    grid = Grid(_data(lines, types, weights), ",")
     if not len(grid.rows):
         raise InputError("The ARFF file has no rows under @data.")
 
@@ -53,6 +63,7 @@ def read_arff(text: str) -> Table:
         grid.rows,
         label=next(iter(having("@output")), len(names) - 1 if is_last_nominal else None),
         features=tuple(having("@input")) or None,
+        weights=checked_weights(np.array([weights.get(row, 1.0) for row in grid.rows]), grid.rows),
     )
 
 
@@ -62,14 +73,22 @@ def _lines(text: str) -> Lines:
             yield row_number, line
 
 
-def _data(lines: Lines, types: list[str]) -> Iterator[Row]:
+def _data(lines: Lines, types: list[str], weights: dict[int, float]) -> Iterator[Row]:
+    """The rows' cells. A last cell in braces is the row's weight, and goes into `weights`."""
     # What a sparse row leaves out is 0, or a nominal attribute's first value.
     zeros = [re.split("[,}]", t[1:])[0].strip(" '\"") if t[:1] == "{" else "0" for t in types]
     for row_number, line in lines:
+        written = _without_comment(line)
+        line = written.rstrip(", \t")
+        if line.endswith("}") and (weight := _WEIGHT.search(line)):
+            weights[row_number] = number(weight[1])
+            line = line[: weight.start()].rstrip(", \t")
         if line.startswith("{"):
             cells = _sparse_cells(line.strip("{} "), zeros, row_number)
         else:
             cells = _cells(line, row_number)
+        if written.endswith(",") and len(cells) == len(types) - 1:
+            cells.append("")  # That comma stood before a last value that is missing.
         if len(cells) != len(types):
             raise InputError(
                 f"Row {row_number} has {len(cells)} values, but there are {len(types)} attributes."
@@ -77,9 +96,12 @@ def _data(lines: Lines, types: list[str]) -> Iterator[Row]:
         yield row_number, cells
 
 
+def _without_comment(line: str) -> str:
+    before = _BEFORE_COMMENT.match(line) if "%" in line else None
+    return before[0].rstrip() if before else line
+
+
 def _cells(line: str, row_number: int) -> list[str]:
-    if "'" not in line and '"' not in line:
-        line = line.partition("%")[0].rstrip()
     quote = min("'\"", key=lambda mark: (line + mark).index(mark))
     reader = csv.reader(
         [line.replace("\t", " ")],

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
+import numpy as np
+
 from svm_core.errors import InputError
 from svm_core.tables import export
 from svm_core.tables.cells import is_number
@@ -18,13 +20,47 @@ from svm_core.tables.table import Table
 # The earlier wins a tie: commas also occur in numbers, and spaces in names.
 _DELIMITERS = "\t;,| "
 _SAMPLE_CHARS, _SAMPLE_ROWS = 200_000, 200
-_COMMENT = re.compile(r"[#%]+ +(?=\S)")
+_COMMENT = re.compile(r"[#%]+ +(?=\S)|#+(?=[^\W\d_])")
+_NAME_WITH_MARK = re.compile(r"% |# of ")  # "% shade", "# of rings".
+_LINES_AROUND_PASTED = 2  # A header, and a title or a row of units.
 
 
 def read_delimited(text: str) -> Table:
-    sample = text[:_SAMPLE_CHARS]
-    delimiter = max(_DELIMITERS, key=lambda candidate: _score(sample, candidate))
+    delimiter = _delimiter(text)
     return find_table(Grid(_rows(text, delimiter), delimiter))
+
+
+def read_pasted(text: str) -> Table:
+    """As a file is read, if the text is plainly a table. Prose may hold a few numbers too."""
+    delimiter = _delimiter(text)
+    refusal = "The pasted text is not a table: that takes two or more like rows of numbers."
+    try:
+        grid = Grid(_rows(text, delimiter), delimiter)
+        rows, lengths = grid.rows, grid.lengths
+        table = find_table(grid)
+    except InputError as error:
+        raise InputError(f"The pasted text cannot be read as a table. {error}") from None
+    numeric = [column for column in table.columns if column.is_numeric and not column.is_mixed]
+    if not numeric:
+        raise InputError(refusal)
+    is_data = ~np.all([column.missing for column in numeric], axis=0)
+    data_lengths = lengths[np.isin(rows, table.rows[is_data])]
+    n_text = sum(column.n_distinct > 0 for column in table.columns) - len(numeric)
+    is_table = (
+        len(data_lengths) >= 2
+        and len(rows) - len(data_lengths) <= max(_LINES_AROUND_PASTED, len(rows) // 4)
+        and (data_lengths == np.median(data_lengths)).mean() >= 0.9
+        # Spaces and commas cut sentences into cells too, but few of those are numbers.
+        and (len(numeric) > n_text if delimiter == " " else len(numeric) >= min(2, n_text))
+    )
+    if not is_table:
+        raise InputError(refusal)
+    return table
+
+
+def _delimiter(text: str) -> str:
+    sample = text[:_SAMPLE_CHARS]
+    return max(_DELIMITERS, key=lambda candidate: _score(sample, candidate))
 
 
 def _score(sample: str, delimiter: str) -> tuple[bool, int]:
@@ -45,7 +81,7 @@ def _score(sample: str, delimiter: str) -> tuple[bool, int]:
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
     lines: Iterator[str] = io.StringIO(text, newline="")
     if _COMMENT.match(text):
-        lines = (_uncommented(line) for line in lines)
+        lines = _uncommented(lines, delimiter)
     if delimiter == " ":
         lines = (" ".join(line.split()) for line in lines)
     # The added blank line is a row of its own unless an open quote swallows it.
@@ -63,10 +99,22 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
         raise InputError(f"Row {row_number} has a quote that is never closed.")
 
 
-def _uncommented(line: str) -> str:
-    """Drop a comment, but keep one that may be the header, as NumPy's savetxt writes it."""
-    marker = _COMMENT.match(line)
-    if not marker:
-        return line
-    rest = line[marker.end() :]
-    return "" if re.search(r'[:"]|(?<!\w)\d', rest) else rest
+def _uncommented(lines: Iterator[str], delimiter: str) -> Iterator[str]:
+    """Blank out comments, but for any above the data that may be its header, as savetxt writes."""
+    is_above_data = True
+    for position, line in enumerate(lines):
+        marker = _COMMENT.match(line)
+        if not marker:
+            is_above_data = is_above_data and not line.strip()
+            yield line
+        elif not (is_above_data and _may_be_header(line[marker.end() :], delimiter)):
+            yield "" if marker[0].endswith(" ") else line  # "#red" and "#N/A" are cells.
+        elif position == 0 and delimiter != " " and _NAME_WITH_MARK.match(line):
+            yield line
+        else:
+            yield line[marker.end() :]
+
+
+def _may_be_header(comment: str, delimiter: str) -> bool:
+    is_prose = ": " in comment or comment.count('"') % 2 == 1
+    return not (is_prose or any(map(is_number, comment.split(delimiter))))

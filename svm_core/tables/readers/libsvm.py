@@ -13,10 +13,12 @@ from svm_core.tables.table import Column, Table
 from svm_core.tables.text import quoted
 
 _LINE = re.compile(r"[^\s,;:\"]+(\s+(qid|\d+):[^\s:,;]+)+")
+_COUNT_LINE = re.compile(r"\A\s*\d+([ \t]+\d+){1,2}[ \t]*(?=[\r\n])")  # Rows, features, classes.
 
 
 def is_libsvm(text: str) -> bool:
-    lines = (line.partition("#")[0].strip() for line in text[:200_000].splitlines()[:100])
+    head = _COUNT_LINE.sub("", text[:200_000])
+    lines = (line.partition("#")[0].strip() for line in head.splitlines()[:100])
     # A point at the origin is a bare label, which says nothing about the format.
     telling = next((line for line in lines if len(line.split()) > 1), "")
     return bool(_LINE.fullmatch(" ".join(telling.split()[:4])))
@@ -27,6 +29,7 @@ def read_libsvm(text: str) -> Table:
     labels: list[tuple[int, list[str]]] = []
     rows, indices, values = array("i"), array("i"), array("d")
     highest = 0
+    text = _COUNT_LINE.sub("", text)
     for row_number, line in enumerate(io.StringIO(text, newline=None), 1):
         if not (tokens := line.partition("#")[0].split()):
             continue
@@ -45,7 +48,12 @@ def read_libsvm(text: str) -> Table:
     features = [Column.of_numbers(f"x{i}", dense[i]) for i in range(lowest, highest + 1)]
     grid, count = Grid(labels), len(features)
     return Table(
-        (*features, grid.column("label", 0)), grid.rows, label=count, features=tuple(range(count))
+        (*features, grid.column("label", 0)),
+        grid.rows,
+        label=count,
+        features=tuple(range(count)),
+        has_own_names=False,
+        is_sparse=True,
     )
 
 

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svm_core.errors import InputError
-from svm_core.tables.grid import Grid
-from svm_core.tables.limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_shape, check_unpacked
+from svm_core.tables.limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_unpacked
 from svm_core.tables.readers import matlab_child
-from svm_core.tables.table import Column, Table
+from svm_core.tables.readers.variables import table_of_variables
+from svm_core.tables.table import Table
 
 _HEADER_BYTES = 128
 _BYTE_ORDERS = {b"\x00\x01IM": "<", b"\x01\x00MI": ">"}
@@ -39,40 +39,12 @@ def _is_v4(data: bytes) -> bool:
 
 
 def read_matlab(data: bytes) -> Table:
-    """The matrix X (or else the largest) and every vector with one entry per point."""
     if order := _BYTE_ORDERS.get(data[124:_HEADER_BYTES]):
         _check_unpacked_size(data, order)
     elif not _is_v4(data):
         raise InputError("MATLAB v7.3 files cannot be read. Save it with save(..., '-v7').")
     arrays = {name: array for name, array in _load(data).items() if array.size > 1}
-    numeric = [name for name, array in arrays.items() if array.dtype.kind != "U"]
-    if not numeric:
-        raise InputError("The MATLAB file holds no matrix of numbers.")
-    vectors = {name: array.ravel() for name, array in arrays.items() if 1 in array.shape}
-    main = max(numeric, key=lambda n: (n not in vectors, n.lower() == "x", arrays[n].size))
-    matrix = arrays[main]
-    lengths = {len(vector) for vector in vectors.values()}
-    # Points are rows, unless the labels' length (or, with no labels, the shape) says otherwise.
-    if max(matrix.shape, key=lambda n: (n in lengths, n)) != len(matrix):
-        matrix = matrix.T
-    count = len(matrix)
-    features = matrix.T[:0] if main in vectors else matrix.T
-    vectors = {name: vector for name, vector in vectors.items() if len(vector) == count}
-    check_shape(count, len(features) + len(vectors))
-    columns = [_column(f"{main}{i}", values) for i, values in enumerate(features, 1)]
-    return Table(
-        (*columns, *(_column(name, vector) for name, vector in vectors.items())),
-        np.arange(1, count + 1, dtype=np.int32),
-        features=tuple(range(len(columns))) or None,
-    )
-
-
-def _column(name: str, values: NDArray[Any]) -> Column:
-    if values.dtype.kind != "U":
-        with np.errstate(invalid="ignore"):  # Casting a signalling NaN warns.
-            return Column.of_numbers(name, values.astype(np.float64))
-    # The second cell keeps a row with a blank label from being dropped as a blank row.
-    return Grid(enumerate([text, "0"] for text in values.tolist())).column(name, 0)
+    return table_of_variables(arrays, "MATLAB")
 
 
 def _check_unpacked_size(data: bytes, order: str) -> None:

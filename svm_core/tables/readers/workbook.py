@@ -10,14 +10,20 @@ from dataclasses import replace
 from svm_core.errors import InputError
 from svm_core.tables.grid import Grid, Row
 from svm_core.tables.layout import find_table
-from svm_core.tables.limits import MAX_CELLS, check_shape, check_unpacked
+from svm_core.tables.limits import MAX_CELLS, check_shape
 from svm_core.tables.table import Table
 
 MAX_SHEETS = 100
 MAX_XML_ELEMENTS = 2_000_000  # A cell takes two.
 
 
-def read_workbook(data: bytes) -> tuple[Table, ...]:
+def is_workbook(members: dict[str, bytes]) -> bool:
+    return b"spreadsheetml" in members.get("[Content_Types].xml", b"") and (
+        "xl/workbook.bin" not in members and "word/document.xml" not in members
+    )
+
+
+def read_workbook(members: dict[str, bytes]) -> tuple[Table, ...]:
     try:
         import openpyxl
     except ImportError:
@@ -27,7 +33,7 @@ def read_workbook(data: bytes) -> tuple[Table, ...]:
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
             book = openpyxl.load_workbook(
-                _unpacked(data), read_only=True, data_only=True, keep_links=False
+                _stored(members), read_only=True, data_only=True, keep_links=False
             )
             budget = _Budget()
             sheets = []
@@ -37,20 +43,15 @@ def read_workbook(data: bytes) -> tuple[Table, ...]:
     except InputError:
         raise
     except Exception:  # zipfile, the XML parser and openpyxl each fail in many ways.
-        raise InputError("The file is a damaged workbook, or a zip file but no xlsx.") from None
+        raise InputError("The file is a damaged workbook.") from None
     return tuple(replace(find_table(Grid(rows)), name=name) for name, rows in sheets if rows)
 
 
-def _unpacked(data: bytes) -> io.BytesIO:
+def _stored(members: dict[str, bytes]) -> io.BytesIO:
     """The archive stored again without compression, so openpyxl sees only what was checked."""
     out, elements, sheets = io.BytesIO(), 0, 0
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(out, "w") as target:
-        check_unpacked(sum(info.file_size for info in source.infolist()))
-        for info in source.infolist():
-            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise zipfile.BadZipFile  # Other methods unpack without a bound.
-            with source.open(info) as member:
-                part = member.read(info.file_size)
+    with zipfile.ZipFile(out, "w") as target:
+        for name, part in members.items():
             xml = part.replace(b"\0", b"")  # Makes UTF-16 searchable.
             if b"<!ENTITY" in xml:
                 raise InputError("The workbook defines XML entities, which no spreadsheet does.")
@@ -60,7 +61,7 @@ def _unpacked(data: bytes) -> io.BytesIO:
             sheets += len(re.findall(rb"sheetId\s*=", xml)) * bool(re.search(rb"[<:]sheets\b", xml))
             if sheets > MAX_SHEETS:
                 raise InputError(f"The workbook has more than {MAX_SHEETS} sheets.")
-            target.writestr(info.filename, part)
+            target.writestr(name, part)
     return out
 
 

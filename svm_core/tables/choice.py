@@ -1,0 +1,80 @@
+"""What to take from a file, and finding the sheets, columns and classes that it names."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from svm_core.errors import InputError
+from svm_core.tables.cells import number
+from svm_core.tables.table import number_name
+from svm_core.tables.text import fold, listed, quoted
+
+Col = str | int  # A header name, a 1-based number or, among several, a range such as "2-10".
+Value = str | float
+Task = Literal["classes", "regression", "novelty"]
+
+_RANGE = re.compile(r"(\d{1,9}) ?[-–] ?(\d{1,9})")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What to take from a file. None means guess."""
+
+    sheet: str | int | None = None
+    features: tuple[Col, ...] | None = None
+    label: Col | None = None  # Under regression, the target.
+    positive: Value | None = None  # Alone: this class against the rest.
+    negative: Value | None = None
+    exclude: tuple[Col, ...] = ()
+    task: Task | None = "classes"
+
+
+def matches(names: Sequence[str], wanted: str) -> list[int]:
+    """Where the name is, letter for letter or else ignoring case and padding."""
+    exact, key = [i for i, name in enumerate(names) if name == wanted], fold(wanted)
+    return exact or [i for i, name in enumerate(names) if fold(name) == key]
+
+
+def find(names: Sequence[str], wanted: str | int, what: str) -> int:
+    """Text is a name first and a number second; an int is always a number."""
+    found = matches(names, wanted) if isinstance(wanted, str) else []
+    if len(found) > 1:
+        numbers = listed([i + 1 for i in found])
+        raise InputError(
+            f"Several {what}s are called {quoted(str(wanted))}; choose by number: {numbers}."
+        )
+    if found:
+        return found[0]
+    position = number(str(wanted))
+    if position.is_integer() and 1 <= position <= len(names):
+        return int(position) - 1
+    raise InputError(f"There is no {what} {quoted(str(wanted))}. The {what}s are: {listed(names)}.")
+
+
+def find_columns(names: Sequence[str], wanted: Iterable[Col]) -> list[int]:
+    found: list[int] = []
+    for column in wanted:
+        span = _RANGE.fullmatch(fold(str(column)))
+        if not span or matches(names, str(column)):
+            found.append(find(names, column, "column"))
+        elif 1 <= int(span[1]) <= int(span[2]) <= len(names):
+            found += range(int(span[1]) - 1, int(span[2]))
+        else:
+            raise InputError(f"The range {span[0]} must run upwards, within 1-{len(names)}.")
+    return found
+
+
+def class_index(classes: Sequence[str], wanted: Value) -> int | None:
+    text = str(wanted)
+    found = matches(classes, text) or matches(classes, number_name(number(text)))
+    return found[0] if found else None
+
+
+def find_class(classes: Sequence[str], wanted: Value) -> int:
+    index = class_index(classes, wanted)
+    if index is None:
+        raise InputError(
+            f"There is no class {quoted(str(wanted))}. The classes are: {listed(classes)}."
+        )
+    return index
