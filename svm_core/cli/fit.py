@@ -20,7 +20,7 @@ from svm_core.tables import Choice, Points, choose_points, read_file, read_table
 from svm_core.tables.text import listed, printable
 
 PROGRESS_SECONDS = 2.0
-_KERNEL_PARAMETERS = [name for name in PARAMETERS if name != "C"]
+_KERNEL_PARAMETERS = [name for name in PARAMETERS if name not in ("C", "nu", "epsilon")]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from enum import Enum
 from functools import cached_property
 
 import numpy as np
@@ -10,41 +9,14 @@ import numpy as np
 from svm_core.arrays import Floats, Ints
 from svm_core.model.formulations import Formulation
 from svm_core.model.kernels import Kernel
+from svm_core.model.outcomes import Cure, cures_for, explain
+from svm_core.model.outcomes import Outcome as Outcome
 from svm_core.solver.gram import expansion
 from svm_core.solver.program import Solution
 
 IDLE, FREE, BOUND = range(3)
 STATUS_NAMES = ("idle", "free", "bound")
 KNIFE_EDGE = 1e-12  # a smaller |f| is rounding: it counts as 0, which predicts +1
-
-
-class Outcome(Enum):
-    SOLVED = "Solved: the duality gap certifies the optimum."
-    STATIONARY = (
-        "Stationary, but this kernel is not positive semi-definite: "
-        "the problem is not convex, and this may not be the optimum."
-    )
-    RUNNING = "Solving. This is the best boundary so far."
-    NOT_SEPARABLE = (
-        "Not separable: with this kernel no boundary splits the classes, "
-        "so there is no hard margin. Use a finite C."
-    )
-    THIN_MARGIN = (
-        "Stopped: if there is a hard margin, it is too thin to compute. "
-        "Use a finite C, or other kernel settings."
-    )
-    BUDGET = (
-        "Stopped at the work budget, with the best boundary so far. "
-        "A smaller C or fewer points will finish."
-    )
-    PRECISION = (
-        "Stopped: C times the kernel's values is too large for float64 to certify. "
-        "Lower C or the degree, or standardise the data's scale."
-    )
-    SCALING = (
-        "Stopped: at this scale of the data the kernel's values are too large for float64. "
-        "Fix the scaling: standardise the features, or lower the degree or the scale."
-    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,7 +46,21 @@ class Fit(Solution):
 
     @property
     def message(self) -> str:
-        return self.outcome.value
+        """The outcome, and what would help if it stopped."""
+        return self.message_without()
+
+    def message_without(self, *cures: Cure) -> str:
+        """For a caller that cannot offer some cures, or has applied them already."""
+        return explain(self.outcome, [cure for cure in self.cures if cure not in cures])
+
+    @cached_property
+    def cures(self) -> list[Cure]:
+        return cures_for(self.outcome, self.formulation, self.kernel, self.X)
+
+    @property
+    def has_function(self) -> bool:
+        """Whether there is an f to show. A tube that holds every point has f but no support."""
+        return self.converged or len(self.support) > 0
 
     @cached_property
     def support(self) -> Ints:
@@ -96,6 +82,9 @@ class Fit(Solution):
 
     @cached_property
     def misclassified(self) -> Ints:
+        """For one class, the points outside. A regression has none."""
+        if self.formulation.task == "regression":
+            return np.zeros(0, np.int64)
         return np.flatnonzero(predict(self.values) != self.y)
 
     @property

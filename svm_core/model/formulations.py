@@ -1,13 +1,21 @@
 """The SVMs. Each states its dual as the solver's program, and reads its f from the solution."""
 
+import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from decimal import ROUND_DOWN, Context
 from typing import ClassVar
 
 import numpy as np
 
 from svm_core.arrays import Floats
+from svm_core.errors import InputError
+from svm_core.solver.dual import EPSILON
+from svm_core.solver.feasibility import pour, scattered
 from svm_core.solver.program import Program, Solution
+
+ROUNDING = 1e-12  # relative
+MAX_LIFT = 1e-7  # of a one-class b, relative
 
 
 @dataclass(frozen=True)
@@ -51,4 +59,142 @@ class CSVC(Formulation):
         return Program(rows=rows, linear=signs, low=np.minimum(ends, 0), high=np.maximum(ends, 0))
 
 
-FORMULATIONS: dict[str, type[Formulation]] = {kind.name: kind for kind in (CSVC,)}
+@dataclass(frozen=True)
+class NuSVC(Formulation):
+    """Minimise ½‖w‖² over 0 <= alpha <= weight, with Σ alpha = ν Σ weight / 2 in each class.
+
+    Divided by its margin ρ, the solution is the C-SVM's at C = 1/ρ (Schölkopf et al. 2000).
+    """
+
+    name, title, task = "nu", "ν-SVM", "classes"
+    nu: float = 0.5
+
+    @staticmethod
+    def largest_feasible(y: Floats, weights: Floats) -> float:
+        """Twice the lighter class's share of the weight."""
+        return float(2 * min(weights[y > 0].sum(), weights[y < 0].sum()) / weights.sum())
+
+    def program(self, y: Floats, weights: Floats) -> Program:
+        if self.nu > (largest := self.largest_feasible(y, weights)) * (1 + ROUNDING):
+            raise infeasible_nu(self.nu, largest)
+        classes = [((sign * y > 0) & (weights > 0)).nonzero()[0] for sign in (1, -1)]
+        total = min(self.nu * weights.sum() / 2, *(weights[own].sum() for own in classes))
+        rows = np.concatenate(classes)
+        ends = weights[rows] * y[rows]
+        return Program(
+            rows=rows,
+            linear=np.zeros(len(rows)),
+            low=np.minimum(ends, 0),
+            high=np.maximum(ends, 0),
+            totals=(float(total), -float(total)),
+            splits=(len(classes[0]),),
+            start=np.concatenate([_filled(weights[own], total) for own in classes]) * y[rows],
+        )
+
+    def read(self, solution: Solution, y: Floats, weights: Floats) -> tuple[Solution, float]:
+        rho = (solution.biases[1] - solution.biases[0]) / 2
+        C = 1 / max(abs(rho), 1e-100) if rho else 1.0
+        # Both objectives hold the term −ρ Σ alpha. Without it they are the C-SVM's.
+        term = rho * float(np.abs(solution.coefficients).sum())
+        scaled = replace(
+            solution,
+            coefficients=C * solution.coefficients,
+            intercept=C * solution.intercept,
+            values=C * solution.values,
+            weights=None if solution.weights is None else C * solution.weights,
+            norm_squared=C * C * solution.norm_squared,
+            primal=C * C * (solution.primal + term) if rho > 0 else math.inf,
+            dual=C * C * (solution.dual + term),
+            drift=C * solution.drift,
+        )
+        return scaled, C
+
+
+def infeasible_nu(nu: float, largest: float) -> InputError:
+    shown = Context(prec=4, rounding=ROUND_DOWN).create_decimal(largest * (1 + ROUNDING / 2))
+    return InputError(
+        f"ν = {nu:g} is infeasible for these classes. The largest feasible ν is {float(shown):g}, "
+        "twice the smaller class's share."
+    )
+
+
+@dataclass(frozen=True)
+class SVR(Formulation):
+    """Minimise ½‖w‖² + C Σ weight max(0, |y − f| − ε).
+
+    Each point has two variables: one pulls f up to y − ε, and the other down to y + ε.
+    """
+
+    name, title, task = "svr", "Regression", "regression"
+    C: float = 1.0
+    epsilon: float = 0.1
+
+    def program(self, y: Floats, weights: Floats) -> Program:
+        if math.isinf(self.C):
+            raise InputError("Regression needs a finite C.")
+        rows = (weights > 0).nonzero()[0]
+        # b absorbs the target's mean, which would cost digits.
+        targets, caps = y[rows] - np.average(y, weights=weights), self.price * weights[rows]
+        return Program(
+            rows=np.concatenate([rows, rows]),
+            linear=np.concatenate([targets - self.epsilon, targets + self.epsilon]),
+            low=np.concatenate([0 * caps, -caps]),
+            high=np.concatenate([caps, 0 * caps]),
+        )
+
+    def read(self, solution: Solution, y: Floats, weights: Floats) -> tuple[Solution, float]:
+        mean = float(np.average(y, weights=weights))
+        values, primal = solution.values + mean, solution.primal
+        if not solution.coefficients.any():
+            # A flat f that only rounding keeps out of the tube has the optimal objective, 0.
+            slack = self.slack(y, values)[weights > 0]
+            primal = 0.0 if slack.max() <= 4 * EPSILON * np.abs(y).max() else primal
+        moved = replace(solution, intercept=solution.intercept + mean, values=values, primal=primal)
+        return moved, self.price
+
+    def slack(self, y: Floats, values: Floats) -> Floats:
+        return np.maximum(0.0, np.abs(y - values) - self.epsilon)
+
+
+@dataclass(frozen=True)
+class OneClass(Formulation):
+    """Minimise ½‖w‖² over 0 <= alpha <= weight, with Σ alpha = ν Σ weight. f >= 0 inside."""
+
+    name, title, task = "one-class", "One-class", "novelty"
+    nu: float = 0.5
+
+    def program(self, y: Floats, weights: Floats) -> Program:
+        rows = (weights > 0).nonzero()[0]
+        caps, zeros = weights[rows], np.zeros(len(rows))
+        total = float(self.nu * caps.sum())
+        start = _filled(caps, total)
+        return Program(rows=rows, linear=zeros, low=zeros, high=caps, totals=(total,), start=start)
+
+    def read(self, solution: Solution, y: Floats, weights: Floats) -> tuple[Solution, float]:
+        """Free points lie on the boundary. Raise b by a hair, so that they count as inside."""
+        size = abs(solution.intercept)
+        lowest = solution.values[solution.coefficients < weights].min(initial=0.0)
+        lift = min(solution.drift + ROUNDING * size - float(lowest), MAX_LIFT * size)
+        values = solution.values + lift
+        relief = weights @ (self.slack(y, solution.values) - self.slack(y, values))
+        primal = solution.primal + float(lift * solution.coefficients.sum() - relief)
+        lifted = replace(
+            solution, intercept=solution.intercept + lift, values=values, primal=primal
+        )
+        return lifted, self.price
+
+    def slack(self, y: Floats, values: Floats) -> Floats:
+        return np.maximum(0.0, -values)
+
+
+def _filled(caps: Floats, total: float) -> Floats:
+    """Alphas that sum to ``total``, nearly all at a bound, and spread through a sorted file."""
+    alpha, order = np.zeros(len(caps)), scattered(len(caps))
+    poured = pour(alpha, caps[order], total)
+    alpha[order[: len(poured)]] = poured
+    return alpha
+
+
+FORMULATIONS: dict[str, type[Formulation]] = {
+    kind.name: kind for kind in (CSVC, NuSVC, SVR, OneClass)
+}

@@ -21,20 +21,24 @@ class Task:
     y: Floats
     sample_weight: Floats
 
-    def problem(self) -> Problem:
+    def problem(self, focus: Floats | None = None) -> Problem:
         with np.errstate(all="ignore"):
             program = self.formulation.program(self.y, self.sample_weight)
-            return Problem(program, self.kernel, self.X)
+            return Problem(program, self.kernel, self.X, focus)
 
     def fit(self, solution: Solution, outcome: Outcome) -> Fit:
         solution, C = self.formulation.read(solution, self.y, self.sample_weight)
         fit = Fit(**vars(solution), **vars(self), C=C, outcome=outcome)
         if not self.sample_weight.all():
             left_out = self.sample_weight == 0
-            fit.values[left_out] = fit.decision(self.X[left_out])
+            with np.errstate(all="ignore"):
+                fit.values[left_out] = fit.decision(self.X[left_out])
         return fit
 
-    def without_boundary(self, problem: Problem, outcome: Outcome) -> Fit:
+    def without_boundary(self, outcome: Outcome, iterations: int = 0) -> Fit:
+        """f = 0, with nothing certified."""
+        with np.errstate(all="ignore"):
+            features = self.kernel.features(self.X[:1])
         return Fit(
             **vars(self),
             C=self.formulation.price,
@@ -42,10 +46,10 @@ class Task:
             coefficients=np.zeros(len(self.y)),
             intercept=0.0,
             values=np.zeros(len(self.y)),
-            weights=np.zeros(len(problem.gram.points)) if problem.explicit else None,
+            weights=None if features is None else np.zeros(len(features)),
             norm_squared=0.0,
             primal=math.inf,
             dual=0.0,
             drift=0.0,
-            iterations=problem.iterations,
+            iterations=iterations,
         )

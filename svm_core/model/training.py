@@ -1,5 +1,6 @@
 """Start well, ascend, certify: the plain Python round the compiled loops."""
 
+import math
 from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import replace
@@ -7,21 +8,25 @@ from dataclasses import replace
 import numpy as np
 
 from svm_core.arrays import Floats
+from svm_core.errors import InputError
 from svm_core.model.fit import Fit, Outcome
 from svm_core.model.formulations import CSVC, Formulation
-from svm_core.model.kernels import RBF, Kernel
-from svm_core.model.separability import why_no_hard_margin
+from svm_core.model.kernels import RBF, Kernel, Linear
+from svm_core.model.separability import proves_inseparable
 from svm_core.model.task import Task
 from svm_core.model.warm import warm_start
 from svm_core.solver.low_rank import low_rank_start
-from svm_core.solver.problem import RESOLVABLE
-from svm_core.solver.program import Solution
+from svm_core.solver.problem import RESOLVABLE, Problem
 from svm_core.solver.run import Run
 from svm_core.solver.stages import raise_in_stages
 
 TOLERANCE = 1e-8
 BUDGET = 20_000_000_000  # units of work, for up to 40,000 points; it then grows as N²
-ATTEMPTS = 12
+BRIEFLY = 100  # a run with little hope gets this many times less
+MAX_HALVINGS = 12
+MAX_ENTRY = 1e100  # of the kernel's matrix
+NOISE_INTERCEPT = 1e-9
+ROUNDING_OUTCOMES = (Outcome.THIN_MARGIN, Outcome.NO_MARGIN, Outcome.PRECISION, Outcome.SCALING)
 
 
 def solve(
@@ -65,55 +70,103 @@ def fit_steps(
 
     X is finite, and labels hold both +1 and −1. The fits keep the arrays, so do not change them.
     """
-    weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, dtype=float)
-    task = Task(formulation, kernel, np.asarray(X, float), np.asarray(y, float), weights)
-    problem = task.problem()
-    if not problem.largest_entry < 1e100:
-        yield task.without_boundary(problem, Outcome.SCALING)
-        return
+    task = _task(formulation, kernel, X, y, sample_weight)
     if budget is None:
         budget = BUDGET * max(1, len(y) // 20_000) ** 2
-    badly_scaled = problem.largest_entry * min(formulation.price, 1.0) > RESOLVABLE
-    run = Run(problem, budget // 100 if badly_scaled else budget)
-    is_warm = start is not None and warm_start(problem, task, start)
-    fit = yield from _as_fits(task, _optimise(run, task, tol, is_warm))
-    if badly_scaled and fit.outcome in (Outcome.BUDGET, Outcome.PRECISION):
-        fit = replace(fit, outcome=Outcome.SCALING)
+    problem = task.problem()
+    if not problem.largest_entry < MAX_ENTRY:
+        yield task.without_boundary(Outcome.SCALING)
+        return
+    if start is not None and warm_start(problem, task, start):
+        fit = yield from _attempt(task, problem, tol, budget, is_warm=True)
+        if fit.converged or fit.outcome is Outcome.NOT_SEPARABLE:
+            yield fit
+            return
+        problem = task.problem()
+    fit = yield from _attempt(task, problem, tol, budget)
+    if fit.outcome in ROUNDING_OUTCOMES and problem.centre.any() and problem.dual.beta.any():
+        # Far outliers may have pulled the centre away from the points that matter.
+        focus = np.abs(problem.certify().coefficients)
+        again = yield from _attempt(task, task.problem(focus), tol, budget // BRIEFLY)
+        fit = again if again.converged else fit
     yield fit
 
 
-def _as_fits(task: Task, steps: Generator[Solution, None, Fit]) -> Generator[Fit, None, Fit]:
-    while True:
-        try:
-            yield task.fit(next(steps), Outcome.RUNNING)
-        except StopIteration as stop:
-            return stop.value  # type: ignore[no-any-return]
+def unstarted(
+    formulation: Formulation,
+    kernel: Kernel,
+    X: Floats,
+    y: Floats,
+    sample_weight: Floats | None = None,
+) -> Fit:
+    """f = 0, to stand for a fit whose turn has not come."""
+    return _task(formulation, kernel, X, y, sample_weight).without_boundary(Outcome.RUNNING)
 
 
-def _optimise(run: Run, task: Task, tol: float, is_warm: bool) -> Generator[Solution, None, Fit]:
+def _task(
+    formulation: Formulation, kernel: Kernel, X: Floats, y: Floats, sample_weight: Floats | None
+) -> Task:
+    weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, dtype=float)
+    if sample_weight is not None and not (weights.min() >= 0 and 0 < weights.max() < math.inf):
+        raise InputError("Weights must be finite, not negative, and not all zero.")
+    return Task(formulation, kernel, np.asarray(X, float), np.asarray(y, float), weights)
+
+
+def _attempt(
+    task: Task, problem: Problem, tol: float, budget: int, is_warm: bool = False
+) -> Generator[Fit, None, Fit]:
+    """One run, from its start to its verdict."""
+    badly_scaled = problem.largest_entry * min(task.formulation.price, 1.0) > RESOLVABLE
+    run = Run(problem, budget // BRIEFLY if badly_scaled else budget)
+    if not is_warm:
+        for _ in _start_cold(run):
+            yield task.fit(run.best(), Outcome.RUNNING)
+    fit = yield from _finish(task, run, tol)
+    if problem.boundless and not fit.converged:
+        rows = problem.rows
+        if proves_inseparable(task.kernel, task.X[rows], task.y[rows]):
+            return task.without_boundary(Outcome.NOT_SEPARABLE, problem.iterations)
+    if badly_scaled and fit.outcome in (Outcome.BUDGET, Outcome.PRECISION):
+        return replace(fit, outcome=Outcome.SCALING)
+    return fit
+
+
+def _start_cold(run: Run) -> Iterator[None]:
+    problem = run.problem
+    if problem.program.start is not None:
+        problem.load(problem.program.start)
+    elif not low_rank_start(problem):
+        yield from raise_in_stages(run)
+
+
+def _finish(task: Task, run: Run, tol: float) -> Generator[Fit, None, Fit]:
     """Ascend, ever more finely, until the gap certifies the fit or rounding forbids it."""
     problem = run.problem
-    if not is_warm:
-        if problem.program.start is not None:
-            problem.load(problem.program.start)
-        elif not low_rank_start(problem):
-            yield from raise_in_stages(run)
-    success = Outcome.SOLVED if problem.kernel.convex else Outcome.STATIONARY
+    success = Outcome.SOLVED if task.kernel.convex else Outcome.STATIONARY
     closest: Fit | None = None
-    for attempt in range(1, ATTEMPTS + 1):
-        if not (yield from run.climb(tol / 2**attempt)):
+    for halvings in range(1, MAX_HALVINGS + 1):
+        for _ in run.climb(tol / 2**halvings):
+            yield task.fit(run.best(), Outcome.RUNNING)
+        if not run.arrived:
             break
         problem.sweep_dust()
         problem.restore_balance()
         if problem.drift > (accuracy := problem.unit * tol / 10):
             problem.refresh(accuracy)
-        fit = task.fit(problem.certify(), success)
+        solution = problem.certify()
+        fit = task.fit(solution, success)
+        if task.formulation.task == "classes" and 0 < abs(fit.intercept) < NOISE_INTERCEPT:
+            # Far from the points an RBF's f is b, so the sign of this noise would paint the plane.
+            level = replace(problem.certify(shift=-solution.intercept), intercept=0.0)
+            if (levelled := task.fit(level, success)).gap <= tol / 4:
+                return levelled
         if fit.gap <= tol / 4:  # with room for the rounding of whoever checks it
             return fit
         if closest is None or fit.gap < closest.gap:
             closest = fit
-    if run.unbounded:
-        return task.without_boundary(problem, why_no_hard_margin(problem))
+    if run.unbounded or run.collapsed:
+        outcome = Outcome.THIN_MARGIN if run.unbounded else Outcome.NO_MARGIN
+        return task.without_boundary(outcome, problem.iterations)
     if closest is None:
         return task.fit(run.best(), Outcome.BUDGET)
     return closest if closest.gap <= tol else replace(closest, outcome=Outcome.PRECISION)
@@ -121,5 +174,6 @@ def _optimise(run: Run, task: Task, tol: float, is_warm: bool) -> Generator[Solu
 
 def warm_up() -> None:
     """Compile, or load from the disk cache, everything that a fit needs."""
-    X = np.random.default_rng(0).normal(size=(200, 2))
-    solve(X, np.sign(X[:, 0]), RBF(10.0), 100.0).decision(X)
+    X = np.random.default_rng(0).normal(size=(700, 2))
+    for kernel in (RBF(10.0), Linear()):
+        solve(X, np.sign(X[:, 0]), kernel, 100.0).decision(X)

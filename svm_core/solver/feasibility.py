@@ -17,6 +17,11 @@ def find_dust(beta: Floats, low: Floats, high: Floats, largest: float) -> tuple[
     return free[dusty], walls[dusty]
 
 
+def scattered(count: int) -> Ints:
+    """An order of which every beginning is spread evenly: by multiples of the golden ratio."""
+    return (np.arange(count, dtype=np.uint16) * np.uint16(40503)).argsort(kind="stable")
+
+
 def pour(beta: Floats, walls: Floats, amount: float) -> Floats:
     """Move the variables to their walls, first to last, until they have moved by ``amount``.
 

@@ -16,9 +16,15 @@ RESOLVABLE = 1e13  # beta times the kernel's values, beyond which float64 has no
 
 
 class Problem:
-    """It begins at beta = 0, whether or not that is feasible."""
+    """It begins at beta = 0, whether or not that is feasible.
 
-    def __init__(self, program: Program, kernel: Kernel, X: Floats) -> None:
+    ``focus`` weighs the points by how much they are thought to matter, and rounding is kept
+    small near those.
+    """
+
+    def __init__(
+        self, program: Program, kernel: Kernel, X: Floats, focus: Floats | None = None
+    ) -> None:
         self.program, self.kernel, self.X, self.rows = program, kernel, X, program.rows
         features, form = kernel.features(X), kernel.form
         self.explicit = features is not None
@@ -29,7 +35,8 @@ class Problem:
         else:
             if form and form.shape == rows.DOT and sum(program.totals) == 0:
                 # Centring is exact, since b absorbs it, and rescues data far from the origin.
-                self.centre = features @ np.bincount(self.rows, minlength=len(X)) / len(self.rows)
+                mass = np.bincount(self.rows, minlength=len(X)) if focus is None else focus
+                self.centre = features @ mass / mass.sum()
                 features -= self.centre[:, None]
             self.gram = RowGram(rows.Form(rows.DOT), features)
         edges = (0, *program.splits, len(self.rows))
@@ -42,7 +49,9 @@ class Problem:
         self.cap = float(max(program.high.max(), -program.low.min()))  # the widest bound
         self.boundless = math.isinf(self.cap)
         if self.boundless:
-            self.cap = RESOLVABLE / (float(np.median(np.abs(dual.diagonal))) or 1.0)
+            sizes = np.abs(self.gram.diagonal)
+            typical = np.median(sizes[self.rows]) if focus is None else sizes @ focus / focus.sum()
+            self.cap = RESOLVABLE / (float(typical) or 1.0)
             np.maximum(dual.low, -self.cap, out=dual.low)
             np.minimum(dual.high, self.cap, out=dual.high)
         self.spread = 0.5 * float(program.linear.max() - program.linear.min())
@@ -154,10 +163,11 @@ class Problem:
     def objective(self) -> float:
         return 0.5 * rows.dot(self.dual.beta, self.program.linear + self.dual.gradient)
 
-    def certify(self) -> Solution:
+    def certify(self, shift: float = 0.0) -> Solution:
+        """The solution as it stands, with ``shift`` added to its b."""
         program, dual = self.program, self.dual
         self.survey()
-        biases = dual.biases.tolist()
+        biases = [bias + shift for bias in dual.biases.tolist()]
         intercept, sums = sum(biases) / len(biases), program.linear - dual.gradient
         values = np.zeros(len(self.X))
         values[self.rows] = sums + intercept
@@ -186,4 +196,5 @@ class Problem:
             dual=rows.dot(dual.beta, program.linear) - 0.5 * norm_squared,
             drift=self.drift,
             iterations=self.iterations,
+            biases=tuple(biases),
         )

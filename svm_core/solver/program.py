@@ -35,6 +35,7 @@ class Solution:
     dual: float
     drift: float  # an estimate of the rounding that `values` has gathered
     iterations: int
+    biases: tuple[float, ...] = ()  # the multiplier of each of the program's equalities
 
     @property
     def gap(self) -> float:

@@ -4,7 +4,7 @@ A working set fits the CPU's caches and has short rows, and the other variables 
 net change of a round. The rounds keep to one budget, and pause after each slice of it.
 """
 
-from collections.abc import Generator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -33,26 +33,26 @@ class Run:
         self.problem, self.budget = problem, budget
         self._slice = max(SLICE, 4000 * len(problem.X))  # enough rounds to repay the row cache
         self._pause_at = budget - self._slice
+        self.arrived = False  # whether the last climb reached its tolerance
         self._credit = 0
         self._best: Solution | None = None
 
-    def climb(self, tolerance: float) -> Generator[Solution, None, bool]:
-        """Ascend until the KKT conditions hold to ``tolerance``; False if it had to stop."""
+    def climb(self, tolerance: float) -> Iterator[None]:
+        """Ascend until the KKT conditions hold to ``tolerance``, or a stop. Yields to pause."""
         problem, dual = self.problem, self.problem.dual
+        self.arrived = False
         while not (self.unbounded or self.collapsed):
             i, j, violation = extremes(dual)
             free = problem.survey()
             target = max(tolerance * problem.unit, resolution(dual.beta, dual.diagonal, free))
-            if not violation > target:
-                return True
-            if self.budget <= 0:
+            self.arrived = not violation > target
+            if self.arrived or self.budget <= 0:
                 break
             if self.budget <= self._pause_at:
                 self._pause_at = self.budget - self._slice
                 problem.gram.release()
-                yield self.best()
+                yield None
             self._round(free, (i, j), violation, target)
-        return False
 
     def _round(self, free: Ints, pair: tuple[int, int], violation: float, target: float) -> None:
         problem, gram, count = self.problem, self.problem.gram, len(self.problem.rows)
@@ -92,4 +92,4 @@ class Run:
         problem = self.problem
         if problem.spread or not (size := sum(map(abs, problem.program.totals))):
             return False
-        return abs(2 * problem.objective) * RESOLVABLE <= problem.largest_entry * size**2
+        return -2 * problem.objective * RESOLVABLE <= problem.largest_entry * size**2

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-from svm_core.solver.program import Solution
 from svm_core.solver.run import Run
 
 FIRST_C = 100.0  # the most for a first stage, where the kernel's values and the targets reach 1
@@ -13,7 +12,7 @@ MAX_STAGES = 11
 ROUGHLY = 1.0  # the KKT violation at which a stage ends
 
 
-def raise_in_stages(run: Run) -> Iterator[Solution]:
+def raise_in_stages(run: Run) -> Iterator[None]:
     """For a problem at beta = 0, whose totals are 0."""
     problem, dual = run.problem, run.problem.dual
     stiffness = problem.cap * problem.largest_entry / (problem.spread or math.inf)

@@ -26,7 +26,8 @@ export function attachModelControls({ store, spec, part }) {
     setText(part("formula"), `k(x, z) = ${kernel.formula}`);
     for (const { name, element, update } of sliders) {
       show(element, name === "C" || kernel.parameters.includes(name));
-      update(spec.parameters[name], settings[name], name === "C" && settings.hard);
+      if (name in settings)
+        update(spec.parameters[name], settings[name], name === "C" && settings.hard);
     }
     for (const name of ["hard", "standardize"]) part(name).checked = settings[name];
   });
