@@ -5,13 +5,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svm_core.estimators.classifier import KernelSVM
+    from svm_core.estimators.classifier import KernelSVM, NuSVM
+    from svm_core.estimators.novelty import OneClassSVM
+    from svm_core.estimators.regressor import KernelSVR
     from svm_core.server.notebook import Lab
     from svm_core.tables import read_points
 
-__all__ = ["KernelSVM", "Lab", "read_points"]
+__all__ = ["KernelSVM", "KernelSVR", "Lab", "NuSVM", "OneClassSVM", "read_points"]
 
-_HOMES = {"KernelSVM": "estimators.classifier", "Lab": "server.notebook", "read_points": "tables"}
+_HOMES = {
+    "KernelSVM": "estimators.classifier",
+    "NuSVM": "estimators.classifier",
+    "KernelSVR": "estimators.regressor",
+    "OneClassSVM": "estimators.novelty",
+    "Lab": "server.notebook",
+    "read_points": "tables",
+}
 
 sys.modules["svm_core.estimator"] = sys.modules[__name__]  # where pickles of release 0.1 look
 

@@ -1,8 +1,9 @@
-"""KernelSVM: the solver in scikit-learn's conventions, without needing scikit-learn."""
+"""KernelSVM and NuSVM: classifiers for two classes or many."""
 
-import inspect
-import sys
-import warnings
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
 from numbers import Real
 from typing import Any, Self
 
@@ -11,26 +12,95 @@ from numpy.typing import ArrayLike, NDArray
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
-from svm_core.estimators.pickling import ReleasedFit, from_record, to_record
-from svm_core.model.fit import Fit
-from svm_core.model.kernels import Linear, check_parameter, make_kernel
-from svm_core.model.training import TOLERANCE, solve
+from svm_core.estimators.base import Estimator
+from svm_core.estimators.inputs import as_classes, as_labels, as_points, as_weights, column_names
+from svm_core.model.formulations import CSVC, NuSVC
+from svm_core.model.predictor import Machine
+from svm_core.model.spec import MULTI_CLASS, ClassWeight
+from svm_core.model.training import TOLERANCE
 
 
-class KernelSVM:
-    """A binary soft-margin SVM whose every fit carries its duality gap.
+class Classifier(Estimator):
+    class_weight: Mapping[Any, float] | str | None
+    multi_class: str
+
+    classes_: NDArray[Any]
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        if not (isinstance(self.multi_class, str) and self.multi_class in MULTI_CLASS):
+            raise InputError(f'multi_class must be "ovo" or "ovr", not {self.multi_class!r:.40}')
+        points = as_points(X)
+        classes, target = as_classes(as_labels(y, len(points)))
+        weights = as_weights(sample_weight, len(points))
+        class_weight = _by_index(self.class_weight, classes.tolist())
+        spec = replace(
+            self._spec(points, weights), multi_class=self.multi_class, class_weight=class_weight
+        )
+        self.classes_ = classes[self._train(spec, points, target, weights, column_names(X)).classes]
+        self._warn_if_unconverged()
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """f for two classes. For more, a column for each: its votes, or its own machine's f."""
+        predictor, points = self._fitted(), self._new_points(X)
+        two = len(self.classes_) == 2
+        return predictor.decisions(points)[:, 0] if two else predictor.scores(points)
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        predictor = self._fitted()
+        indices = predictor.predict(self._new_points(X))
+        return self.classes_[np.searchsorted(predictor.classes, indices)]
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of rows predicted correctly."""
+        predicted = self.predict(X)
+        right = predicted == as_labels(y, len(predicted))
+        return float(np.average(right, weights=as_weights(sample_weight, len(right))))
+
+    @cached_property
+    def estimators_(self) -> list[Self]:
+        """The machines as two-class estimators, whose ``support_`` counts the caller's rows."""
+        if len(self._fitted().machines) == 1:
+            raise AttributeError("estimators_ exists only with more than two classes")
+        return [self._alone(machine) for machine in self._predictor.machines]
+
+    def _alone(self, machine: Machine) -> Self:
+        whole, alone = self._predictor, object.__new__(type(self))
+        vars(alone).update(vars(self))
+        if machine.negative is None:
+            alone.classes_ = np.array([False, True])
+        else:
+            pair = np.searchsorted(whole.classes, [machine.negative, machine.positive])
+            alone.classes_ = self.classes_[pair]
+        predictor = replace(
+            whole,
+            target=(whole.target == machine.positive).astype(np.int64),
+            classes=np.arange(2),
+            machines=(replace(machine, positive=1, negative=0),),
+        )
+        alone._adopt(predictor, getattr(self, "feature_names_in_", None), machine.fit.iterations)
+        return alone
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, Tags, TargetTags
+
+        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
+
+
+class KernelSVM(Classifier):
+    """A soft-margin SVM whose every fit carries its duality gap.
 
     ``kernel`` is linear, poly ``(scale <x, z> + coef0)^degree``, rbf
-    ``exp(-|x - z|^2 / (2 sigma^2))`` or tanh ``tanh(scale <x, z> + coef0)``. ``C`` may be ``inf``,
-    for a hard margin. ``tol`` is the relative duality gap that counts as solved. With
-    ``warm_start`` a fit starts from the last one, also after rows were added, moved or removed.
+    ``exp(-|x - z|^2 / (2 sigma^2))`` or tanh ``tanh(scale <x, z> + coef0)``. ``gamma``, if given,
+    replaces ``sigma`` or ``scale``, as in scikit-learn. ``C`` may be ``inf``, for a hard margin.
+    ``tol`` is the relative duality gap that counts as solved. With ``warm_start`` a fit starts
+    from the last one, also after rows were added, moved or removed. ``class_weight`` is
+    "balanced" or a dict. More than two classes are fitted one against one, "ovo", or one against
+    the rest, "ovr".
     """
 
     __module__ = "svm_core"  # the name that pickles hold
-
-    classes_: NDArray[Any]
-    n_features_in_: int
-    _fit: Fit
+    _formulation = CSVC
 
     def __init__(
         self,
@@ -42,161 +112,57 @@ class KernelSVM:
         coef0: float = 1.0,
         tol: float = TOLERANCE,
         warm_start: bool = False,
+        *,
+        gamma: float | str | None = None,
+        class_weight: Mapping[Any, float] | str | None = None,
+        multi_class: str = "ovo",
     ) -> None:
-        self.kernel = kernel
-        self.C = C
-        self.sigma = sigma
-        self.degree = degree
-        self.scale = scale
-        self.coef0 = coef0
-        self.tol = tol
-        self.warm_start = warm_start
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        kernel = make_kernel(
-            self.kernel, sigma=self.sigma, degree=self.degree, scale=self.scale, coef0=self.coef0
-        )
-        C = check_parameter("C", self.C)
-        if not (isinstance(self.tol, Real) and 0 < self.tol < 1):
-            raise InputError(f"tol must be a number between 0 and 1, not {self.tol!r}")
-        points = as_points(X)
-        classes, signs = as_signs(as_labels(y, len(points)))
-        start: Fit | None = getattr(self, "_fit", None) if self.warm_start else None
-        self._fit = fit = solve(points, signs, kernel, C, start, float(self.tol))
-        self.classes_ = classes
-        self.n_features_in_ = points.shape[1]
-        self.alpha_ = fit.alpha.copy()
-        self.support_ = fit.support.copy()
-        self.intercept_ = fit.intercept
-        self.gap_ = fit.gap
-        self.converged_ = fit.converged
-        self.n_iter_ = max(1, fit.iterations)  # a start that is already optimal was checked once
-        if not fit.converged:
-            warnings.warn(fit.message, _sklearn("ConvergenceWarning", UserWarning), stacklevel=2)
-        return self
-
-    @property
-    def coef_(self) -> Floats:
-        """w, for the linear kernel."""
-        fit = self._fitted()
-        if not isinstance(fit.kernel, Linear) or fit.weights is None:
-            raise AttributeError("coef_ exists only for the linear kernel")
-        return fit.weights.copy()
-
-    def decision_function(self, X: ArrayLike) -> Floats:
-        fit, points = self._fitted(), as_points(X)
-        if points.shape[1] != self.n_features_in_:
-            raise InputError(
-                f"X has {points.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input"
-            )
-        return fit.decision(points)
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        positive = self.decision_function(X) >= 0
-        return self.classes_.take(positive.astype(int))
-
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """The share of rows predicted correctly."""
-        predicted = self.predict(X)
-        return float(np.mean(predicted == as_labels(y, len(predicted))))
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
-
-    def set_params(self, **params: Any) -> Self:
-        known = self.get_params()
-        for name, value in params.items():
-            if name not in known:
-                raise InputError(f"Invalid parameter {name!r}; choose from {', '.join(known)}")
-            setattr(self, name, value)
-        return self
-
-    def __repr__(self) -> str:
-        defaults = KernelSVM().get_params()
-        changed = {k: v for k, v in self.get_params().items() if repr(v) != repr(defaults.get(k))}
-        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in changed.items())})"
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | ({"_fit": to_record(self._fit)} if hasattr(self, "_fit") else {})
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if saved := state.get("_fit"):
-            record = to_record(saved) if isinstance(saved, ReleasedFit) else saved
-            self._fit = from_record(record, self.converged_)
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, Tags, TargetTags
-
-        binary = ClassifierTags(multi_class=False)
-        return Tags("classifier", TargetTags(required=True), classifier_tags=binary)
-
-    def _fitted(self) -> Fit:
-        if not hasattr(self, "_fit"):
-            raise _sklearn("NotFittedError", _NotFitted)("This KernelSVM is not fitted: call fit")
-        return self._fit
+        self.kernel, self.C, self.sigma, self.degree = kernel, C, sigma, degree
+        self.scale, self.coef0, self.tol, self.warm_start = scale, coef0, tol, warm_start
+        self.gamma, self.class_weight, self.multi_class = gamma, class_weight, multi_class
 
 
-class _NotFitted(ValueError, AttributeError):
-    pass
+class NuSVM(Classifier):
+    """The ν-SVM: at most a share ``nu`` of the points violate the margin, and at least that share
+    are support vectors. The other parameters are KernelSVM's.
+    """
+
+    __module__ = "svm_core"
+    _formulation = NuSVC
+
+    def __init__(
+        self,
+        nu: float = 0.5,
+        *,
+        kernel: str = "rbf",
+        sigma: float = 1.0,
+        degree: int = 3,
+        scale: float = 1.0,
+        coef0: float = 1.0,
+        tol: float = TOLERANCE,
+        warm_start: bool = False,
+        gamma: float | str | None = None,
+        class_weight: Mapping[Any, float] | str | None = None,
+        multi_class: str = "ovo",
+    ) -> None:
+        self.nu, self.kernel, self.sigma, self.degree = nu, kernel, sigma, degree
+        self.scale, self.coef0, self.tol, self.warm_start = scale, coef0, tol, warm_start
+        self.gamma, self.class_weight, self.multi_class = gamma, class_weight, multi_class
 
 
-def _sklearn(name: str, fallback: type) -> Any:
-    """scikit-learn's exception of that name, if the caller has loaded it and so may catch it."""
-    return getattr(sys.modules.get("sklearn.exceptions"), name, fallback)
-
-
-# scikit-learn's estimator checks look for certain phrases in the messages below.
-
-
-def as_points(X: ArrayLike) -> Floats:
-    if hasattr(X, "toarray"):
-        raise InputError("sparse X is not supported: pass X.toarray()")
-    given = np.asarray(X)
-    if given.dtype.kind == "c":
-        raise InputError("Complex data not supported")
-    points = np.array(given, dtype=float, order="C")  # a copy, since the fit keeps it
-    if points.ndim != 2:
-        raise InputError(f"X has {points.ndim} dimension(s). Reshape your data to (rows, features)")
-    if points.size == 0:
-        what = "feature(s)" if len(points) else "sample(s)"
-        raise InputError(f"X has 0 {what} (shape={points.shape}) while a minimum of 1 is required.")
-    if not np.isfinite(points).all():
-        row, column = np.argwhere(~np.isfinite(points))[0]
-        raise InputError(f"X contains NaN or infinity, first at X[{row}, {column}]")
-    return points
-
-
-def as_labels(y: ArrayLike | None, count: int) -> NDArray[Any]:
-    if y is None:
-        raise InputError("KernelSVM requires y to be passed, but the target y is None")
-    labels = np.asarray(y)
-    if labels.ndim == 2 and labels.shape[1] == 1:
-        message = "A column-vector y was passed when a 1d array was expected"
-        warnings.warn(message, _sklearn("DataConversionWarning", UserWarning), stacklevel=3)
-        labels = labels[:, 0]
-    if labels.shape != (count,):
-        raise InputError(f"X has {count} rows, but y has shape {labels.shape}: lengths must match")
-    return labels
-
-
-def as_signs(labels: NDArray[Any]) -> tuple[NDArray[Any], Floats]:
-    """The two classes, sorted, and +1 where a row has the second."""
-    try:
-        first = labels == labels[0]
-        pair = labels[[0, first.argmin()]]
-        # Sorting all the labels would take as long as a warm fit.
-        binary = np.count_nonzero(first) + np.count_nonzero(labels == pair[1]) == len(labels)
-        classes = np.sort(pair) if binary else np.unique(labels)
-        if labels.dtype.kind in "fO" and any(c != c or c == np.inf for c in classes.tolist()):
-            raise InputError("y contains NaN or infinity")
-    except TypeError as error:
-        raise InputError("y has missing labels, or labels of mixed types") from error
-    if len(classes) == 1:
-        raise InputError(f"y has only one class, {classes[0]}; an SVM needs two")
-    if len(classes) > 2:
-        continuous = labels.dtype.kind == "f" and np.any(classes % 1)
-        found = "is continuous" if continuous else f"has {len(classes)} classes"
-        raise InputError(f"Only binary classification is supported. y {found}")
-    return classes, np.where(labels == classes[1], 1.0, -1.0)
+def _by_index(class_weight: Any, classes: list[Any]) -> ClassWeight:
+    if class_weight is None:
+        return None
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        return "balanced"
+    if not isinstance(class_weight, Mapping):
+        raise InputError(f'class_weight must be "balanced" or a dict, not {class_weight!r:.40}')
+    unknown = [label for label in class_weight if label not in classes]
+    # If it covers every class of y, the others are no slip: a fold may just lack them.
+    if unknown and any(label not in class_weight for label in classes):
+        raise InputError(f"class_weight names {unknown[0]!r:.40}, which is not a class of y")
+    weights = [class_weight.get(label, 1.0) for label in classes]
+    for label, weight in zip(classes, weights, strict=True):
+        if not (isinstance(weight, Real) and 0 <= float(weight) < math.inf):
+            raise InputError(f"class_weight of {label!r:.40} must be 0 or more, not {weight!r:.40}")
+    return tuple(map(float, weights))

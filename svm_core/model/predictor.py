@@ -145,7 +145,8 @@ class Predictor:
         return np.array([machine.fit.decision(Z) for machine in self.machines]).T
 
     def _predict_scaled(self, Z: Floats) -> Ints | Floats:
-        return np.concatenate([self.tally(self._decisions_scaled(c))[0] for c in self._chunks(Z)])
+        parts = [self.tally(self._decisions_scaled(chunk))[0] for chunk in self._chunks(Z)]
+        return np.asarray(np.concatenate(parts))
 
 
 def train(

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from svm_core.arrays import Floats
 from svm_core.engine.editor import Course
 from svm_core.errors import InputError
-from svm_core.estimators.classifier import KernelSVM, as_labels, as_points, as_signs
+from svm_core.estimators.classifier import KernelSVM
+from svm_core.estimators.inputs import as_classes, as_labels, as_points
 from svm_core.scene import edits
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import solver_points
@@ -32,7 +33,10 @@ class Lab:
             points = as_points(X)
             if points.shape[1] != 2:
                 raise InputError(f"The canvas shows two columns, and X has {points.shape[1]}.")
-            self._classes, signs = as_signs(as_labels(y, len(points)))
+            self._classes, labels = as_classes(as_labels(y, len(points)))
+            if len(self._classes) > 2:
+                raise InputError(f"The canvas shows two classes, and y has {len(self._classes)}.")
+            signs = 2.0 * labels - 1
             axes = tuple(str(name) for name in getattr(X, "columns", Scene.axis_names))
             scene = edits.with_data(Scene(), points, signs, axes, tuple(map(str, self._classes)))
             course = replace(course, first_scene=scene)

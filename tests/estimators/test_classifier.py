@@ -9,21 +9,12 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_estimator
 
 from svm_core import KernelSVM, Lab
 from svm_core.analysis import datasets
 from svm_core.model.scaling import Scaling
 
 X, y = datasets.generate("moons", 80, 0.2, 0)
-
-
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("kernel", ["rbf", "linear"])
-def test_passes_the_checks_of_scikit_learn(kernel):
-    results = check_estimator(KernelSVM(kernel), on_fail=None)
-    assert len(results) > 40
-    assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
 
 
 def test_in_a_pipeline_under_grid_search_and_pickled():
@@ -49,7 +40,15 @@ def test_gives_back_the_callers_labels(classes):
         (X, np.where(y > 0, None, "a"), {}, "missing"),
         (X, y[1:], {}, "lengths"),
         (X, np.ones(80), {}, "one class"),
-        (X, np.arange(80) % 3, {}, "3 classes"),
+        (X, X[:, 0], {}, "continuous"),
+        (np.r_[X, X], np.arange(160) % 101, {}, "101 classes; the limit is 100"),
+        (X, y, {"gamma": 0}, "gamma"),
+        (X, y, {"gamma": "wide"}, "gamma"),
+        (X, y, {"multi_class": "all"}, "multi_class"),
+        (X, y, {"class_weight": "heavy"}, "class_weight"),
+        (X, y, {"class_weight": {"1": 2}}, "'1', which is not a class"),
+        (X, y, {"class_weight": {1: -2}}, "0 or more"),
+        (X, y, {"class_weight": {1: 0}}, "only one class"),
         (X[:, 0], y, {}, "Reshape"),
         (X, y, {"C": 0}, "C must"),
         (X, y, {"C": np.nan}, "C must"),

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 
-from svm_core import KernelSVM
+from svm_core import KernelSVM, KernelSVR, NuSVM, OneClassSVM
 
 GOLDEN = Path(__file__).parent / "golden" / "release-0.1"
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
@@ -63,3 +64,7 @@ def test_a_pickle_holds_plain_arrays_and_public_names_only(golden):
     fresh = KernelSVM("poly", C=np.float64(2)).fit(golden["X"], golden["y"])
     for model in (fresh, golden["models"]["rbf"], golden["unfitted"]):
         assert named_in(pickle.dumps(model, protocol=2)) == {"svm_core KernelSVM"}
+    for kind in (KernelSVM, NuSVM, KernelSVR, OneClassSVM):
+        model = kind().fit(pd.DataFrame(golden["X"], columns=["a", "b"]), np.arange(30) % 3)
+        getattr(model, "estimators_", model.dual_coef_)  # what is cached stays out
+        assert named_in(pickle.dumps(model, protocol=2)) == {f"svm_core {kind.__name__}"}
