@@ -166,7 +166,7 @@ class Export(Command):
 class Act(Command):
     """A press of a view's button, or a click on its chart."""
 
-    op = "act"
+    op, merges = "act", True
     view: Annotated[str, one_of(VIEWS, "view")]
     action: Name
     value: Option = None

@@ -61,6 +61,7 @@ class Chart(Block):
     # For a matrix over points: the scene row of each unit cell along either axis, from 0.
     cells: Ints | None = None
     stale: bool = False
+    dragged: bool = False  # the action follows the pointer for as long as it is down
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,22 @@ class Buttons(Block):
     """A row of buttons. Each calls the view's `act` with its action."""
 
     actions: Sequence[tuple[str, str]]  # action, text
+
+
+@dataclass(frozen=True)
+class Field(Block):
+    """A line to type in. The view's `act` gets the option's name and the text, and checks it."""
+
+    option: str
+    label: str
+    value: str
+
+
+@dataclass(frozen=True)
+class TestFileButton(Block):
+    """Lets the visitor pick a file of test points."""
+
+    label: str
 
 
 def figure(value: float, digits: int = 4) -> str:

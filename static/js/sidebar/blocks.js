@@ -1,6 +1,6 @@
 // The kinds of block in svm_core/render/blocks.py. Each makes an element and a function to update it.
 import { chart } from "#js/sidebar/chart.js";
-import { h, setAttribute, setText, whenChanged } from "#js/dom.js";
+import { h, setAttribute, setField, setText, whenChanged } from "#js/dom.js";
 import { typeset } from "#js/sidebar/maths.js";
 import { slider } from "#js/controls/slider.js";
 
@@ -158,6 +158,32 @@ const KINDS = {
       if (list.selectedIndex !== index) list.selectedIndex = index;
     };
     return { element: h("label", { class: "select" }, text, list), update };
+  },
+  Field({ store }, { option }, target) {
+    const text = h("span");
+    const input = h("input", {
+      type: "text",
+      maxlength: 200,
+      autocomplete: "off",
+      oninput: () => (input.dataset.typing = "yes"),
+      onblur: () => delete input.dataset.typing,
+      onchange() {
+        delete input.dataset.typing;
+        store.send(target.act(option, input.value));
+      },
+    });
+    function update({ label, value }) {
+      setText(text, label);
+      setField(input, value);
+    }
+    return { element: h("label", { class: "select" }, text, input), update };
+  },
+  TestFileButton({ store }) {
+    const button = h("button", { onclick: () => store.emit("pick-file", { test: true }) });
+    return {
+      element: h("div", { class: "buttons" }, button),
+      update: ({ label }) => setText(button, label),
+    };
   },
   Buttons({ store }, _, target) {
     const element = h("div", { class: "buttons" });

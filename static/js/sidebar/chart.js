@@ -35,8 +35,22 @@ export function chart({ store, spec }, first, target) {
   area.addEventListener("pointerleave", () => store.setLocal({ hover: null }));
   area.addEventListener("click", (event) => {
     const pixel = plot.pixelOf(event);
-    if (block.action && plot.frame.contains(...pixel))
+    if (block.action && !block.dragged && plot.frame.contains(...pixel))
       store.send(target.act(block.action, plot.toData(pixel)));
+  });
+
+  let drag = null;
+  const follow = (event) => drag?.send(target.act(block.action, plot.toData(plot.pixelOf(event))));
+  area.addEventListener("pointerdown", (event) => {
+    if (!block.dragged || event.button) return;
+    area.setPointerCapture(event.pointerId);
+    drag = store.gesture();
+    follow(event);
+  });
+  area.addEventListener("pointermove", follow);
+  area.addEventListener("lostpointercapture", () => {
+    drag?.end();
+    drag = null;
   });
 
   // The keyboard's way to click: arrows move a cursor, and Enter takes its place.
@@ -72,6 +86,7 @@ export function chart({ store, spec }, first, target) {
     setText(title, block.title);
     setAttribute(area, "aria-label", block.title);
     area.style.height = `${block.height}px`;
+    area.style.touchAction = block.dragged ? "none" : "";
     if (block.action) setAttribute(area, "tabindex", 0);
     else area.removeAttribute("tabindex");
     plot.setLabels([block.x.label, block.y.label]);
