@@ -5,11 +5,11 @@ from sklearn.datasets import make_blobs
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from svm_core.model.formulations import CSVC, SVR, NuSVC
 
 from svm_core.analysis.validation import cross_validate
 from svm_core.errors import InputError
 from svm_core.model import sampling
+from svm_core.model.formulations import CSVC, SVR, NuSVC
 from svm_core.model.kernels import RBF, Linear
 from svm_core.model.predictor import Spec
 

@@ -5,11 +5,11 @@ import pytest
 from sklearn.datasets import make_blobs
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from svm_core.model.formulations import CSVC, SVR, NuSVC, OneClass
 
 from svm_core.errors import InputError
 from svm_core.model import predictor as training
 from svm_core.model.fit import Outcome
+from svm_core.model.formulations import CSVC, SVR, NuSVC, OneClass
 from svm_core.model.kernels import RBF, Linear
 from svm_core.model.predictor import Spec, train, train_steps
 
