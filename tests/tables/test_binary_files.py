@@ -50,7 +50,7 @@ def test_a_stored_number_is_unmoved_by_decimal_commas_in_text():
 BAD_SHEETS = {
     "unpacks to more than": lambda: b" " * MAX_UNPACKED_BYTES,
     "more than 1,000,000 cells": lambda: sheet_of("<c/>" * 2_000_000),
-    "spans more than": lambda: sheet_of('<row><c r="XFD1"/></row>' * 400),
+    "spans more than": lambda: sheet_of('<row r="400"><c r="XFD400"><v>1</v></c></row>'),
     "XML entities": lambda: '<!DOCTYPE a [<!ENTITY b "c">]>' + sheet_of(""),
     "damaged workbook": lambda: "<worksheet",
 }
@@ -94,10 +94,20 @@ def test_an_unknown_matlab_data_type_does_not_crash_the_caller():
         read_tables(bytes(data))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory limit")
+@pytest.mark.parametrize("corner", ["AZ1048576", "XFD1048576"])
+def test_cells_in_opposite_corners_do_not_exhaust_the_callers_memory(corner):
+    corners = f'<row><c r="A1"><v>1</v></c></row><row><c r="{corner}"><v>1</v></c></row>'
+    with pytest.raises(InputError, match="spans more than"):
+        read_tables(with_sheet(sheet_of(corners)))
+
+
 def test_missing_packages_name_the_extra(monkeypatch):
     files = samples.workbook(), samples.matlab()
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
     monkeypatch.setitem(sys.modules, "scipy", None)
     for data in files:
-        with pytest.raises(InputError, match=r"files extra, or pip install (openpyxl|scipy)"):
+        with pytest.raises(
+            InputError, match=r"files extra, or pip install (python-calamine|scipy)"
+        ):
             read_tables(data)

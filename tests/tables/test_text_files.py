@@ -153,10 +153,10 @@ def test_bad_files_name_the_cause(message):
         read_points(BAD_FILES[message])
 
 
-def test_text_needs_neither_scipy_nor_openpyxl():
+def test_text_needs_neither_scipy_nor_calamine():
     files = [samples.delimited(), samples.libsvm(), samples.arff()]
     script = (
-        "import sys; sys.modules.update(scipy=None, openpyxl=None)\n"
+        "import sys; sys.modules.update(scipy=None, python_calamine=None)\n"
         "from svm_core import read_points\n"
         f"print([len(read_points(data).y) for data in {files!r}])"
     )

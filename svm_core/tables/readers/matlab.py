@@ -1,12 +1,8 @@
 """MATLAB files up to v7, read by SciPy in a process of its own."""
 
 import io
-import os
 import struct
-import subprocess
-import sys
 import zlib
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -15,13 +11,13 @@ from numpy.typing import NDArray
 from svm_core.errors import InputError
 from svm_core.tables.limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_unpacked
 from svm_core.tables.readers import matlab_child
+from svm_core.tables.readers.child import require, run_script
 from svm_core.tables.readers.variables import table_of_variables
 from svm_core.tables.table import Table
 
 _HEADER_BYTES = 128
 _BYTE_ORDERS = {b"\x00\x01IM": "<", b"\x01\x00MI": ">"}
 _COMPRESSED = 15
-_TIMEOUT_SECONDS = 60
 _DAMAGED = "The MATLAB file is damaged."
 
 
@@ -63,19 +59,8 @@ def _check_unpacked_size(data: bytes, order: str) -> None:
 
 
 def _load(data: bytes) -> dict[str, NDArray[Any]]:
-    if find_spec("scipy") is None:
-        raise InputError("MATLAB files need SciPy: install the files extra, or pip install scipy.")
-    try:
-        child = subprocess.run(
-            [sys.executable, "-P", matlab_child.__file__, str(MAX_CELLS)],
-            input=data,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-            # Each BLAS thread would reserve a share of the child's limited memory.
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-        )
-    except subprocess.TimeoutExpired:
-        raise InputError(f"The MATLAB file takes over {_TIMEOUT_SECONDS} s to read.") from None
+    require("scipy", "scipy", "MATLAB files")
+    child = run_script("matlab_child.py", data, "MATLAB file")
     if child.returncode == matlab_child.EXIT_TOO_LARGE:
         raise InputError(f"The MATLAB file has more than {MAX_CELLS:,} cells.")
     if child.returncode:

@@ -12,17 +12,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-MEMORY_BYTES = 2**30
 EXIT_TOO_LARGE = 3
 
 
-def main(max_cells: int) -> None:
+def main(max_cells: int, memory_bytes: int) -> None:
     from scipy.io import loadmat
 
     with suppress(ImportError, ValueError, OSError):  # Not every system has this limit.
         import resource
 
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+        resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
     arrays: dict[str, Any] = {}
     cells = 0
     for variable, content in loadmat(io.BytesIO(sys.stdin.buffer.read())).items():
@@ -52,4 +51,4 @@ def _arrays(name: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(*map(int, sys.argv[1:]))
