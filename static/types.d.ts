@@ -31,3 +31,22 @@ interface App {
 
 /** js/page.js, a plain script. */
 declare function startPage(element: HTMLElement, bundleAddress: string): Promise<void>;
+
+/** A glyph as plain data: see svm_core/render/marks.py. */
+interface Mark {
+  glyph: string;
+  data: Record<string, any>;
+  style: Record<string, any>;
+  label?: string | null;
+  points?: any;
+  handle?: string | null;
+  /** The switch in the legend that hides it: the scene option `layers.<layer>`. */
+  layer?: string;
+}
+
+/** Factors on the widths of lines, and on the sizes of markers and of text. */
+interface Emphasis {
+  line: number;
+  marker: number;
+  text: number;
+}

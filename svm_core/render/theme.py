@@ -1,11 +1,55 @@
 """Colours and shapes. The page gets them from here too."""
 
-GREEN, PINK = "#0b8f6a", "#e0408a"
+from dataclasses import dataclass
+
 INK, MUTED, FAINT = "#1c2433", "#667085", "#c9cfda"
-# For what views add to the picture, so that it is never taken for a class.
+# For what views add to the picture.
 BLUE, AMBER, VIOLET = "#2563eb", "#d97706", "#7c3aed"
 ALARM = "#d92d20"
+NO_CLASS = "#ffffff"  # the plane where votes tie, or where rounding decides
 
+
+@dataclass(frozen=True)
+class ClassStyle:
+    name: str
+    color: str
+    tint: str  # of its region
+    marker: str
+    scale: float  # of the marker's size, so that all shapes look equally large
+    edge: str = "#ffffff"  # round the marker
+
+
+# No two share a lightness, which is what keeps them apart in grey and without a kind of cone.
+CLASSES = (
+    ClassStyle("Pink", "#fa4695", "#fed9e8", "diamond", 1.45),
+    ClassStyle("Green", "#007641", "#a8d6bd", "circle", 1.0),
+    ClassStyle("Blue", "#0078ee", "#9fc3f4", "square", 0.9),
+    ClassStyle("Orange", "#eaa12f", "#ffcfa0", "triangle", 1.35, edge=INK),
+    ClassStyle("Purple", "#6c28ae", "#b99dca", "inverted_triangle", 1.35),
+    ClassStyle("Yellow", "#f8e000", "#fff5cc", "star", 1.55, edge=INK),
+    ClassStyle("Brown", "#642d01", "#d1ab9b", "plus", 1.2),
+    ClassStyle("Sky", "#5ed8ef", "#c4f3ff", "hourglass", 1.0, edge=INK),
+)
+PINK, GREEN = CLASSES[0].color, CLASSES[1].color
+# By label, for what shows the two sides of one machine.
 CLASS_COLORS = {1: GREEN, -1: PINK}
-CLASS_MARKERS = {1: "circle", -1: "diamond"}
-MARKER_SCALES = {"circle": 1.0, "diamond": 1.45}  # so that the shapes look equally large
+CLASS_MARKERS = {1: CLASSES[1].marker, -1: CLASSES[0].marker}
+MARKER_SCALES = {style.marker: style.scale for style in CLASSES}
+
+
+@dataclass(frozen=True)
+class Stroke:
+    label: str
+    color: str
+    width: float
+    dash: tuple[float, ...] = ()
+
+
+STROKES = {
+    "boundary": Stroke("Boundary", INK, 3),
+    "margins": Stroke("Margins", INK, 1.5, dash=(7, 6)),
+    "free": Stroke("Free SV", INK, 2.5),
+    "bound": Stroke("Bound SV", AMBER, 1.5),
+    "errors": Stroke("Misclassified", ALARM, 2),
+    "ghost": Stroke("Pinned", VIOLET, 2.5, dash=(2, 5)),
+}
