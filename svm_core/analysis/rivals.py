@@ -8,6 +8,7 @@ import numpy as np
 from svm_core.analysis.coordinate import penalised_steps
 from svm_core.arrays import Floats, Ints
 from svm_core.model.kernels import RBF, Kernel, Linear
+from svm_core.model.rounding import without_noise
 from svm_core.model.sampling import stable_order
 from svm_core.model.scaling import Scaling
 from svm_core.model.training import solve_steps
@@ -29,7 +30,8 @@ class Rival:
     features: FeatureMap | None = None  # None: x itself, so the boundary is straight
 
     def decision(self, Z: Floats) -> Floats:
-        return (self.features(Z) if self.features else Z) @ self.weights + self.intercept
+        features = self.features(Z) if self.features else Z
+        return without_noise(features @ self.weights + self.intercept)
 
 
 def _design(X: Floats) -> tuple[Floats, Scaling]:

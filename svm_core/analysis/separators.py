@@ -8,6 +8,7 @@ import numpy as np
 from svm_core.analysis.lines import Line
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import predict
+from svm_core.model.rounding import without_noise
 
 MAX_STEPS = 100
 
@@ -22,7 +23,7 @@ class Trial:
 
     @classmethod
     def of(cls, line: Line, X: Floats, y: Floats) -> "Trial":
-        values = line.values(X)
+        values = without_noise(line.values(X))
         return cls(line, y * values / line.norm, np.flatnonzero(predict(values) != y))
 
     @classmethod

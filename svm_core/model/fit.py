@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
+from svm_core.model import rounding
 from svm_core.model.formulations import Formulation
 from svm_core.model.kernels import Kernel
 from svm_core.model.outcomes import Cure, cures_for, explain
@@ -16,7 +17,6 @@ from svm_core.solver.program import Solution
 
 IDLE, FREE, BOUND = range(3)
 STATUS_NAMES = ("idle", "free", "bound")
-KNIFE_EDGE = 1e-12  # a smaller |f| is rounding: it counts as 0, which predicts +1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -96,18 +96,35 @@ class Fit(Solution):
         """r = 1/‖w‖, in the kernel's feature space."""
         return self.norm_squared**-0.5 if self.norm_squared > 0 else math.inf
 
+    @cached_property
+    def flat(self) -> bool:
+        """Whether w = 0, as far as the solver can tell, so that f is the same everywhere."""
+        return rounding.is_flat(self, free=self.status == FREE)
+
+    @property
+    def constant(self) -> float:
+        """f, if it is flat."""
+        value = float(self.values[self.sample_weight > 0].mean())
+        is_noise = self.formulation.task != "regression" and abs(value) < rounding.FAINT
+        return 0.0 if is_noise else value
+
     def decision(self, Z: Floats) -> Floats:
-        """f at each row of Z."""
-        values = np.full(len(Z), self.intercept)
-        if self.weights is not None:
-            if self.weights.any():  # with no boundary, the features may well overflow
-                values += self.weights @ self.kernel.feature_map(Z)
-        else:
-            support = self.support
+        """f at each row of Z. However small, it has its true sign, or is 0 if that is rounding."""
+        support, values = self.support, np.full(len(Z), self.intercept)
+        if len(support) == 0:  # with no boundary, the features may well overflow
+            return values
+        if self.weights is None:
             values += expansion(self.kernel, Z, self.X[support], self.coefficients[support])
-        values[np.abs(values) < KNIFE_EDGE] = 0.0
+        elif self.flat:
+            return np.full(len(Z), self.constant)
+        else:
+            values += self.weights @ self.kernel.feature_map(Z)
+        faint = np.abs(values) < rounding.FAINT * min(1.0, self.alpha.sum())
+        if faint.any():
+            values[faint] = rounding.faint_decision(self, Z[faint])
         return values
 
 
 def predict(values: Floats) -> Floats:
-    return np.where(values > -KNIFE_EDGE, 1.0, -1.0)
+    """f = 0 predicts +1."""
+    return np.where(values >= 0, 1.0, -1.0)

@@ -9,6 +9,7 @@ from svm_core.arrays import Floats
 from svm_core.model.fit import Fit, Outcome
 from svm_core.model.formulations import Formulation
 from svm_core.model.kernels import Kernel
+from svm_core.model.rounding import FAINT
 from svm_core.solver.problem import Problem
 from svm_core.solver.program import Solution
 
@@ -33,6 +34,11 @@ class Task:
             left_out = self.sample_weight == 0
             with np.errstate(all="ignore"):
                 fit.values[left_out] = fit.decision(self.X[left_out])
+        if fit.converged and self.formulation.task == "classes":
+            # The solver's running sums are too coarse to give the sign of a faint f.
+            faint = np.abs(fit.values) < FAINT
+            if faint.any():
+                fit.values[faint] = fit.decision(self.X[faint])
         return fit
 
     def without_boundary(self, outcome: Outcome, iterations: int = 0) -> Fit:
