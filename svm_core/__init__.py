@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from svm_core.estimators.novelty import OneClassSVM
     from svm_core.estimators.regressor import KernelSVR
     from svm_core.server.notebook import Lab
-    from svm_core.tables import read_points
+    from svm_core.tables import read_dataset, read_points
 
-__all__ = ["KernelSVM", "KernelSVR", "Lab", "NuSVM", "OneClassSVM", "read_points"]
+__all__ = ["KernelSVM", "KernelSVR", "Lab", "NuSVM", "OneClassSVM", "read_dataset", "read_points"]
 
 _HOMES = {
     "KernelSVM": "estimators.classifier",
@@ -19,6 +19,7 @@ _HOMES = {
     "KernelSVR": "estimators.regressor",
     "OneClassSVM": "estimators.novelty",
     "Lab": "server.notebook",
+    "read_dataset": "tables",
     "read_points": "tables",
 }
 

@@ -10,8 +10,9 @@ import zipfile
 import numpy as np
 import pytest
 
+from svm_core import read_dataset, read_points
 from svm_core.errors import InputError
-from svm_core.tables import read_dataset, read_points, read_tables
+from svm_core.tables import read_tables
 from tests.tables.samples import TREE_ROWS, TREES, TREES_X, matlab, npz
 
 KINDS = ["ash"] * 3 + ["oak"] * 3
