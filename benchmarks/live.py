@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from svm_core.scene.saving import from_link
+from svm_core.scene.links import from_link
 from svm_core.scene.snapshot import solved
 from svm_core.server.assets import TABS
 from tests.chromium import find_chromium

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.startup import status_megabytes
-from svm_core.scene.saving import from_link
+from svm_core.scene.links import from_link
 from tests.serving import Server
 from tests.visitor import Visitor
 
@@ -42,7 +42,7 @@ async def edit(visitor, number, count):
         waits.append(time.perf_counter() - asked)
         expected.append(place)
         assert visitor.state["points"]["X"].tolist() == expected, "an edit was lost or crossed"
-    assert from_link(visitor.state["link"]).X.tolist() == expected
+    assert from_link(visitor.state["link"]).data.X.tolist() == expected
     return waits
 
 

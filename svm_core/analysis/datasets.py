@@ -11,7 +11,8 @@ Shape = Callable[[Floats, np.random.RandomState], Floats]
 
 EIGHT = [(3, 1, 1), (3, -1, 1), (6, 1, 1), (6, -1, 1)]
 EIGHT += [(1, 0, -1), (0, 1, -1), (0, -1, -1), (-1, 0, -1)]
-FIXED = {"eight": EIGHT, "nine": [*EIGHT, (4.5, 0, -1)]}
+LINE = [(x, 0, 1 if abs(x) <= 2 else -1) for x in range(-4, 5)]
+FIXED = {"eight": EIGHT, "nine": [*EIGHT, (4.5, 0, -1)], "line": LINE}
 
 
 def _polar(radius: Floats, angle: Floats) -> Floats:
@@ -41,6 +42,15 @@ def _spiral(y: Floats, random: np.random.RandomState) -> Floats:
     return _polar(2.6 * y * along, 3 * np.pi * along)
 
 
+def _three(labels: Floats, _: np.random.RandomState) -> Floats:
+    return _polar(np.full(len(labels), 1.4), np.pi / 2 + 2 * np.pi / 3 * labels)
+
+
+def _wave(y: Floats, random: np.random.RandomState) -> Floats:
+    across = random.uniform(-3.5, 3.5, len(y))
+    return np.column_stack([across, 1.4 * np.sin(1.3 * across) + 0.2 * across])
+
+
 # The shape, and the share of points that are positive.
 SHAPES: dict[str, tuple[Shape, float]] = {
     "blobs": (_blobs(3.2), 0.5),
@@ -50,6 +60,8 @@ SHAPES: dict[str, tuple[Shape, float]] = {
     "moons": (_moons, 0.5),
     "spiral": (_spiral, 0.5),
     "imbalanced": (_blobs(1.6), 0.06),
+    "three": (_three, 1 / 3),
+    "wave": (_wave, 1.0),
 }
 
 
@@ -61,4 +73,7 @@ def generate(name: str, count: int, noise: float, seed: int) -> tuple[Floats, Fl
     shape, share = SHAPES[name]
     random = np.random.RandomState(seed)  # NumPy promises that this stream never changes
     y = np.where(np.arange(count) < max(1, round(share * count)), 1.0, -1.0)
-    return np.round(shape(y, random) + random.normal(0, noise, (count, 2)), 4), y
+    if name == "three":  # its labels are class indices
+        y = np.floor(3 * np.arange(count) / count)
+    spread = [0.0, noise] if name == "wave" else noise  # regression's noise is in the target
+    return np.round(shape(y, random) + random.normal(0, spread, (count, 2)), 4), y

@@ -33,14 +33,15 @@ def logistic(t: Floats) -> Floats:
 class Objective:
     slack: Floats
     regulariser: float  # ½‖w‖²
-    error: float  # C Σξ
+    error: float  # C Σξ, each ξ times its point's weight
 
     @classmethod
     def of(cls, fit: Fit) -> "Objective":
         """Without the slack of rounding, which a large C would blow up."""
         slack = np.where(fit.slack > ON_MARGIN, fit.slack, 0.0)
-        total = float(slack.sum())
-        return cls(slack, fit.norm_squared / 2, fit.C * total if total else 0.0)
+        total = float(slack @ fit.sample_weight)
+        regulariser = 0.0 if is_flat(fit) else fit.norm_squared / 2
+        return cls(slack, regulariser, fit.C * total if total else 0.0)
 
     @property
     def total(self) -> float:
@@ -56,4 +57,4 @@ def margin_of(fit: Fit) -> float:
     """r = 1/‖w‖: infinite where w is 0, and NaN where the kernel gives w no length."""
     if is_flat(fit):
         return math.inf
-    return fit.margin if fit.norm_squared > 0 else math.nan
+    return fit.margin if fit.kernel.convex and fit.norm_squared > 0 else math.nan

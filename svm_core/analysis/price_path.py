@@ -7,8 +7,9 @@ import numpy as np
 
 from svm_core.analysis.losses import margin_of
 from svm_core.arrays import Floats
+from svm_core.model.formulations import CSVC
 from svm_core.model.kernels import PARAMETERS, Kernel
-from svm_core.model.training import solve_steps
+from svm_core.model.training import fit_steps
 
 PRICES = np.geomspace(PARAMETERS["C"].low, PARAMETERS["C"].high, 31)
 BUDGET = 3_000_000_000  # for each C, in the solver's units of work
@@ -23,7 +24,9 @@ class PricePath:
     finished: bool  # if C then falls short of PRICES, the next fit did not converge
 
 
-def price_path(X: Floats, y: Floats, kernel: Kernel) -> Iterator[PricePath | None]:
+def price_path(
+    X: Floats, y: Floats, kernel: Kernel, sample_weight: Floats | None = None
+) -> Iterator[PricePath | None]:
     """Solve at each of PRICES, from the solution before. None only marks a slice of work."""
     rows: list[tuple[float, float, int]] = []
 
@@ -33,7 +36,10 @@ def price_path(X: Floats, y: Floats, kernel: Kernel) -> Iterator[PricePath | Non
 
     start = None
     for C in PRICES.tolist():
-        for fit in solve_steps(X, y, kernel, C, start, budget=BUDGET):  # noqa: B007
+        steps = fit_steps(
+            CSVC(C), kernel, X, y, sample_weight=sample_weight, start=start, budget=BUDGET
+        )
+        for fit in steps:  # noqa: B007
             yield None
         if not fit.converged:
             break

@@ -4,14 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from svm_core.engine import importing
 from svm_core.engine.fitter import Fitter
-from svm_core.engine.importing import Import
-from svm_core.errors import InputError
-from svm_core.scene import edits, saving
+from svm_core.engine.importing import File, Files
+from svm_core.scene import saving
 from svm_core.scene.history import History
 from svm_core.scene.lessons import Lesson
+from svm_core.scene.links import LinkReader
+from svm_core.scene.presets import preset_scene
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
+from svm_core.views import TABS
 
 
 @dataclass(frozen=True)
@@ -19,14 +22,15 @@ class Course:
     """What a server offers every visitor."""
 
     lessons: Mapping[str, Lesson] = field(default_factory=dict)
-    first_scene: Scene = field(default_factory=lambda: saving.from_link(""))
-    first_import: Import | None = None
+    first_scene: Scene = field(default_factory=lambda: preset_scene({"name": "eight"}))
+    file: File | None = None
 
     def with_file(self, name: str, data: bytes) -> "Course":
         if saving.is_scene_file(data):
             return replace(self, first_scene=saving.from_json(data))
-        imported = Import.read(name, data)
-        return replace(self, first_scene=imported.onto(self.first_scene), first_import=imported)
+        file, scene = File.read(name, data), self.first_scene
+        loaded = importing.load(scene, file, importing.first_choice(scene))
+        return replace(self, first_scene=loaded, file=file)
 
 
 class Editor:
@@ -34,9 +38,10 @@ class Editor:
 
     def __init__(self, course: Course) -> None:
         self.course = course
+        self.links = LinkReader(course.first_scene, course.lessons, TABS)
         self.history = History(course.first_scene)
         self.fitter = Fitter()
-        self.imported: Import | None = None
+        self.files = Files(course.file)
         self.upload = bytearray()
         self.pixels = Snapshot.pixels
         self.events: dict[str, Any] = {}  # they go out with the next answer
@@ -45,23 +50,11 @@ class Editor:
     def scene(self) -> Scene:
         return self.history.scene
 
-    def snapshot(self) -> Snapshot:
-        return replace(self.fitter.follow(self.scene), pixels=self.pixels)
+    def snapshot(self, scene: Scene | None = None) -> Snapshot:
+        return self.fitter.follow(scene or self.scene, self.pixels)
 
-    def lesson(self, slug: str) -> Lesson:
-        lessons = self.course.lessons
-        if slug not in lessons:
-            raise InputError(f"There is no lesson {slug!r:.40}; choose from {', '.join(lessons)}.")
-        return lessons[slug]
-
-    def from_link(self, link: str) -> Scene:
-        fields = saving.link_fields(link)
-        if "lesson" in fields:
-            return self.lesson(fields["lesson"]).scene(0)
-        scene = saving.from_link(link) if link else self.course.first_scene
-        return edits.apply(scene, {"op": "view", "view": fields.get("view", scene.view)})
-
-    def load(self, imported: Import) -> Scene:
-        scene = imported.onto(self.scene)  # first, since it may be refused
-        self.imported = imported
-        return scene
+    def open_link(self, link: str) -> Scene:
+        opened = self.links.open(link)
+        if opened.faults:
+            self.events["error"] = " ".join(opened.faults)
+        return opened.scene

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.engine import protocol
+from svm_core.engine import chooser, protocol
 from svm_core.engine.editor import Course, Editor
 from svm_core.engine.fitter import Fitter
 from svm_core.engine.view_runner import ViewRunner
@@ -85,7 +85,7 @@ class Engine:
         scene, sections = snapshot.scene, {}
         # A hidden view has no runner, so it computes and keeps nothing.
         slugs = {
-            "view": "" if editor.imported or scene.view == "compare" else scene.view,
+            "view": "" if chooser.is_open(scene) or scene.view == "compare" else scene.view,
             "compare": "compare",
         }
         self._runners = {
@@ -104,20 +104,23 @@ class Engine:
             "scene": {
                 "settings": vars(scene.settings),
                 "recipe": scene.recipe and asdict(scene.recipe),
-                "names": {"axes": scene.axis_names, "classes": scene.class_names},
+                "names": {
+                    "axes": [scene.data.column_names[n] for n in scene.axes],
+                    "classes": scene.data.class_names,
+                },
                 "window": scene.window,
                 "equal_axes": scene.equal_axes,
                 "view": scene.view,
                 "can": {"undo": bool(editor.history.done), "redo": bool(editor.history.undone)},
             },
             "points": {
-                "X": scene.X,
-                "y": scene.y.astype(np.int8),
+                "X": np.ascontiguousarray(snapshot.places),
+                "y": np.where(scene.data.labels > 0, 1, -1).astype(np.int8),
                 "size": picture.point_size(snapshot),
             },
             "status": picture.read_out(snapshot, drawings["view"].shown),
             "lesson": lesson and lesson_card(lesson, snapshot, numbers),
-            "file": editor.imported and editor.imported.blocks(),
+            "file": chooser.blocks(scene, editor.files) if chooser.is_open(scene) else None,
             **self._picture(snapshot, drawings["view"].shown or snapshot.fit),
         }
         sections.update((name, encode_section(name, value)) for name, value in plain.items())

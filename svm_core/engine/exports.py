@@ -11,7 +11,7 @@ from svm_core.tables import points_csv
 
 def csv_text(snapshot: Snapshot) -> str:
     scene, fit = snapshot.scene, snapshot.fit
-    points = (scene.X, scene.y, scene.axis_names, scene.class_names)
+    points = (scene.data.X, snapshot.y, scene.data.column_names, scene.data.class_names)
     if fit is None or not fit.converged:  # the file could not say that its numbers are uncertified
         return points_csv(*points)
     status = [STATUS_NAMES[kind] for kind in fit.status]
@@ -39,7 +39,7 @@ def sklearn_script(snapshot: Snapshot) -> str:
         scaler = '"passthrough"'  # centring, which helps SVC's precision, would change these
     rows = "".join(
         f"    [{a!r}, {b!r}, {label:.0f}],\n"
-        for (a, b), label in zip(scene.X.tolist(), scene.y, strict=True)
+        for (a, b), label in zip(scene.data.X.tolist(), snapshot.y, strict=True)
     )
     remarks = "\n".join(notes)
     return f"""\
@@ -48,8 +48,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-feature_names = {scene.axis_names!a}
-class_names = {dict(zip((-1, 1), scene.class_names, strict=True))!a}
+feature_names = {scene.data.column_names!a}
+class_names = {dict(zip((-1, 1), scene.data.class_names, strict=True))!a}
 data = np.array([
 {rows}])
 X, y = data[:, :2], data[:, 2]

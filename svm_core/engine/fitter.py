@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from svm_core.model.fit import Fit
+from svm_core.model.predictor import Predictor
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot, snapshots
 
@@ -12,22 +12,25 @@ class Fitter:
     def __init__(self) -> None:
         self._latest: Snapshot | None = None
         self._steps: Iterator[Snapshot] = iter(())
-        self._warm_start: Fit | None = None
+        self._warm_start: Predictor | None = None
 
     @property
     def busy(self) -> bool:
         return self._latest is not None and self._latest.state == "solving"
 
-    def follow(self, scene: Scene) -> Snapshot:
+    def follow(self, scene: Scene, pixels: tuple[float, float]) -> Snapshot:
         """The scene with its fit so far. A new problem drops the old solve."""
-        if self._latest is None or not self._latest.scene.same_problem(scene):
+        latest = self._latest
+        if latest is None or not latest.scene.same_problem(scene):
             self._steps = snapshots(scene, self._warm_start)
-            return self.advance()
-        return replace(self._latest, scene=scene)
+            latest = self.advance()
+        if latest.scene is not scene or latest.pixels != pixels:
+            latest = self._latest = replace(latest, scene=scene, pixels=pixels)
+        return latest
 
     def advance(self) -> Snapshot:
         """One slice of the solver's work."""
         self._latest = next(self._steps)
         if self._latest.state == "solved":
-            self._warm_start = self._latest.result
+            self._warm_start = self._latest.predictor
         return self._latest

@@ -3,17 +3,20 @@
 from dataclasses import replace
 from typing import Annotated
 
+import numpy as np
 from pydantic import Base64Bytes, Field
 
+from svm_core.engine import chooser, importing
 from svm_core.engine.editor import Editor
 from svm_core.engine.exports import EXPORTS
-from svm_core.engine.importing import Import
+from svm_core.engine.importing import File, Files
 from svm_core.errors import InputError
+from svm_core.render.phrases import counted
 from svm_core.render.view import Options
-from svm_core.scene import saving
-from svm_core.scene.edits import Edit, LoadPreset, ShowView
+from svm_core.scene import presets, saving
+from svm_core.scene.edits import Edit, Frame, SetWindow
 from svm_core.scene.history import History
-from svm_core.scene.request import Request, traits
+from svm_core.scene.request import REPLACED, Request, traits
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, Name, Option, one_of
 from svm_core.tables import MAX_FILE_BYTES
@@ -32,11 +35,30 @@ class Command(Request):
 
 def carry_out(request: Request, editor: Editor) -> None:
     assert isinstance(request, Edit | Command)
-    scene = request.apply(editor.scene) if isinstance(request, Edit) else request.handle(editor)
-    if isinstance(request, ShowView | LoadPreset | Open | OpenLesson):
-        editor.imported = None
-    if scene is not None:
-        editor.history.record(scene, request.gesture)
+    before = editor.scene
+    if isinstance(request, SetWindow | Frame) and before.view in VIEWS:
+        before = VIEWS[before.view].anchored(before)
+    scene = request.apply(before) if isinstance(request, Edit) else request.handle(editor)
+    if scene is None:
+        return
+    reframed = scene.window is not before.window and isinstance(request, Edit | OpenLesson)
+    if scene.projection.picture == "score" and reframed and not isinstance(request, SetWindow):
+        scene = scene.framed(editor.snapshot(scene).places)  # only the fit knows those places
+    if request.replaces and (notice := _loss_notice(request.replaces, before, scene)):
+        editor.events["notice"] = notice
+    editor.history.record(scene, request.gesture)
+
+
+def _loss_notice(verb: str, before: Scene, after: Scene) -> str:
+    """Nothing takes points away without saying so, but a preset's own are a click away."""
+    old, new = before.data, after.data
+    if verb != REPLACED:
+        lost = len(old) - len(new)
+    elif presets.is_unedited(before) and not old.test.any() and after.source is None:
+        lost = 0
+    else:
+        lost = 0 if new.X is old.X or np.array_equal(new.X[: len(old)], old.X) else len(old)
+    return f"{verb} {counted(lost, 'point')}." if lost else ""
 
 
 class Start(Command):
@@ -45,17 +67,15 @@ class Start(Command):
 
     def handle(self, editor: Editor) -> None:
         if self.link:
-            editor.history = History(editor.from_link(self.link))
-        else:
-            editor.imported = editor.course.first_import
+            editor.history = History(editor.open_link(self.link))
 
 
 class Open(Command):
-    op = "open"
+    op, replaces = "open", REPLACED
     link: str
 
     def handle(self, editor: Editor) -> Scene:
-        return editor.from_link(self.link)
+        return editor.open_link(self.link)
 
 
 class Settle(Command):
@@ -102,36 +122,45 @@ class Chunk(Command):
 class OpenFile(Command):
     """Reads the chunks sent before it."""
 
-    op, replayed, reads_file = "file", False, True
+    op, replayed, reads_file, replaces = "file", False, True, REPLACED
     name: Name
+    test: bool = False  # its rows join the scene as test rows
+    pasted: bool = False  # it must plainly be a table
+    again: bool = False  # the scene already came from it, but the server no longer had it
 
-    def handle(self, editor: Editor) -> Scene:
+    def handle(self, editor: Editor) -> Scene | None:
         data, editor.upload = bytes(editor.upload), bytearray()
         try:
-            if saving.is_scene_file(data):
-                scene, editor.imported = saving.from_json(data), None
-                return scene
-            return editor.load(Import.read(self.name, data))
+            return self._read(data, editor.scene, editor.files)
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from error
 
+    def _read(self, data: bytes, scene: Scene, files: Files) -> Scene | None:
+        if saving.is_scene_file(data) and not self.test:
+            return saving.from_json(data)
+        file = File.read(self.name, data, pasted=self.pasted)
+        if self.test:
+            loaded = scene.source if scene.source and not scene.source.waits else None
+            return importing.with_test_file(scene, file.tables, files.taken(loaded))
+        opened = None if self.again else importing.load(scene, file, importing.first_choice(scene))
+        files.keep(file)  # last, since it may be refused
+        return opened
+
 
 class Choose(Command):
-    op, replayed, reads_file = "choose", False, True
+    op, replayed, reads_file, replaces = "choose", False, True, REPLACED
     option: Name
-    value: str | int | None = None
+    value: bool | int | str | None = None
 
     def handle(self, editor: Editor) -> Scene:
-        if editor.imported is None:
-            raise InputError("Open the file again to change what is taken from it.")
-        return editor.load(editor.imported.choose(self.option, self.value))
+        return chooser.choose(editor.scene, editor.files, self.option, self.value)
 
 
-class ForgetFile(Command):
+class CloseChooser(Command):
     op, undo_step = "forget-file", False
 
-    def handle(self, editor: Editor) -> None:
-        editor.imported = None
+    def handle(self, editor: Editor) -> Scene:
+        return editor.scene.with_options({"file.open": None})
 
 
 class OpenLesson(Command):
@@ -141,10 +170,11 @@ class OpenLesson(Command):
     answer: Annotated[int, Field(ge=1)] | None = None
 
     def handle(self, editor: Editor) -> Scene:
-        lesson = editor.lesson(self.slug)
+        lesson = editor.links.lesson(self.slug)
         if self.page >= len(lesson.pages) or (self.answer or 0) > len(lesson.question.choices):
             raise InputError("The lesson has no such step or answer.")
-        return lesson.answered(self.answer) if self.answer else lesson.scene(self.page)
+        scene = lesson.answered(self.answer) if self.answer else lesson.scene(self.page)
+        return scene.on_page_of(editor.scene)
 
 
 class Leave(Command):

@@ -86,7 +86,7 @@ class Session:
     def _right_lane(self) -> str:
         if any(map(_reads_file, self._waiting)):
             return "small files" if self._file_size <= SMALL_FILE else "large files"
-        points = max([len(self.engine.editor.scene.y), *map(_points_brought, self._waiting)])
+        points = max([len(self.engine.editor.scene.data), *map(_points_brought, self._waiting)])
         quick = self._mail.is_set() and not self._overran and points <= SMALL_SCENE
         return "quick" if quick else "slow"
 

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from svm_core.arrays import Ints
 from svm_core.engine.wire import encode_section
-from svm_core.render.blocks import Note
-from svm_core.render.marks import in_file_units
-from svm_core.render.view import Drawing, Options, Studied, View
+from svm_core.render.blocks import Block, Chart, Note, Table
+from svm_core.render.marks import Mark, in_file_units
+from svm_core.render.view import Drawing, MachineView, Options, Studied, View
 from svm_core.scene.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ class ViewRunner:
         self.view = view
         self.studied = Studied()
         self._study: Iterator[Any] | None = None
-        self._subject: tuple[Any, ...] | None = None  # X, y and key
+        self._subject: tuple[Any, ...] | None = None  # the data, and a key
         self._may_start = 0.0
         self._fresh = False
         self._fault = ""
@@ -57,36 +58,71 @@ class ViewRunner:
         """The drawing and its encoding. A fault becomes a message, and the canvas goes on."""
         options = Options(snapshot, self.view.slug)
         try:
-            self._follow(snapshot, options)
+            obstacle = self.view.obstacle(snapshot)
+            self._follow(snapshot, options, idle=bool(obstacle))
             if not self._fault:
-                with np.errstate(all="ignore"):
-                    drawing = self.view.draw(snapshot, options, self.studied)
-                return drawing, self._encode(drawing, snapshot, section)
+                drawing = Drawing([Note(obstacle)]) if obstacle else self._draw(snapshot, options)
+                return drawing, self._encode(drawing, section)
             fault = self._fault
         except Exception as error:
             fault = self._report(error)
         drawing = Drawing([Note(fault, "warning")])
-        return drawing, self._encode(drawing, snapshot, section)
+        return drawing, self._encode(drawing, section)
 
-    def _follow(self, snapshot: Snapshot, options: Options) -> None:
+    def _draw(self, snapshot: Snapshot, options: Options) -> Drawing:
+        with np.errstate(all="ignore"):
+            drawing = self.view.draw(snapshot, options, self.studied)
+        return _in_scene(drawing, snapshot) if isinstance(self.view, MachineView) else drawing
+
+    def _follow(self, snapshot: Snapshot, options: Options, *, idle: bool) -> None:
         """Start the study again if what it depends on has changed."""
-        solving = snapshot.state == "solving"
-        key = None if solving else self.view.study_key(snapshot, options)
-        scene, old = snapshot.scene, self._subject
-        subject = (scene.X, scene.y, (scene.settings.standardize, key))
-        if old and old[0] is subject[0] and old[1] is subject[1] and old[2] == subject[2]:
+        scene = snapshot.scene
+        key = (
+            None if idle or snapshot.state == "solving" else self.view.study_key(snapshot, options)
+        )
+        settings = scene.settings
+        chosen = (scene.inputs, scene.target_column, settings.multi_class, snapshot.machine_index)
+        subject = (scene.data, chosen, settings.standardize, key)
+        if subject == self._subject:
             return
         self._subject, self._fresh, self._fault = subject, True, ""
         self._study = None if key is None else iter(self.view.study(snapshot, options))
         self.studied = replace(self.studied, stale=self.studied.value is not None)
 
-    def _encode(self, drawing: Drawing, snapshot: Snapshot, section: str) -> bytes:
-        overlay = drawing.overlay
-        if snapshot.scene.settings.standardize:
-            overlay = [in_file_units(mark, snapshot.scaling) for mark in overlay]
-        shown = {"blocks": drawing.blocks, "overlay": overlay, "caption": drawing.caption}
+    def _encode(self, drawing: Drawing, section: str) -> bytes:
+        shown = {"blocks": drawing.blocks, "overlay": drawing.overlay, "caption": drawing.caption}
         return encode_section(section, {"slug": self.view.slug, **shown})
 
     def _report(self, error: Exception) -> str:
         log.error("The %s view failed", self.view.slug, exc_info=error)
         return f"This view failed ({type(error).__name__}). The canvas is not affected."
+
+
+def _in_scene(drawing: Drawing, snapshot: Snapshot) -> Drawing:
+    """A machine's drawing, with the scene's rows and the canvas's coordinates."""
+
+    def scene_rows(rows: Ints | None) -> Ints | None:
+        # A stale study may name rows that are gone. The page does not link those.
+        return (
+            rows
+            if rows is None or not len(snapshot.rows)
+            else snapshot.rows.take(rows, mode="clip")
+        )
+
+    def mark(drawn: Mark) -> Mark:
+        return replace(drawn, points=scene_rows(drawn.points))
+
+    def block(shown: Block) -> Block:
+        if isinstance(shown, Chart):
+            return replace(shown, marks=[*map(mark, shown.marks)], cells=scene_rows(shown.cells))
+        return (
+            replace(shown, points=scene_rows(shown.points)) if isinstance(shown, Table) else shown
+        )
+
+    blocks, overlay = [*map(block, drawing.blocks)], [*map(mark, drawing.overlay)]
+    if snapshot.scene.settings.standardize and snapshot.planar:
+        overlay = [in_file_units(drawn, snapshot.scaling) for drawn in overlay]
+    if blocks and snapshot.predictor and len(snapshot.predictor.machines) > 1:
+        negative, positive = snapshot.side_names()
+        blocks.insert(0, Note(f"One machine: {positive} (+1) against {negative} (−1).", "heading"))
+    return replace(drawing, blocks=blocks, overlay=overlay)

@@ -12,13 +12,15 @@ from svm_core.analysis.losses import is_flat
 from svm_core.model.kernels import Linear
 from svm_core.render.blocks import Block, Buttons, Note
 from svm_core.render.marks import Mark, segments
-from svm_core.render.view import Options, View
+from svm_core.render.view import MachineView, Options
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 
 
-class PlaneView(View):
+class PlaneView(MachineView):
     """A view that draws straight lines on the canvas, which only the linear kernel has."""
+
+    needs_plane = True
 
     def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
         if action == "use_linear":
@@ -28,7 +30,7 @@ class PlaneView(View):
 
 
 def is_linear(snapshot: Snapshot) -> bool:
-    return snapshot.scene.settings.kernel == Linear.name
+    return isinstance(snapshot.training.spec.kernel, Linear)
 
 
 def linear_only(why: str) -> list[Block]:
@@ -39,7 +41,12 @@ def linear_only(why: str) -> list[Block]:
 def boundary(snapshot: Snapshot) -> Line | None:
     """The SVM's boundary, if it has one and that is a straight line."""
     fit = snapshot.fit
-    if fit is None or fit.weights is None or not is_linear(snapshot) or is_flat(fit):
+    if (
+        fit is None
+        or fit.weights is None
+        or not (is_linear(snapshot) and snapshot.planar)
+        or is_flat(fit)
+    ):
         return None
     return Line(fit.weights, fit.intercept)
 

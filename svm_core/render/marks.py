@@ -58,22 +58,6 @@ def segments(starts: Floats, ends: Floats, **properties: Any) -> Mark:
     )
 
 
-def class_dots(places: Floats, y: Floats, rows: Ints, size: float = 9) -> list[Mark]:
-    """Scene rows ``rows``, of labels ``y``, at ``places``, in their classes' colour and shape."""
-    return [
-        path(
-            "Scatter",
-            places[y == sign],
-            points=rows[y == sign],
-            marker=theme.CLASS_MARKERS[sign],
-            size=size * theme.MARKER_SCALES[theme.CLASS_MARKERS[sign]],
-            fill_color=color,
-            line_color=None,
-        )
-        for sign, color in theme.CLASS_COLORS.items()
-    ]
-
-
 def heat_map(
     values: Floats,
     box: tuple[float, float, float, float],

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svm_core.arrays import Floats
+from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit, Outcome
 from svm_core.render.blocks import Block, Note, figure
 from svm_core.scene.snapshot import Snapshot
@@ -43,6 +43,11 @@ def coordinates(name: str, vector: Floats) -> dict[str, float]:
 def pair(vector: Floats) -> str:
     first, second = coordinates("x", vector).values()
     return f"({figure(first, 3)}, {figure(second, 3)})"
+
+
+def point_numbers(snapshot: Snapshot, rows: Ints) -> list[str]:
+    """How the canvas numbers these rows of the chosen machine."""
+    return [str(row + 1) for row in snapshot.rows[rows].tolist()]
 
 
 def sign(label: float) -> str:

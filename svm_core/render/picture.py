@@ -28,7 +28,7 @@ def point_size(snapshot: Snapshot) -> float:
 def field_marks(snapshot: Snapshot, fit: Fit | None) -> list[Mark]:
     """Always the same marks, empty without a fit, so that the legend stays as it is."""
     lower = boundary = upper = frame = NOWHERE
-    if fit is not None:
+    if fit is not None and snapshot.planar:
         left, right, bottom, top = box = snapshot.box
         with np.errstate(all="ignore"):
             values = field.decision_grid(fit, box, field.grid_size(fit, box))
@@ -55,7 +55,7 @@ def field_marks(snapshot: Snapshot, fit: Fit | None) -> list[Mark]:
 
 def ring_marks(snapshot: Snapshot, fit: Fit | None) -> list[Mark]:
     """A ring round each support vector, whose area grows with alpha, and a cross on each error."""
-    X, size = snapshot.scene.X, point_size(snapshot)
+    X, size = snapshot.places[snapshot.rows], point_size(snapshot)
     status = fit.status if fit else np.zeros(len(X))
     share = fit.alpha / (fit.alpha.max() or 1.0) if fit else status
     sizes = (size * (1.45 + 0.95 * np.sqrt(share))).astype(np.float32)
@@ -86,8 +86,8 @@ def read_out(snapshot: Snapshot, shown: Fit | None) -> dict[str, Any]:
     kernel = scene.settings.make_kernel()
     if result is None:
         message = "No points yet. Click the canvas to place one, or pick a data set."
-        if len(scene.y):
-            missing = scene.class_names[int(scene.y[0] < 0)]
+        if len(snapshot.y):
+            missing = scene.data.class_names[int(snapshot.y[0] < 0)]
             message = f"One class so far. Add a point of “{missing}” to get a boundary."
     elif shown and not shown.converged:
         message = "A replay: the picture and these counts are of one step, not of the optimum."
@@ -99,15 +99,15 @@ def read_out(snapshot: Snapshot, shown: Fit | None) -> dict[str, Any]:
             message += f" The gap is {_gap(fit.gap)} after {fit.iterations:,} steps."
     certain = snapshot.state != "solved" or (kernel.convex and (shown is None or shown.converged))
     tone = snapshot.state if certain else "caution"
-    milliseconds = 1000 * snapshot.seconds
-    took = f"{milliseconds:.1f} ms" if milliseconds < 1000 else f"{snapshot.seconds:.1f} s"
+    milliseconds = 1000 * snapshot.training.seconds
+    took = f"{milliseconds:.1f} ms" if milliseconds < 1000 else f"{snapshot.training.seconds:.1f} s"
     return {
         "state": snapshot.state,
         "tone": tone,
         "message": message,
         "support": len(fit.support) if fit else 0,
         "facts": [
-            ("Points", f"{len(scene.y):,}"),
+            ("Points", f"{len(snapshot.y):,}"),
             ("Support vectors", f"{len(fit.support):,}" if fit else "–"),
             ("Margin r", figure(fit.margin) if fit and kernel.convex else "–"),
             ("Training errors", f"{fit.errors:,}" if fit else "–"),
@@ -115,8 +115,8 @@ def read_out(snapshot: Snapshot, shown: Fit | None) -> dict[str, Any]:
         ],
         "gamma": f"γ = 1/2σ² = {figure(kernel.gamma, 3)}" if isinstance(kernel, RBF) else "",
         "suggest_scaling": not scene.settings.standardize
-        and len(scene.y) > 3
-        and scales_differ(scene.X),
+        and len(snapshot.y) > 3
+        and scales_differ(snapshot.training.train.X),
     }
 
 

@@ -12,7 +12,7 @@ from svm_core.render import charts, phrases, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Note, Table
 from svm_core.render.marks import Mark, mark, path, tags
 from svm_core.render.view import Drawing
-from svm_core.scene.scene import Settings
+from svm_core.scene.settings import Settings
 
 MAX_DOTS = 500
 PRICE_AXIS = Axis("C", PRICES[0] / 10**0.5, PRICES[-1] * 10**0.5, log=True)

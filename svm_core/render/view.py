@@ -9,6 +9,7 @@ import numpy as np
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit
+from svm_core.model.formulations import FORMULATIONS
 from svm_core.render.blocks import Block, Note
 from svm_core.render.marks import Mark
 from svm_core.scene.scene import Scene
@@ -38,13 +39,19 @@ class Options:
         value = self._get(name)
         return str(value) if value in choices else choices[0]
 
-    def place(self, name: str, default: Floats) -> Floats:
-        """Where a handle stands, in the solver's coordinates. It is saved in the canvas's."""
+    def place(self, name: str, handles: Mapping[str, tuple[float, float]]) -> Floats:
+        """Where a handle stands, in a MachineView's coordinates. It is saved in the canvas's."""
         value = self._get(name)
-        return self.snapshot.scaling.apply(np.array(value)) if isinstance(value, list) else default
+        place = value if isinstance(value, list) else _in_window(self.snapshot.scene, handles[name])
+        return self.snapshot.plane_scaling.apply(np.array(place))
 
     def changed(self, **values: Any) -> Scene:
         return self.snapshot.scene.with_options({f"{self.slug}.{k}": v for k, v in values.items()})
+
+
+def _in_window(scene: Scene, shares: tuple[float, float]) -> list[float]:
+    left, right, bottom, top = scene.window
+    return [left + shares[0] * (right - left), bottom + shares[1] * (top - bottom)]
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ class Studied:
 @dataclass(frozen=True, eq=False)
 class Drawing:
     blocks: Sequence[Block]
-    overlay: Sequence[Mark] = ()  # on the canvas, in the solver's coordinates
+    overlay: Sequence[Mark] = ()  # on the canvas
     numbers: Mapping[str, float] = field(default_factory=dict)  # what lessons may quote
     shown: Fit | None = None  # drawn on the canvas in place of the optimum
     caption: str = ""  # over the canvas, to say so
@@ -67,13 +74,26 @@ class Drawing:
 class View:
     slug: ClassVar[str]
     title: ClassVar[str]
+    # What a lesson may set and quote. A lesson that names anything else is refused.
+    option_types: ClassVar[Mapping[str, Any]] = {}
+    number_names: ClassVar[Sequence[str]] = ()
+    handles: ClassVar[Mapping[str, tuple[float, float]]] = {}  # at first, as shares of the window
+
+    def obstacle(self, snapshot: Snapshot) -> str:
+        """Why the view does not apply to this scene, if so. It then shows just that."""
+        return ""
+
+    def anchored(self, scene: Scene) -> Scene:
+        """With the handles fixed in the data, so that panning does not carry them along."""
+        places = {f"{self.slug}.{name}": _in_window(scene, at) for name, at in self.handles.items()}
+        return scene.with_options({**places, **scene.options})
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         """Runs on a worker for every frame, so it should take a millisecond or two."""
         raise NotImplementedError
 
     def study_key(self, snapshot: Snapshot, options: Options) -> Hashable:
-        """What the study depends on besides the solver's points and labels. None: no study."""
+        """What the study depends on besides the data and the chosen machine. None: no study."""
         return None
 
     def study(self, snapshot: Snapshot, options: Options) -> Iterator[Any]:
@@ -89,7 +109,34 @@ class View:
         raise InputError(f"The {self.title} view has no action {action!r:.40}.")
 
 
+class MachineView(View):
+    """A view of the chosen machine alone.
+
+    Its marks and tables count that machine's rows, and its overlay is in the coordinates of
+    ``Snapshot.box`` and ``Snapshot.spots``. Any other view uses the scene's rows and the canvas's.
+    """
+
+    models: ClassVar[Sequence[str]] = ("svc",)
+    needs_plane: ClassVar[bool] = False
+    takes_weights: ClassVar[bool] = False
+
+    def obstacle(self, snapshot: Snapshot) -> str:
+        scene, training = snapshot.scene, snapshot.training
+        if scene.settings.model not in self.models:
+            wanted = " or ".join(FORMULATIONS[model].title for model in self.models)
+            return f"This view does not apply to this model. It is about the {wanted}."
+        if self.needs_plane and not snapshot.planar:
+            return "This view draws in the plane, so it needs a fit on just the two axes' features."
+        weighted = training.train.weights is not None or training.spec.class_weight is not None
+        if weighted and not self.takes_weights:
+            return (
+                "This view takes every point to weigh the same, so it does not apply with weights."
+            )
+        return ""
+
+
 def without_fit(snapshot: Snapshot) -> Drawing:
     """What a view that needs a fit shows when there is none."""
-    why = snapshot.result.message if snapshot.result else "Add points of both classes to see this."
-    return Drawing([Note(why)])
+    wanted = "points of both classes" if snapshot.training.spec.task == "classes" else "points"
+    why = snapshot.result.message if snapshot.result else f"Add {wanted} to see this."
+    return Drawing([Note(snapshot.training.refusal or why)])

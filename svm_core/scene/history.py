@@ -28,7 +28,7 @@ class History:
         self._gesture = gesture
         self.done.append((before, scene))
         self.undone.clear()
-        sizes = {id(old.X): len(old.X) for old, _ in self.done}
+        sizes = {id(old.data.X): len(old.data) for old, _ in self.done}
         if len(self.done) > MAX_STEPS or sum(sizes.values()) > MAX_STORED_POINTS:
             # The scene from before a lesson stays for as long as the lesson lasts.
             del self.done[1 if all(after.lesson for _, after in self.done) else 0]

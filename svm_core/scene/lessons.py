@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 from string import Template
 from typing import Annotated, Any
@@ -13,7 +14,24 @@ from pydantic import AfterValidator, Field, PlainValidator
 from svm_core.errors import InputError
 from svm_core.scene.edits import Edit, parse_edit
 from svm_core.scene.scene import Scene
-from svm_core.scene.schema import Name, Number, OptionTable, Place, Record, checked, must_be
+from svm_core.scene.schema import (
+    Name,
+    Number,
+    Place,
+    Record,
+    checked,
+    known_name,
+    must_be,
+)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What a lesson may name."""
+
+    views: Collection[str]
+    option_types: Mapping[str, Any]  # by "view.name"
+    numbers: Collection[str]
 
 
 def _prose(text: str) -> str:
@@ -22,7 +40,15 @@ def _prose(text: str) -> str:
     return " ".join(text.split())
 
 
+def _fixed(text: str) -> str:
+    """It stands in the menu too, where there is no fit."""
+    if names := Template(text).get_identifiers():
+        raise ValueError(f"${names[0]} has no value here; write $$ for a dollar sign")
+    return Template(text).substitute()
+
+
 Prose = Annotated[str, AfterValidator(_prose)]
+FixedProse = Annotated[Prose, AfterValidator(_fixed)]
 Edits = list[Annotated[Edit, PlainValidator(parse_edit)]]
 Claims = dict[str, Annotated[Number | Place, must_be("a number or [low, high]")]]
 
@@ -31,11 +57,13 @@ class WrittenStep(Record):
     title: Prose
     text: Prose
     formula: Prose = ""
-    equations: Prose = ""
+    equations: FixedProse = ""
     edits: Edits = []
     view: Name = ""
     options: dict[str, Any] = {}
     claims: Claims = {}
+    tried: Edits = []  # what the text suggests, for tests to carry out
+    tried_claims: Claims = {}
 
 
 class WrittenQuestion(WrittenStep):
@@ -48,8 +76,9 @@ class WrittenQuestion(WrittenStep):
 
 
 class WrittenLesson(Record):
-    title: Prose
-    summary: Prose = ""
+    title: FixedProse
+    summary: FixedProse = ""
+    book: FixedProse = ""  # whose equations the steps cite
     order: Number = 1000
     steps: Annotated[list[WrittenStep], Field(min_length=1)]
     question: WrittenQuestion
@@ -65,6 +94,8 @@ class Page:
     equations: str
     scene: Scene
     claims: Mapping[str, Any]  # a number or a [low, high] by name; tests hold the step to them
+    tried: Scene  # after the student has done what the text suggests
+    tried_claims: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -81,6 +112,7 @@ class Lesson:
     slug: str
     title: str
     summary: str
+    book: str
     order: float
     pages: list[Page]  # the steps, then the question's page
     question: Question
@@ -93,7 +125,7 @@ class Lesson:
         return checked.with_options({"lesson.answer": choice})
 
 
-def load_lessons(folder: Path, views: Collection[str]) -> dict[str, Lesson]:
+def load_lessons(folder: Path, words: Vocabulary) -> dict[str, Lesson]:
     """Every *.toml file in the folder, by its name."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder of lessons.")
@@ -104,7 +136,9 @@ def load_lessons(folder: Path, views: Collection[str]) -> dict[str, Lesson]:
                 document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
             except (OSError, ValueError) as error:
                 raise InputError(str(error)) from error
-            lessons.append(_lesson(path.stem, checked(WrittenLesson, document), views))
+            except RecursionError as error:
+                raise InputError("its lists or tables are nested too deeply.") from error
+            lessons.append(_lesson(path.stem, checked(WrittenLesson, document), words))
     return {lesson.slug: lesson for lesson in sorted(lessons, key=lambda lesson: lesson.order)}
 
 
@@ -116,43 +150,81 @@ def _field(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from error
 
 
-def _edited(scene: Scene, edits: Edits, name: str, views: Collection[str]) -> Scene:
+def _edited(scene: Scene, edits: Edits, name: str, words: Vocabulary) -> Scene:
     for number, edit in enumerate(edits, 1):
         with _field(f"{name}: edit {number}"):
-            scene = _shown(edit.apply(scene), views)
+            scene = _shown(edit.apply(scene), words)
     return scene
 
 
-def _shown(scene: Scene, views: Collection[str]) -> Scene:
-    """A misspelt view would otherwise just show nothing."""
-    if scene.view and scene.view not in views:
-        raise InputError(f"there is no view {scene.view!r}; choose from {', '.join(views)}.")
-    for name in scene.options:
-        if name.rpartition(".")[0] not in (*views, "compare"):
-            raise InputError(f'{name}: write an option in full and in quotes, as "hulls.cap".')
+def _shown(scene: Scene, words: Vocabulary) -> Scene:
+    """A misspelt view or option would otherwise just do nothing."""
+    if scene.view:
+        known_name(scene.view, words.views, "view")
+    for name, value in scene.options.items():
+        with _field(name):
+            view = name.rpartition(".")[0]
+            siblings = [each for each in words.option_types if each.startswith(f"{view}.")]
+            if not view:
+                raise InputError('write an option in full and in quotes, as "hulls.cap".')
+            known_name(name, siblings or words.option_types, "option")
+            checked(words.option_types[name], value)
     return scene
 
 
-def _page(step: WrittenStep, previous: Scene, views: Collection[str]) -> Page:
-    scene = _edited(replace(previous, options={}), step.edits, "edits", views)
+def _check_numbers(step: WrittenStep, words: Vocabulary) -> None:
+    for field, value in step:
+        if field in ("title", "text", "formula", "explanation"):
+            names = Template(value).get_identifiers()
+        else:
+            names = list(value) if field.endswith("claims") else []
+        for name in names:
+            if name not in words.numbers:
+                close = get_close_matches(name, words.numbers, n=1)
+                hint = f" Did you mean ${close[0]}?" if close else ""
+                raise InputError(f"{field}: there is no live number ${name}.{hint}")
+
+
+def _page(step: WrittenStep, previous: Scene, words: Vocabulary) -> Page:
+    _check_numbers(step, words)
+    scene = _edited(replace(previous, options={}), step.edits, "edits", words)
     with _field("view"):
-        scene = _shown(replace(scene, view=step.view), views)
+        scene = _shown(replace(scene, view=step.view), words)
     with _field("options"):
-        _shown(scene.with_options(step.options), views)
-        scene = scene.with_options(checked(OptionTable, step.options))
-    return Page(step.title, step.text, step.formula, step.equations, scene, step.claims)
+        scene = _shown(scene.with_options(step.options), words)
+    return Page(
+        title=step.title,
+        text=step.text,
+        formula=step.formula,
+        equations=step.equations,
+        scene=scene,
+        claims=step.claims,
+        tried=_edited(scene, step.tried, "tried", words),
+        tried_claims=step.tried_claims,
+    )
 
 
-def _lesson(slug: str, written: WrittenLesson, views: Collection[str]) -> Lesson:
+def _lesson(slug: str, written: WrittenLesson, words: Vocabulary) -> Lesson:
     pages, scene, asked = [], Scene(), written.question
     for number, step in enumerate(written.steps, 1):
         with _field(f"step {number}"):
-            pages.append(_page(step, scene, views))
+            pages.append(_page(step, scene, words))
             scene = pages[-1].scene
     with _field("question"):
         if asked.answer > len(asked.choices):
             raise InputError(f"answer: there are only {len(asked.choices)} choices.")
-        pages.append(_page(asked, scene, views))
-        after = _edited(pages[-1].scene, asked.check, "check", views)
-    question = Question(asked.choices, asked.answer, asked.explanation, after, asked.check_claims)
-    return Lesson(slug, written.title, written.summary, written.order, pages, question)
+        page = _page(asked.model_copy(update={"tried": []}), scene, words)
+        after = _edited(page.scene, asked.check, "check", words)
+        # What there is to try stands in the explanation, so it follows the check.
+        pages.append(replace(page, tried=_edited(after, asked.tried, "tried", words)))
+    return Lesson(
+        slug=slug,
+        title=written.title,
+        summary=written.summary,
+        book=written.book,
+        order=written.order,
+        pages=pages,
+        question=Question(
+            asked.choices, asked.answer, asked.explanation, after, asked.check_claims
+        ),
+    )

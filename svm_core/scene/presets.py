@@ -1,33 +1,61 @@
 """The data sets on offer, each with the settings that suit it."""
 
+import csv
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Field
 
 from svm_core.analysis import datasets
-from svm_core.scene.scene import MAX_POINTS, Recipe, Scene, Settings
+from svm_core.scene.dataset import MAX_POINTS, Dataset
+from svm_core.scene.scene import Projection, Recipe, Scene
 from svm_core.scene.schema import Index, Record, checked, one_of
+from svm_core.scene.settings import Settings
+
+SAMPLES = Path(__file__).with_name("samples")
 
 
 @dataclass(frozen=True)
 class Preset:
+    title: str
     settings: Settings
     n: int = 200
     noise: float = 0.0
+    projection: Projection = Projection()
+    credit: str = ""  # a measured data set has one, and a file in SAMPLES
 
 
 PRESETS = {
-    "eight": Preset(Settings("linear", C=1.0), n=8),
-    "nine": Preset(Settings("linear", C=10.0), n=9),
-    "blobs": Preset(Settings("linear", C=10.0), n=60, noise=0.5),
-    "overlap": Preset(Settings("linear", C=1.0), n=120, noise=0.8),
-    "xor": Preset(Settings("rbf", C=10.0, sigma=1.0, degree=2), n=120, noise=0.5),
-    "rings": Preset(Settings("rbf", C=10.0, sigma=1.0, degree=2), n=120, noise=0.2),
-    "moons": Preset(Settings("rbf", C=10.0, sigma=0.8), noise=0.3),
-    "spiral": Preset(Settings("rbf", C=30.0, sigma=0.5), n=300, noise=0.12),
-    "imbalanced": Preset(Settings("linear", C=1.0), noise=0.8),
+    "eight": Preset("Widest gap", Settings("linear", C=1.0), n=8),
+    "nine": Preset("One stray", Settings("linear", C=10.0), n=9),
+    "blobs": Preset("Blobs", Settings("linear", C=10.0), n=60, noise=0.5),
+    "overlap": Preset("Overlap", Settings("linear", C=1.0), n=120, noise=0.8),
+    "xor": Preset("XOR", Settings("rbf", C=10.0, sigma=1.0, degree=2), n=120, noise=0.5),
+    "rings": Preset("Rings", Settings("rbf", C=10.0, sigma=1.0, degree=2), n=120, noise=0.2),
+    "moons": Preset("Moons", Settings("rbf", C=10.0, sigma=0.8), noise=0.3),
+    "spiral": Preset("Spiral", Settings("rbf", C=30.0, sigma=0.5), n=300, noise=0.12),
+    "imbalanced": Preset("Imbalanced", Settings("linear", C=1.0), noise=0.8),
+    "three": Preset("Three classes", Settings("linear", C=1.0), n=120, noise=0.7),
+    "iris": Preset(
+        "Iris",
+        Settings("linear", C=1.0),
+        n=150,
+        projection=Projection(across=2, up=3, features=(2, 3)),
+        credit="Measured by Edgar Anderson; published by R. A. Fisher (1936).",
+    ),
+    "penguins": Preset(
+        "Penguins",
+        Settings("linear", C=1.0, standardize=True),
+        n=342,
+        projection=Projection(across=2, up=0, features=(0, 2)),
+        credit="Kristen Gorman and Palmer Station LTER; Horst, Hill and Gorman (2020). CC0.",
+    ),
+    "line": Preset("On a line", Settings(C=100.0), n=9, projection=Projection(features=(0,))),
+    "wave": Preset("Wave", Settings("rbf", C=10.0, model="svr", epsilon=0.3), n=60, noise=0.25),
 }
 
 
@@ -45,7 +73,40 @@ class Order(Record):
         return Recipe(self.name, self.n or preset.n, noise, self.seed)
 
 
+def is_generated(name: str) -> bool:
+    """Whether size, noise and seed apply, and more points can be drawn."""
+    return name in datasets.SHAPES
+
+
+def draw(recipe: Recipe) -> Dataset:
+    if PRESETS[recipe.name].credit:
+        return _sample(recipe.name)
+    return Dataset.of(*datasets.generate(recipe.name, recipe.n, recipe.noise, recipe.seed))
+
+
+@cache
+def _sample(name: str) -> Dataset:
+    text = (SAMPLES / f"{name}.csv").read_text(encoding="utf-8")
+    header, *rows = csv.reader(text.splitlines())
+    classes, labels = np.unique([row[0] for row in rows], return_inverse=True)
+    X = np.array([row[1:] for row in rows], dtype=float)
+    return Dataset.of(X, labels, column_names=header[1:], class_names=classes.tolist())
+
+
 def preset_scene(order: Order | Mapping[str, Any]) -> Scene:
-    made = checked(Order, order).recipe()
-    X, y = datasets.generate(made.name, made.n, made.noise, made.seed)
-    return Scene(X, y, PRESETS[made.name].settings, replace(made, n=len(y))).framed()
+    recipe = checked(Order, order).recipe()
+    preset, data = PRESETS[recipe.name], draw(recipe)
+    return Scene(data, preset.settings, preset.projection, replace(recipe, n=len(data))).framed()
+
+
+def is_unedited(scene: Scene) -> bool:
+    """Whether the scene begins with its preset's rows, and has only test rows after them."""
+    if scene.recipe is None:
+        return False
+    drawn, data = draw(scene.recipe), scene.data
+    count = len(drawn)
+    return (
+        np.array_equal(data.X[:count], drawn.X)
+        and np.array_equal(data.labels[:count], drawn.labels)
+        and bool(data.test[count:].all() and (data.weights == 1).all())
+    )

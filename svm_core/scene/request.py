@@ -8,6 +8,7 @@ from svm_core.scene.schema import Name, Record, checked
 
 Message = Mapping[str, Any]  # a request as JSON: "op", and the record's fields
 TRAITS = ("merges", "undo_step", "in_lessons", "replayed", "quiet", "reads_file")
+REPLACED = "Replaced"
 REQUESTS: dict[str, type["Request"]] = {}
 
 
@@ -19,6 +20,7 @@ class Request(Record):
     replayed: ClassVar[bool] = True  # it is sent again if a reload left it unanswered
     quiet: ClassVar[bool] = False  # it changes nothing that the read-out shows
     reads_file: ClassVar[bool] = False
+    replaces: ClassVar[str] = ""  # if it may take points away: how the notice of that begins
 
     gesture: Name | int | None = None  # requests of one gesture are one step to undo
     live: bool = False  # the hand is still moving

@@ -4,63 +4,124 @@ import base64
 import json
 import zlib
 from dataclasses import asdict
-from typing import Literal
-from urllib.parse import parse_qsl
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
 from svm_core.errors import InputError
 from svm_core.scene import presets
-from svm_core.scene.scene import Point, Scene, Settings, as_arrays
-from svm_core.scene.schema import Index, Name, OptionTable, Record, Window, checked
+from svm_core.scene.dataset import Dataset, check_size
+from svm_core.scene.scene import Projection, Scene, Source
+from svm_core.scene.schema import Index, Name, Number, OptionTable, Record, Window, checked, must_be
+from svm_core.scene.settings import Settings, Weight
 
 FORMAT = "svm-lab-scene"
-VERSION = 1
-MAX_SCENE_BYTES = 4_000_000
+VERSION = 2
+MAX_SCENE_BYTES = 10_000_000
+ARRAYS = ("X", "labels", "weights", "test")
 
 
-class Saved(Record):
+class SavedData(Record):
+    column_names: Annotated[tuple[Name, ...], Field(min_length=2)]
+    class_names: Annotated[tuple[Name, ...], Field(min_length=2)]
+    X: list[list[Number]]
+    labels: list[Index]
+    weights: list[Weight]
+    test: list[bool]
+
+    @model_validator(mode="after")
+    def _agree(self) -> Self:
+        check_size(len(self.X), len(self.column_names))
+        if any(len(row) != len(self.column_names) for row in self.X):
+            raise ValueError("each row of X must have a value for each column")
+        if any(len(getattr(self, name)) != len(self.X) for name in ARRAYS):
+            raise ValueError("X, labels, weights and test must be equally long")
+        if max(self.labels, default=0) >= len(self.class_names):
+            raise ValueError("each label must be the index of one of class_names")
+        return self
+
+    def dataset(self) -> Dataset:
+        X = np.reshape(self.X, (-1, len(self.column_names)))
+        return Dataset.of(**{**dict(self), "X": X})
+
+
+class Common(Record):
+    """What every version has."""
+
     format: str
-    version: Literal[1]
     settings: Settings
     recipe: presets.Order | None
-    axis_names: tuple[Name, Name]
-    class_names: tuple[Name, Name]
     window: Window
     equal_axes: bool
     view: Name
     options: OptionTable
     lesson: tuple[Name, Index] | None
-    points: list[Point]
+
+    def scene_with(self, data: Dataset, **more: Any) -> Scene:
+        return Scene(
+            data=data,
+            settings=Settings().changed(vars(self.settings)),  # an infinite C is a hard margin
+            recipe=self.recipe.recipe() if self.recipe else None,
+            window=self.window,
+            equal_axes=self.equal_axes,
+            view=self.view,
+            options=self.options,
+            lesson=self.lesson,
+            **more,
+        )
+
+
+class Version1(Common):
+    version: Literal[1]
+    axis_names: tuple[Name, Name]
+    class_names: tuple[Name, Name]
+    points: list[Annotated[tuple[Number, Number, Literal[1, -1]], must_be("[x, y, 1 or -1]")]]
 
     def scene(self) -> Scene:
-        fields = {k: v for k, v in self if k not in ("format", "version", "points")}
-        fields["recipe"] = self.recipe and self.recipe.recipe()
-        return Scene(*as_arrays(self.points), **fields)
+        rows = np.array(self.points, dtype=float).reshape(-1, 3)
+        names = {"column_names": self.axis_names, "class_names": self.class_names}
+        return self.scene_with(Dataset.of(rows[:, :2].copy(), rows[:, 2], **names))
 
 
-def to_json(scene: Scene) -> str:
-    rows = zip(*scene.X.T.tolist(), scene.y.astype(np.int8).tolist(), strict=True)
-    saved = {
+class Version2(Common):
+    version: Literal[2]
+    projection: Projection
+    source: Source | None = None
+    data: SavedData
+
+    def scene(self) -> Scene:
+        return self.scene_with(self.data.dataset(), projection=self.projection, source=self.source)
+
+
+def document(scene: Scene) -> dict[str, Any]:
+    """The saved form, with the rows still in arrays."""
+    return {
         "format": FORMAT,
         "version": VERSION,
-        "settings": asdict(scene.settings),
+        "settings": vars(scene.settings),
+        "projection": vars(scene.projection),
         "recipe": scene.recipe and asdict(scene.recipe),
-        "axis_names": scene.axis_names,
-        "class_names": scene.class_names,
+        "source": scene.source and vars(scene.source),
         "window": scene.window,
         "equal_axes": scene.equal_axes,
         "view": scene.view,
         "options": dict(scene.options),
         "lesson": scene.lesson,
-        "points": list(rows),
+        "data": {**vars(scene.data), "test": scene.data.test.view(np.uint8)},
     }
-    return json.dumps(saved, separators=(",", ":"), allow_nan=False)
+
+
+def to_json(scene: Scene) -> str:
+    """Without the source, since the file does not travel with the scene."""
+    saved = {**document(scene), "source": None}
+    return json.dumps(saved, default=np.ndarray.tolist, separators=(",", ":"), allow_nan=False)
 
 
 def is_scene_file(data: bytes) -> bool:
-    """No table starts with a brace, whatever its encoding."""
-    return data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+    """JSON that names the format, in any of JSON's encodings. Other JSON may be a table."""
+    text = data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    return text.startswith(b"{") and f'"{FORMAT}"'.encode() in text
 
 
 def from_json(data: bytes) -> Scene:
@@ -70,6 +131,10 @@ def from_json(data: bytes) -> Scene:
         saved = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"This scene is damaged: it is not valid JSON ({error}).") from error
+    return from_document(saved)
+
+
+def from_document(saved: Any) -> Scene:
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise InputError("This JSON is not an SVM Lab scene.")
     version = saved.get("version")
@@ -79,7 +144,9 @@ def from_json(data: bytes) -> Scene:
             f"{VERSION}). Upgrade to open it."
         )
     try:
-        return checked(Saved, saved).scene()
+        if version == 1:
+            return checked(Version1, saved).scene()
+        return checked(Version2, saved).scene()
     except InputError as error:
         raise InputError(f"This scene is damaged: {error}") from error
 
@@ -90,22 +157,8 @@ def to_link(scene: Scene) -> str:
     return "scene=" + base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
 
-def link_fields(link: str) -> dict[str, str]:
-    return dict(parse_qsl(link.removeprefix("#"), keep_blank_values=True))
-
-
-def from_link(link: str) -> Scene:
-    """A saved scene, or ``preset=NAME`` with n, noise and seed. An empty link is the first page."""
-    fields = link_fields(link)
-    if "scene" in fields:
-        return from_json(_unpack(fields["scene"]))
-    if fields and not fields.keys() & {"preset", "view"}:
-        raise InputError("This link is damaged: it names no scene, preset or lesson.")
-    numbers: dict[str, str] = {key: fields[key] for key in ("n", "noise", "seed") if key in fields}
-    return presets.preset_scene({"name": fields.get("preset", "eight"), **numbers})
-
-
-def _unpack(code: str) -> bytes:
+def unpack(code: str) -> Scene:
+    """What follows ``scene=`` in a link."""
     unpacker = zlib.decompressobj()
     try:
         data = unpacker.decompress(base64.urlsafe_b64decode(code + "=="), MAX_SCENE_BYTES + 1)
@@ -113,4 +166,4 @@ def _unpack(code: str) -> bytes:
         raise InputError("This link is damaged: part of it was changed or lost.") from error
     if not unpacker.eof and len(data) <= MAX_SCENE_BYTES:
         raise InputError("This link is damaged: its end is missing. Copy the whole address.")
-    return data
+    return from_json(data)

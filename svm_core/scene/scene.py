@@ -1,57 +1,43 @@
 """A scene: everything that a link restores."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import PlainValidator, with_config
+from pydantic import Field, with_config
 
 from svm_core.analysis.field import Box
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
-from svm_core.model.kernels import KERNELS, Kernel, check_parameter, make_kernel
-from svm_core.scene.schema import MAX_OPTIONS, NO_EXTRAS, Number, must_be, one_of
+from svm_core.scene.dataset import MAX_COLUMNS, Dataset
+from svm_core.scene.schema import MAX_OPTIONS, NO_EXTRAS, Index, Name, Number
+from svm_core.scene.settings import Settings
 
-MAX_POINTS = 20_000
-MAX_COORDINATE = 1e50
-Point = Annotated[tuple[Number, Number, Literal[1, -1]], must_be("[x, y, 1 or -1]")]
-
-
-def as_arrays(points: list[Point]) -> tuple[Floats, Floats]:
-    rows = np.array(points, dtype=float).reshape(-1, 3)
-    return rows[:, :2].copy(), rows[:, 2].copy()
-
-
-def _parameter(name: str) -> PlainValidator:
-    return PlainValidator(partial(check_parameter, name))
+Columns = Annotated[tuple[Index, ...], Field(min_length=1, max_length=MAX_COLUMNS)]
+Picture = Literal["slice", "score"]
+MAX_ASPECT = 10  # ranges that differ more than this get axes of different scales
 
 
 @with_config(NO_EXTRAS)
 @dataclass(frozen=True)
-class Settings:
-    """Every kernel's parameters are kept, so that switching kernel and back loses nothing."""
+class Projection:
+    """Which columns the fit uses, and how the canvas shows them."""
 
-    kernel: Annotated[str, one_of(KERNELS, "kernel")] = "linear"
-    C: Annotated[float, _parameter("C")] = 1.0
-    hard: bool = False
-    sigma: Annotated[float, _parameter("sigma")] = 1.0
-    degree: Annotated[int, _parameter("degree")] = 3
-    scale: Annotated[float, _parameter("scale")] = 1.0
-    coef0: Annotated[float, _parameter("coef0")] = 1.0
-    standardize: bool = False
+    across: Index = 0
+    up: Index = 1  # under regression, this is the target
+    features: Columns = (0, 1)
+    picture: Picture = "slice"
+    anchor: tuple[Number, ...] | None = None  # where a slice holds the rest; None: at the means
+    machine: Index | None = None  # with many classes, the one whose margins show
 
-    @property
-    def price(self) -> float:
-        """C as the solver takes it."""
-        return math.inf if self.hard else self.C
-
-    def make_kernel(self) -> Kernel:
-        return make_kernel(
-            self.kernel, sigma=self.sigma, degree=self.degree, scale=self.scale, coef0=self.coef0
-        )
+    def check(self, columns: int) -> None:
+        if max(self.across, self.up, *self.features) >= columns:
+            raise InputError(f"The data has only {columns:,} columns, counted from 0.")
+        if self.across == self.up or len(set(self.features)) < len(self.features):
+            raise InputError("A column may be on only one axis, and a feature only once.")
+        if self.anchor is not None and len(self.anchor) != columns:
+            raise InputError("A slice's anchor needs a value for each column.")
 
 
 @dataclass(frozen=True)
@@ -64,16 +50,31 @@ class Recipe:
     seed: int
 
 
+@with_config(NO_EXTRAS)
+@dataclass(frozen=True)
+class Source:
+    """The file that the rows came from, and what was taken from it. The browser keeps the file."""
+
+    name: Name
+    digest: Name  # SHA-256 of its bytes
+    sheet: str | None = None
+    task: Literal["classes", "regression", "novelty"] = "classes"
+    label: Index | None = None  # this and the next are the file's columns, counted from 1
+    columns: tuple[Index, ...] = ()  # the one behind each column of the data set
+    positive: str | None = None  # None: every class
+    negative: str | None = None  # None: all the rest
+    sampled: bool = False
+    left_out: str = ""  # the columns that were passed over, and why
+    waits: str = ""  # why the rows are not the file's yet
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Edits share arrays that they leave alone, so nothing may write to X or y."""
-
-    X: Floats = field(default_factory=lambda: np.empty((0, 2)))
-    y: Floats = field(default_factory=lambda: np.empty(0))  # +1 is green, −1 is pink
+    data: Dataset = field(default_factory=Dataset)
     settings: Settings = Settings()
+    projection: Projection = Projection()
     recipe: Recipe | None = None  # set while the points come from a preset
-    axis_names: tuple[str, str] = ("x₁", "x₂")
-    class_names: tuple[str, str] = ("Pink", "Green")  # negative, positive
+    source: Source | None = None  # set while they come from a file
     window: Box = (-4.0, 4.0, -3.0, 3.0)  # the least that the canvas shows
     equal_axes: bool = True
     view: str = ""  # the view beside the canvas
@@ -81,39 +82,75 @@ class Scene:
     lesson: tuple[str, int] | None = None  # slug, and step from 0
 
     def __post_init__(self) -> None:
-        if len(self.y) > MAX_POINTS:
-            raise InputError(f"The canvas holds at most {MAX_POINTS:,} points.")
+        self.projection.check(self.data.X.shape[1])
         if len(self.options) > MAX_OPTIONS:
             raise InputError(f"A scene has at most {MAX_OPTIONS} options.")
-        if not (np.abs(self.X) <= MAX_COORDINATE).all():
-            raise InputError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}.")
 
     @property
-    def has_both_classes(self) -> bool:
-        return len(self.y) > 0 and bool(self.y.min() < self.y.max())
+    def axes(self) -> list[int]:
+        return [self.projection.across, self.projection.up]
+
+    @property
+    def places(self) -> Floats:
+        """Each row in a slice."""
+        return self.data.X[:, self.axes]
+
+    @property
+    def target_column(self) -> int | None:
+        return self.projection.up if self.settings.task == "regression" else None
+
+    @property
+    def inputs(self) -> list[int]:
+        """The columns that the model takes. Two that are on the axes come in the axes' order."""
+        target = self.target_column
+        features = [column for column in self.projection.features if column != target]
+        return self.axes if set(features) == set(self.axes) else features or self.axes[:1]
+
+    def anchor(self) -> Floats:
+        """A value for every column: where a slice holds those that it does not show."""
+        chosen = self.projection.anchor
+        return self.data.means() if chosen is None else np.array(chosen)
+
+    def rows_at(self, places: Floats) -> Floats:
+        """Whole rows for places in the slice."""
+        rows = np.empty((len(places), self.data.X.shape[1]))
+        if rows.shape[1] > 2:
+            rows[:] = self.anchor()
+        rows[:, self.axes] = places
+        return rows
 
     def same_problem(self, other: "Scene") -> bool:
-        return self.X is other.X and self.y is other.y and self.settings == other.settings
+        return (
+            self.data is other.data
+            and self.settings == other.settings
+            and (self.inputs, self.target_column) == (other.inputs, other.target_column)
+        )
 
     def with_options(self, options: Mapping[str, Any]) -> "Scene":
         """None takes an option back to its default."""
         merged = {**self.options, **options}
         return replace(self, options={k: v for k, v in merged.items() if v is not None})
 
-    def framed(self) -> "Scene":
+    def on_page_of(self, other: "Scene") -> "Scene":
+        """Presenting, and the choice of controls, outlast a change of data or of lesson."""
+        return self.with_options({k: v for k, v in other.options.items() if k.startswith("page.")})
+
+    def framed(self, places: Floats | None = None) -> "Scene":
         """With the window round the points, and equal axes unless that would flatten them."""
-        if len(self.y) == 0:
+        places = self.places if places is None else places
+        if len(places) == 0:
             return replace(self, window=Scene.window, equal_axes=True)
-        low, high = self.X.min(axis=0), self.X.max(axis=0)
+        low, high = places.min(axis=0), places.max(axis=0)
         spans = high - low
-        equal = bool(spans.min() == 0 or spans.max() <= 10 * spans.min())
+        alike = spans.max() <= MAX_ASPECT * spans.min() and self.projection.picture == "slice"
+        equal = bool(spans.min() == 0 or alike)
         room = 0.14 * np.full(2, spans.max() or 20.0) if equal else 0.1 * spans
-        room = np.maximum(room, np.maximum(1e-9 * np.abs(self.X).max(axis=0), 1e-50))
+        room = np.maximum(room, np.maximum(1e-9 * np.abs(places).max(axis=0), 1e-50))
         (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
         return replace(self, window=(left, right, bottom, top), equal_axes=equal)
 
     def visible(self, aspect: float) -> Box:
-        """What a plot of this width-to-height ratio shows. static/viewport.js does the same."""
+        """What a plot of this width-to-height ratio shows. The page's viewport.js does the same."""
         left, right, bottom, top = self.window
         if not self.equal_axes:
             return self.window

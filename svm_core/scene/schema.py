@@ -35,6 +35,7 @@ ITEM_WORDS = {
     "steps": "step",
     "edits": "edits: edit",
     "check": "check: edit",
+    "tried": "tried: edit",
 }
 STOCK_FAULTS = {
     "missing": "must be given",
@@ -59,13 +60,19 @@ def must_be(wanted: str) -> WrapValidator:
     return WrapValidator(check)
 
 
-def one_of(table: Collection[str], noun: str) -> AfterValidator:
-    def check(name: str) -> str:
-        if name not in table:
-            raise ValueError(f"There is no {noun} {name!r:.40}; choose from {', '.join(table)}")
-        return name
+def known_name(name: str, table: Collection[str], noun: str) -> str:
+    if name not in table:
+        raise InputError(f"There is no {noun} {name!r:.40}; choose from {', '.join(table)}.")
+    return name
 
-    return AfterValidator(check)
+
+def one_of(table: Collection[str], noun: str) -> AfterValidator:
+    return AfterValidator(lambda name: known_name(name, table, noun))
+
+
+def choice_of(words: Collection[str]) -> Any:
+    """The type of an option that is one of these words."""
+    return Annotated[str, one_of(words, "choice")]
 
 
 def _has_room(window: tuple[float, ...]) -> tuple[float, ...]:

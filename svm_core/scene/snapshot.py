@@ -3,67 +3,247 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from svm_core.analysis.field import Box
-from svm_core.arrays import Floats
+from svm_core.analysis.score_plane import remaining_direction
+from svm_core.arrays import Floats, Ints
+from svm_core.errors import InputError
 from svm_core.model.fit import Fit, Outcome
+from svm_core.model.predictor import Machine, Predictor, train_steps
 from svm_core.model.scaling import Scaling
-from svm_core.model.training import solve_steps
+from svm_core.model.spec import Spec
 from svm_core.scene.scene import Scene
+
+OVERSCAN = 0.03  # of the canvas's size: drawn beyond each edge, so that no line ends in view
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A scene's training rows or its test rows, as a model takes them."""
+
+    indices: Ints  # in the scene
+    X: Floats  # in the data's units
+    target: Ints | Floats  # class indices, or numbers under regression
+    weights: Floats | None  # None: all are 1
+
+    @classmethod
+    def of(cls, scene: Scene, *, test: bool) -> "Rows":
+        data, column = scene.data, scene.target_column
+        indices = np.flatnonzero(data.test == test)
+        # take is several times as fast as indexing, which shows at 20,000 rows.
+        X, weights = data.X.take(indices, axis=0), data.weights.take(indices)
+        return cls(
+            indices=indices,
+            X=X if scene.inputs == list(range(X.shape[1])) else X.take(scene.inputs, axis=1),
+            target=data.labels.take(indices) if column is None else X[:, column].copy(),
+            weights=None if (weights == 1).all() else weights,
+        )
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """What depends on the problem alone, and so outlasts panning and a change of view."""
+
+    spec: Spec
+    train: Rows
+    test: Rows
+    predictor: Predictor | None = None  # None: there is too little to fit, or a refusal
+    refusal: str = ""  # why these settings cannot be fitted to these points
+    seconds: float = 0.0
+
+    @cached_property
+    def scaling(self) -> Scaling:
+        if self.predictor:
+            return self.predictor.scaling
+        return self.spec.scaling(self.train.X, self.train.weights)
+
+    @cached_property
+    def test_decisions(self) -> Floats:
+        """(test rows, machines)."""
+        assert self.predictor is not None
+        with np.errstate(all="ignore"):  # a polynomial may overflow away from its points
+            return self.predictor.decisions(self.test.X)
+
+    @cached_property
+    def test_predicted(self) -> Ints | Floats:
+        assert self.predictor is not None
+        return self.predictor.tally(self.test_decisions)[0]
+
+    @property
+    def has_enough(self) -> bool:
+        train = self.train
+        if self.spec.task == "classes":
+            labels = np.asarray(train.target, dtype=np.int64)
+            return len(train) > 1 and len(self.spec.classes(labels, train.weights)) > 1
+        return len(train) > 0 and (train.weights is None or bool(train.weights.any()))
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     scene: Scene
-    scaling: Scaling  # from the canvas's coordinates to the solver's
-    X: Floats  # the points in the solver's coordinates
-    result: Fit | None = None  # None without both classes
-    seconds: float = 0.0
+    training: Training
     pixels: tuple[float, float] = (750, 500)  # the plot's width and height
+
+    @property
+    def predictor(self) -> Predictor | None:
+        return self.training.predictor
+
+    @property
+    def scaling(self) -> Scaling:
+        """From the inputs' own units to the solver's."""
+        return self.training.scaling
+
+    @property
+    def state(self) -> str:
+        if self.training.refusal:
+            return "stopped"
+        if self.predictor is None:
+            return "one-class" if len(self.training.train) else "empty"
+        named = {Outcome.RUNNING: "solving", Outcome.NOT_SEPARABLE: "not-separable"}
+        return (
+            "solved" if self.predictor.converged else named.get(self.predictor.outcome, "stopped")
+        )
+
+    # The canvas.
+
+    @property
+    def planar(self) -> bool:
+        """Whether the canvas shows all that the model sees: its two inputs, on the two axes."""
+        return self.scene.inputs == self.scene.axes and self.scene.projection.picture == "slice"
+
+    @cached_property
+    def places(self) -> Floats:
+        """Every row on the canvas. The score picture needs a fit; until then it is the slice."""
+        scene, values = self.scene, self.values if self.shows_scores else None
+        if values is None:
+            return scene.places
+        if scene.target_column is not None:
+            return np.column_stack([values, scene.data.X[:, scene.target_column]])
+        X = self.scaling.apply(scene.data.X[:, scene.inputs])
+        return np.column_stack(
+            [values, remaining_direction(X, values, self.training.train.indices)]
+        )
+
+    @property
+    def shows_scores(self) -> bool:
+        return self.scene.projection.picture == "score" and self.predictor is not None
+
+    def embed(self, places: Floats) -> Floats:
+        """The model's inputs, in the data's units, at places in the slice."""
+        return self.scene.rows_at(places)[:, self.scene.inputs]
+
+    @property
+    def canvas_box(self) -> Box:
+        """A little more than the canvas shows."""
+        left, right, bottom, top = self.scene.visible(self.pixels[0] / self.pixels[1])
+        wider, taller = OVERSCAN * (right - left), OVERSCAN * (top - bottom)
+        return left - wider, right + wider, bottom - taller, top + taller
+
+    @property
+    def plane_scaling(self) -> Scaling:
+        """From the canvas to a MachineView's coordinates: the solver's, if it is planar."""
+        return self.scaling if self.planar else Scaling.identity()
+
+    @property
+    def box(self) -> Box:
+        """``canvas_box`` in a MachineView's coordinates."""
+        corners = self.plane_scaling.apply(np.reshape(self.canvas_box, (2, 2)).T)
+        left, right, bottom, top = corners.T.ravel().tolist()
+        return left, right, bottom, top
+
+    # The chosen machine. With two classes, regression or one-class it is the only one.
+
+    @property
+    def machine_index(self) -> int:
+        chosen = self.scene.projection.machine or 0
+        return chosen if self.predictor and chosen < len(self.predictor.machines) else 0
+
+    @property
+    def machine(self) -> Machine | None:
+        return self.predictor.machines[self.machine_index] if self.predictor else None
+
+    def side_names(self, machine: Machine | None = None) -> tuple[str, str]:
+        """Of its negative and its positive side."""
+        names, machine = self.scene.data.class_names, machine or self.machine
+        if machine is None:
+            return names[0], names[1]
+        negative = "the rest" if machine.negative is None else names[machine.negative]
+        return negative, names[machine.positive]
+
+    @property
+    def result(self) -> Fit | None:
+        return self.machine.fit if self.machine else None
 
     @property
     def fit(self) -> Fit | None:
         """The result, if it has a boundary to show."""
-        return self.result if self.result and len(self.result.support) else None
+        result = self.result
+        return result if result and result.has_function else None
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Its rows in the scene."""
+        training = self.training.train.indices
+        return training[self.machine.rows] if self.machine else training
 
     @property
-    def state(self) -> str:
+    def X(self) -> Floats:
+        """Its inputs, in the solver's coordinates."""
+        return self.result.X if self.result else self.scaling.apply(self.training.train.X)
+
+    @property
+    def y(self) -> Floats:
+        """Its labels, ±1."""
+        return self.result.y if self.result else np.where(self.labels > 0, 1.0, -1.0)
+
+    @property
+    def labels(self) -> Ints:
+        """Its rows' own classes."""
+        return self.scene.data.labels[self.rows]
+
+    @property
+    def spots(self) -> Floats:
+        """Its rows on the canvas, in a MachineView's coordinates."""
+        return self.X if self.planar else self.places[self.rows]
+
+    @cached_property
+    def values(self) -> Floats | None:
+        """Its f at every row of the scene, also those that it did not train on."""
         if self.result is None:
-            return "one-class" if len(self.X) else "empty"
-        named = {Outcome.RUNNING: "solving", Outcome.NOT_SEPARABLE: "not-separable"}
-        return "solved" if self.result.converged else named.get(self.result.outcome, "stopped")
-
-    @property
-    def box(self) -> Box:
-        """A little more than the canvas shows, in the solver's coordinates."""
-        visible = self.scene.visible(self.pixels[0] / self.pixels[1])
-        corners = self.scaling.apply(np.reshape(visible, (2, 2)).T)
-        room = 0.03 * (corners[1] - corners[0])
-        (left, bottom), (right, top) = (corners[0] - room).tolist(), (corners[1] + room).tolist()
-        return left, right, bottom, top
+            return None
+        values, others = np.empty(len(self.scene.data)), np.full(len(self.scene.data), True)
+        values[self.rows], others[self.rows] = self.result.values, False
+        if others.any():
+            inputs = self.scene.data.X[others][:, self.scene.inputs]
+            with np.errstate(all="ignore"):
+                values[others] = self.result.decision(self.scaling.apply(inputs))
+        return np.nan_to_num(values, posinf=1e50, neginf=-1e50)
 
 
-def solver_points(scene: Scene) -> tuple[Scaling, Floats]:
-    if not scene.settings.standardize:
-        return Scaling.identity(), scene.X
-    scaling = Scaling.of(scene.X)
-    return scaling, scaling.apply(scene.X)
-
-
-def snapshots(scene: Scene, start: Fit | None = None) -> Iterator[Snapshot]:
+def snapshots(scene: Scene, start: Predictor | None = None) -> Iterator[Snapshot]:
     """One after each slice of the solver's work; the last is final."""
-    settings = scene.settings
-    snapshot = Snapshot(scene, *solver_points(scene))
-    if not scene.has_both_classes:
-        yield snapshot
+    train = Rows.of(scene, test=False)
+    training = Training(scene.settings.spec(), train, Rows.of(scene, test=True))
+    if not training.has_enough:
+        yield Snapshot(scene, training)
         return
+    steps = train_steps(
+        training.spec, train.X, train.target, sample_weight=train.weights, start=start
+    )
     seconds, resumed = 0.0, time.perf_counter()
-    for fit in solve_steps(snapshot.X, scene.y, settings.make_kernel(), settings.price, start):
-        seconds += time.perf_counter() - resumed
-        yield replace(snapshot, result=fit, seconds=seconds)
-        resumed = time.perf_counter()
+    try:
+        for predictor in steps:
+            seconds += time.perf_counter() - resumed
+            yield Snapshot(scene, replace(training, predictor=predictor, seconds=seconds))
+            resumed = time.perf_counter()
+    except InputError as error:  # such as an infeasible ν, which the next edit may cure
+        yield Snapshot(scene, replace(training, refusal=str(error)))
 
 
 def solved(scene: Scene) -> Snapshot:

@@ -7,19 +7,19 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import quote
 
+import numpy as np
 from bokeh.core.templates import get_env
 from jinja2 import Template
 
-from svm_core.analysis import datasets
 from svm_core.engine.editor import Course
 from svm_core.engine.protocol import traits
 from svm_core.model.kernels import KERNELS, PARAMETERS
 from svm_core.render import theme
+from svm_core.scene.dataset import MAX_POINTS
 from svm_core.scene.lessons import Lesson, load_lessons
-from svm_core.scene.presets import PRESETS
-from svm_core.scene.scene import MAX_POINTS
+from svm_core.scene.presets import PRESETS, is_generated, preset_scene
 from svm_core.tables import MAX_FILE_BYTES
-from svm_core.views import VIEWS
+from svm_core.views import TABS, VOCABULARY
 
 _PACKAGE = Path(__file__).parent.parent
 # In a wheel it is inside the package; in a checkout, beside it.
@@ -28,7 +28,6 @@ STATIC = _PACKAGE / "static" if (_PACKAGE / "static").is_dir() else _PACKAGE.par
 _PANEL = distribution("panel")
 DIST_DIR = Path(str(_PANEL.locate_file("panel/dist")))
 CDN_DIST = f"https://cdn.holoviz.org/panel/{_PANEL.version}/dist/"
-TABS = {slug: view.title for slug, view in VIEWS.items() if slug != "compare"}
 
 
 def read(name: str) -> str:
@@ -42,8 +41,8 @@ def page_template() -> Template:
 
 def lessons(own_folder: Path | None = None) -> dict[str, Lesson]:
     """Ours, then the lecturer's, which may replace ours by name."""
-    own = load_lessons(own_folder, TABS) if own_folder else {}
-    return load_lessons(STATIC / "lessons", TABS) | own
+    own = load_lessons(own_folder, VOCABULARY) if own_folder else {}
+    return load_lessons(STATIC / "lessons", VOCABULARY) | own
 
 
 def bundle(course: Course) -> str:
@@ -61,7 +60,7 @@ def bundle(course: Course) -> str:
         },
         "parameters": {name: asdict(parameter) for name, parameter in PARAMETERS.items()},
         "presets": {name: _thumbnail(name) for name in PRESETS},
-        "fixed_presets": list(datasets.FIXED),
+        "fixed_presets": [name for name in PRESETS if not is_generated(name)],
         "requests": traits(),
         "views": TABS,
         "lessons": [[each.slug, each.title, each.summary] for each in course.lessons.values()],
@@ -78,7 +77,9 @@ def bundle(course: Course) -> str:
 
 def _thumbnail(name: str) -> list[list[float]]:
     """[x, y, class] rows, scaled to a height of about ±1."""
-    X, y = datasets.generate(name, 110 if name == "spiral" else 60, 0.7 * PRESETS[name].noise, 0)
+    count, noise = 110 if name == "spiral" else 60, 0.7 * PRESETS[name].noise
+    scene = preset_scene({"name": name, "n": count, "noise": noise})
+    X, y = scene.places, np.where(scene.data.labels > 0, 1, -1)
     X = X - (X.max(axis=0) + X.min(axis=0)) / 2
     X /= max(X[:, 0].max() / 1.7, X[:, 1].max())
     return [[round(a, 2), round(b, 2), c] for (a, b), c in zip(X.tolist(), y.tolist(), strict=True)]

@@ -12,9 +12,8 @@ from svm_core.engine.editor import Course
 from svm_core.errors import InputError
 from svm_core.estimators.classifier import KernelSVM
 from svm_core.estimators.inputs import as_classes, as_labels, as_points
-from svm_core.scene import edits
+from svm_core.scene.dataset import Dataset
 from svm_core.scene.scene import Scene
-from svm_core.scene.snapshot import solver_points
 from svm_core.server import assets
 from svm_core.server.component import LabComponent
 from svm_core.server.startup import warm_up
@@ -36,9 +35,9 @@ class Lab:
             self._classes, labels = as_classes(as_labels(y, len(points)))
             if len(self._classes) > 2:
                 raise InputError(f"The canvas shows two classes, and y has {len(self._classes)}.")
-            signs = 2.0 * labels - 1
-            axes = tuple(str(name) for name in getattr(X, "columns", Scene.axis_names))
-            scene = edits.with_data(Scene(), points, signs, axes, tuple(map(str, self._classes)))
+            axes = tuple(str(name) for name in getattr(X, "columns", ()))
+            names = [*map(str, self._classes)]
+            scene = Scene(Dataset.of(points, labels, column_names=axes, class_names=names)).framed()
             course = replace(course, first_scene=scene)
         source = assets.bundle(course)
         self._component = LabComponent(course, bundle_source=source, sizing_mode="stretch_width")
@@ -50,12 +49,12 @@ class Lab:
     @property
     def X(self) -> Floats:
         """The points on the canvas now."""
-        return self._scene.X.copy()
+        return self._scene.data.X.copy()
 
     @property
     def y(self) -> NDArray[Any]:
         """Their labels, in the caller's own values."""
-        return self._classes.take((self._scene.y > 0).astype(int))
+        return self._classes.take(self._scene.data.labels)
 
     @property
     def model(self) -> KernelSVM:
@@ -64,7 +63,7 @@ class Lab:
         model = KernelSVM(
             chosen.kernel, chosen.price, chosen.sigma, chosen.degree, chosen.scale, chosen.coef0
         )
-        return model.fit(solver_points(self._scene)[1], self.y)
+        return model.fit(chosen.spec().scaling(self.X, None).apply(self.X), self.y)
 
     def _ipython_display_(self) -> None:
         from IPython.display import display

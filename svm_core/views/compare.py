@@ -13,7 +13,8 @@ from svm_core.model.kernels import PARAMETERS, RBF, Kernel
 from svm_core.render import linear, phrases, theme
 from svm_core.render.blocks import Block, Facts, Note, Select, Slider, figure
 from svm_core.render.marks import Mark, path
-from svm_core.render.view import Drawing, Options, Studied, View
+from svm_core.render.view import Drawing, MachineView, Options, Studied
+from svm_core.scene.schema import Number, choice_of
 from svm_core.scene.snapshot import Snapshot
 
 RIVALS = {
@@ -47,7 +48,7 @@ class Task:
         return cls(options.choice("rival", list(RIVALS)), settings.make_kernel(), C, rank)
 
     def obstacle(self, snapshot: Snapshot) -> str:
-        if not snapshot.scene.has_both_classes:
+        if snapshot.predictor is None:
             return "Add points of both classes."
         if self.name == "fourier" and not isinstance(self.kernel, RBF):
             return "These imitate only the RBF kernel."
@@ -58,7 +59,7 @@ class Task:
         return ""
 
     def steps(self, snapshot: Snapshot) -> Iterator["Result"]:
-        X, y = snapshot.X, snapshot.scene.y
+        X, y = snapshot.X, snapshot.y
         if self.name == "least_squares":
             steps = rivals.least_squares(X, y)
         elif self.name == "logistic":
@@ -81,14 +82,27 @@ class Result:
     errors: int
 
 
-class Compare(View):
+class Compare(MachineView):
     slug, title = "compare", "Compare"
+    option_types = {"rival": choice_of(RIVALS), "rank": Number}
+    number_names = (
+        "rival_errors", "rival_objective", "rival_converged", "rival_norm", "rival_intercept",
+        "rival_crossing", "rival_rank",
+    )  # fmt: skip
+    needs_plane = True
+
+    def obstacle(self, snapshot: Snapshot) -> str:
+        """It sits among the controls, so it speaks only when a rival was asked for."""
+        return ""
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         name = options.choice("rival", list(RIVALS))
         blocks: list[Block] = [Select("rival", "Compare with", name, list(RIVALS.items()))]
+        unsuited = super().obstacle(snapshot).replace("This view", "A rival")
         if name == "none":
-            return Drawing(blocks)
+            return Drawing([] if unsuited else blocks)
+        if unsuited:
+            return Drawing([*blocks, Note(unsuited)])
         task = Task.of(snapshot, options)
         if name in RANKED:
             blocks.append(Slider("rank", "Rank", task.rank, 1, MAX_RANK, step=1))
@@ -108,7 +122,7 @@ class Compare(View):
         return Drawing(blocks, _overlay(snapshot, result, stale), numbers)
 
     def study_key(self, snapshot: Snapshot, options: Options) -> Hashable:
-        if options.choice("rival", list(RIVALS)) == "none":
+        if options.choice("rival", list(RIVALS)) == "none" or super().obstacle(snapshot):
             return None
         task = Task.of(snapshot, options)
         return None if task.obstacle(snapshot) else task

@@ -1,6 +1,7 @@
 """Dual: the multipliers, the three KKT cases, and the certificate."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,19 +12,23 @@ from svm_core.errors import InputError
 from svm_core.model.fit import BOUND, FREE, IDLE, STATUS_NAMES, Fit
 from svm_core.render import charts, phrases, theme
 from svm_core.render.blocks import Axis, Buttons, Chart, Facts, Note, Table, figure
-from svm_core.render.marks import class_dots, mark, tags
-from svm_core.render.view import Drawing, Options, Studied, View, without_fit
-from svm_core.scene import edits
+from svm_core.render.marks import mark, tags
+from svm_core.render.view import Drawing, MachineView, Options, Studied, without_fit
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 
 MAX_DOTS, MAX_ROWS = 200, 10  # of each case, so that a rare case is never thinned away
-MAX_TAGS = 12
+MAX_TAGS, TAG_PIXELS = 12, (78, 16)
 HEADROOM = 20  # a C more than this many times the largest α is left off the chart
 
 
-class Dual(View):
+class Dual(MachineView):
     slug, title = "dual", "Dual"
+    takes_weights = True
+    number_names = (
+        "largest_alpha", "sum_alpha_y", "bound_on_margin", "error_term", "support_vectors", "idle",
+        "free", "bound",
+    )  # fmt: skip
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         fit = snapshot.fit
@@ -34,13 +39,10 @@ class Dual(View):
             np.concatenate([charts.thinned(rows, limit) for rows in cases.values()])
             for limit in (MAX_DOTS, MAX_ROWS)
         )
-        objective, idle = Objective.of(fit), len(cases[IDLE])
+        objective, idle = Objective.of(fit), len(_idle_everywhere(snapshot))
         numbers = {
-            "primal": fit.primal,
             "dual": fit.dual,
-            "gap": fit.gap,
             "sum_alpha_y": float(fit.alpha @ fit.y),
-            "norm_squared": fit.norm_squared,
             "sum_alpha": float(fit.alpha.sum()),
             "error_term": objective.error,
             "largest_alpha": float(fit.alpha.max()),
@@ -48,7 +50,10 @@ class Dual(View):
             "bound_on_margin": int((np.abs(fit.margins[cases[BOUND]] - 1) <= ON_MARGIN).sum()),
             **{STATUS_NAMES[case]: len(rows) for case, rows in cases.items()},
         }
-        chart, chart_remark = _staircase(fit, dotted)
+        if fit.kernel.convex:  # otherwise w has no length, and there is no primal and no gap
+            norm_squared = 2 * objective.regulariser
+            numbers.update(primal=fit.primal, gap=fit.gap, norm_squared=norm_squared)
+        chart, chart_remark = _staircase(snapshot, fit, dotted)
         identity = "No point has slack, so ‖w‖² = Σα."
         if objective.error:
             identity = (
@@ -57,20 +62,11 @@ class Dual(View):
         delete = f"Delete the {phrases.counted(idle, 'point')} with α = 0"
         blocks = [
             chart,
-            Facts(
-                [
-                    ("Primal", figure(fit.primal)),
-                    ("Dual", figure(fit.dual)),
-                    ("Relative gap", figure(fit.gap, 1)),
-                    ("‖w‖²", figure(fit.norm_squared)),
-                    ("Σα", figure(numbers["sum_alpha"])),
-                    ("Σαy", figure(numbers["sum_alpha_y"], 1)),
-                ]
-            ),
+            _figures(numbers),
             Buttons([("delete_idle", delete)] if idle else []),
             Note(_after_deleting(snapshot, fit, cases)),
             phrases.at_optimum(fit, f"Primal meets dual, which proves the optimum. {identity}"),
-            _table(fit, listed, objective),
+            _table(snapshot, fit, listed, objective),
             *phrases.remarks(
                 phrases.part_remark("The table lists", len(listed), len(fit.y)),
                 phrases.part_remark("The chart shows", len(dotted), len(fit.y)),
@@ -78,9 +74,10 @@ class Dual(View):
             ),
         ]
         tagged = fit.support if len(fit.support) <= MAX_TAGS else fit.support[:0]
+        tagged = charts.uncrowded(snapshot, tagged[np.argsort(-fit.alpha[tagged])], *TAG_PIXELS)
         texts = [f"α = {figure(alpha, 3)}" for alpha in fit.alpha[tagged]]
         return Drawing(
-            blocks, [tags(snapshot.X[tagged], texts, x_offset=14, y_offset=-14)], numbers
+            blocks, [tags(snapshot.spots[tagged], texts, x_offset=14, y_offset=-14)], numbers
         )
 
     def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
@@ -89,14 +86,38 @@ class Dual(View):
         fit = snapshot.fit
         if fit is None or not fit.converged:
             raise InputError("The support vectors are not known until the solver has finished.")
-        if len(fit.support) == len(fit.y):
+        idle, data = _idle_everywhere(snapshot), snapshot.scene.data
+        if not len(idle):
             raise InputError("Every point is a support vector, so there is none to delete.")
-        return edits.keep(snapshot.scene, fit.status != IDLE)
+        return replace(snapshot.scene, data=data.take(np.delete(np.arange(len(data)), idle)))
 
 
-def _staircase(fit: Fit, rows: Ints) -> tuple[Chart, str]:
+def _idle_everywhere(snapshot: Snapshot) -> Ints:
+    """The scene's rows that no machine needs."""
+    assert snapshot.predictor is not None
+    return snapshot.training.train.indices[np.flatnonzero(snapshot.predictor.status == IDLE)]
+
+
+def _figures(numbers: dict[str, float]) -> Facts:
+    tiles = [
+        ("Primal", "primal", 4),
+        ("Dual", "dual", 4),
+        ("Relative gap", "gap", 1),
+        ("‖w‖²", "norm_squared", 4),
+        ("Σα", "sum_alpha", 4),
+        ("Σαy", "sum_alpha_y", 1),
+    ]
+    return Facts(
+        [(title, figure(numbers[key], digits)) for title, key, digits in tiles if key in numbers]
+    )
+
+
+def _staircase(snapshot: Snapshot, fit: Fit, rows: Ints) -> tuple[Chart, str]:
     """The KKT conditions allow each point only these three stretches."""
-    largest = float(fit.alpha.max())
+    # A point's cap is C times its weight, so by weight all share one staircase.
+    weighted = bool((fit.sample_weight != 1).any())
+    heights = fit.alpha / np.where(fit.sample_weight > 0, fit.sample_weight, 1.0)
+    largest = float(heights.max())
     in_reach = HEADROOM * largest >= fit.C
     top = charts.round_up(fit.C if in_reach else largest)
     step = fit.C if in_reach else 2 * top
@@ -112,14 +133,14 @@ def _staircase(fit: Fit, rows: Ints) -> tuple[Chart, str]:
             mark("Line", x=x, y=y, label=label, line_color=color, line_width=3, line_alpha=0.6)
             for label, x, y, color in stretches
         ),
-        *class_dots(np.column_stack([t, fit.alpha[rows]]), fit.y[rows], rows),
+        *charts.class_dots(snapshot, rows, np.column_stack([t, heights[rows]])),
     ]
     if math.isinf(fit.C):
         remark += " A hard margin puts no bound on α, so the staircase has no top step."
     elif not in_reach:
         remark += f" The top step, at C = {figure(fit.C)}, is far above the chart."
     title = f"KKT staircase: {counts[BOUND]:,} bound, {counts[FREE]:,} free, {counts[IDLE]:,} idle"
-    axis = Axis("α", -0.08 * top, 1.08 * top)
+    axis = Axis("α / weight" if weighted else "α", -0.08 * top, 1.08 * top)
     return Chart(title, charts.MARGIN_AXIS, axis, marks, 180), remark.strip()
 
 
@@ -131,6 +152,8 @@ def _after_deleting(snapshot: Snapshot, fit: Fit, cases: dict[int, Ints]) -> str
         return "Every point is a support vector."
     if snapshot.scene.settings.standardize:
         return "They count in standardising, so turn that off first, or the boundary will shift."
+    if snapshot.scene.settings.balanced:
+        return "They count in balancing the classes, so the boundary may shift."
     if not fit.kernel.convex:
         return "They add nothing to f, but with this kernel the solver may then settle elsewhere."
     if not len(cases[FREE]):
@@ -138,9 +161,9 @@ def _after_deleting(snapshot: Snapshot, fit: Fit, cases: dict[int, Ints]) -> str
     return "They add nothing to f, so nothing will move."
 
 
-def _table(fit: Fit, rows: Ints, objective: Objective) -> Table:
+def _table(snapshot: Snapshot, fit: Fit, rows: Ints, objective: Objective) -> Table:
     columns = zip(
-        map(str, (rows + 1).tolist()),
+        phrases.point_numbers(snapshot, rows),
         map(phrases.sign, fit.y[rows].tolist()),
         *(
             [figure(value, 3) for value in column[rows].tolist()]

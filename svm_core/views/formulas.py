@@ -2,8 +2,8 @@
 
 from svm_core.render import linear, phrases
 from svm_core.render.blocks import Block, Formula, Note
-from svm_core.render.lesson_card import fill, fit_numbers
-from svm_core.render.view import Drawing, Options, Studied, View, without_fit
+from svm_core.render.live_numbers import fill, fit_numbers
+from svm_core.render.view import Drawing, MachineView, Options, Studied, without_fit
 from svm_core.scene.snapshot import Snapshot
 
 LINE = r"f(x) = $w1\,x_1 + $w2\,x_2 + $b"
@@ -26,7 +26,7 @@ KKT = (
 )
 
 
-class Formulas(View):
+class Formulas(MachineView):
     slug, title = "formulas", "Formulas"
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:

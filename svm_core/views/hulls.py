@@ -14,6 +14,7 @@ from svm_core.render.blocks import Block, Buttons, Facts, Formula, Note, Slider,
 from svm_core.render.marks import Mark, path, segments, tags
 from svm_core.render.view import Drawing, Options, Studied, without_fit
 from svm_core.scene.scene import Scene
+from svm_core.scene.schema import Number
 from svm_core.scene.snapshot import Snapshot
 
 PIXEL = 1e-3  # of a class's range: finer corners of an outline would not show
@@ -26,15 +27,19 @@ CONVERSION = Formula(
 
 class Hulls(linear.PlaneView):
     slug, title = "hulls", "Hulls"
+    option_types = {"cap": Number}
+    number_names = (
+        "cap", "distance", "c1", "c2", "d1", "d2", "hull_margin", "hull_w1", "hull_w2", "hull_b",
+    )  # fmt: skip
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
-        X, y = snapshot.X, snapshot.scene.y
+        X, y = snapshot.X, snapshot.y
         if not linear.is_linear(snapshot):
             why = "These hulls apply only to the linear kernel. With another they lie in its "
             return Drawing(linear.linear_only(why + "feature space, which the canvas cannot show."))
-        classes = {sign: X[y == sign] for sign in theme.CLASS_COLORS if (y == sign).any()}
+        classes = {sign: X[y == sign] for sign in (1, -1) if (y == sign).any()}
         if len(classes) < 2:
-            return Drawing(without_fit(snapshot).blocks, _outlines(classes, 1.0))
+            return Drawing(without_fit(snapshot).blocks, _outlines(snapshot, classes, 1.0))
         fewest, most = sorted(map(len, classes.values()))
         least = 1 / max(most, 2)  # the slider needs a range even between two single points
         cap = options.number("cap", 1.0, least, 1.0)
@@ -46,10 +51,10 @@ class Hulls(linear.PlaneView):
             Note(_meaning(snapshot, cap, bridge, most)),
             CONVERSION,
         ]
-        overlay, numbers = _outlines(classes, cap), {"cap": cap, "distance": 0.0}
+        overlay, numbers = _outlines(snapshot, classes, cap), {"cap": cap, "distance": 0.0}
         table_remark = ""
         if bridge:
-            table, table_remark = _weights(bridge, y)
+            table, table_remark = _weights(bridge, snapshot)
             blocks.append(table)
             overlay += _construction(snapshot, bridge)
             numbers |= {"distance": bridge.length, "hull_margin": bridge.length / 2}
@@ -120,19 +125,22 @@ def _meaning(snapshot: Snapshot, cap: float, bridge: Bridge | None, most: int) -
     )
 
 
-def _weights(bridge: Bridge, y: Floats) -> tuple[Table, str]:
-    used = np.flatnonzero(bridge.weights > 1e-9)
+def _weights(bridge: Bridge, snapshot: Snapshot) -> tuple[Table, str]:
+    y, used = snapshot.y, np.flatnonzero(bridge.weights > 1e-9)
     rows = np.concatenate([charts.thinned(used[y[used] == sign], MAX_ROWS) for sign in (1, -1)])
-    cells = [(str(n + 1), "c" if y[n] > 0 else "d", figure(bridge.weights[n], 3)) for n in rows]
+    cells = [
+        (str(snapshot.rows[n] + 1), "c" if y[n] > 0 else "d", figure(bridge.weights[n], 3))
+        for n in rows
+    ]
     remark = phrases.part_remark("The table lists the weights of", len(rows), len(used))
     return Table(("Point", "Makes up", "Weight"), cells, rows), remark
 
 
-def _outlines(classes: dict[int, Floats], cap: float) -> list[Mark]:
+def _outlines(snapshot: Snapshot, classes: dict[int, Floats], cap: float) -> list[Mark]:
     """Each class's reduced hull, filled, inside the trace of its full hull."""
     marks = []
     for sign, points in classes.items():
-        color, full = theme.CLASS_COLORS[sign], Hull(points).outline(PIXEL)
+        color, full = charts.side_color(snapshot, sign), Hull(points).outline(PIXEL)
         reduced = full if cap == 1 else Hull(points, cap).outline(PIXEL)
         marks += [
             path("Patch", full, fill_color=None, line_color=color, line_alpha=0.6),

@@ -14,10 +14,10 @@ from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit
 from svm_core.render import charts, linear, phrases, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Select, figure
-from svm_core.render.marks import Mark, class_dots, mark, path, segments
+from svm_core.render.marks import Mark, mark, path, segments
 from svm_core.render.view import Drawing, Options, Studied, without_fit
 from svm_core.scene.scene import Scene
-from svm_core.scene.schema import Place, checked
+from svm_core.scene.schema import Place, checked, choice_of
 from svm_core.scene.snapshot import Snapshot
 
 MODES = {"points": "Each point's loss", "path": "Along C"}
@@ -42,6 +42,12 @@ CURVES = [
 
 class Loss(linear.PlaneView):
     slug, title = "loss", "Loss"
+    needs_plane, takes_weights = False, True
+    option_types = {"mode": choice_of(MODES)}
+    number_names = (
+        "regulariser", "error_term", "objective", "total_slack", "largest_slack", "with_slack",
+        "support_vectors",
+    )  # fmt: skip
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         fit = snapshot.fit
@@ -50,12 +56,14 @@ class Loss(linear.PlaneView):
         mode, objective = options.choice("mode", list(MODES)), Objective.of(fit)
         paying = np.flatnonzero(objective.slack)
         drawn = charts.thinned(paying, MAX_SLACKS)
-        plots, remark = _along_c(fit, studied) if mode == "path" else _on_the_hinge(fit)
+        plots, remark = _along_c(fit, studied) if mode == "path" else _on_the_hinge(snapshot, fit)
         split = [
             ("Regulariser ½‖w‖²", figure(objective.regulariser)),
             ("+ Error C Σξ", figure(objective.error)),
             ("= Objective", figure(objective.total)),
         ]
+        if not fit.kernel.convex:  # w has no length, so there is no regulariser to add
+            split = [("Error C Σξ", figure(objective.error))]
         blocks = [
             Select("mode", "Show", mode, list(MODES.items())),
             *plots,
@@ -71,25 +79,27 @@ class Loss(linear.PlaneView):
             remark, phrases.part_remark("Slack is drawn for", len(drawn), len(paying))
         )
         numbers = {
-            "regulariser": objective.regulariser,
             "error_term": objective.error,
-            "objective": objective.total,
             "total_slack": float(objective.slack.sum()),
             "largest_slack": float(objective.slack.max()),
             "with_slack": len(paying),
             "errors": fit.errors,
             "support_vectors": len(fit.support),
         }
-        if not math.isnan(margin := losses.margin_of(fit)):
-            numbers["margin"] = margin
+        if fit.kernel.convex:
+            numbers.update(regulariser=objective.regulariser, objective=objective.total)
+            numbers["margin"] = losses.margin_of(fit)
         return Drawing(blocks, [_slack(snapshot, drawn, objective.slack[drawn])], numbers)
 
     def study_key(self, snapshot: Snapshot, options: Options) -> Hashable:
         wanted = snapshot.fit and options.choice("mode", list(MODES)) == "path"
-        return snapshot.scene.settings.make_kernel() if wanted else None
+        spec = snapshot.training.spec
+        return (spec.kernel, spec.class_weight) if wanted else None
 
     def study(self, snapshot: Snapshot, options: Options) -> Iterator[PricePath | None]:
-        return price_path(snapshot.X, snapshot.scene.y, snapshot.scene.settings.make_kernel())
+        fit = snapshot.fit
+        assert fit is not None
+        return price_path(fit.X, fit.y, fit.kernel, fit.sample_weight)
 
     def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
         if action != "set_c":
@@ -102,7 +112,7 @@ class Loss(linear.PlaneView):
 def _who_pays(fit: Fit, paying: int, objective: Objective) -> str:
     if math.isinf(fit.C):
         return "A hard margin allows no slack: every point has y f(x) ≥ 1."
-    if not paying:
+    if not paying or not objective.total:
         return "Every point has y f(x) ≥ 1, where the hinge is exactly 0, so none pays."
     return (
         f"A point's hinge loss is its slack ξ. It is paid by {phrases.counted(paying, 'point')} "
@@ -113,18 +123,18 @@ def _who_pays(fit: Fit, paying: int, objective: Objective) -> str:
 
 def _slack(snapshot: Snapshot, rows: Ints, slack: Floats) -> Mark:
     """From each point to its own class's margin line, which is ξ/‖w‖ away; else as a halo."""
-    X, line = snapshot.X[rows], linear.boundary(snapshot)
+    X, line = snapshot.spots[rows], linear.boundary(snapshot)
     if line is None:
         halo = {"fill_color": theme.BLUE, "fill_alpha": 0.25, "line_color": None}
         return path("Scatter", X, label="Slack ξ", size=20 + 16 * np.sqrt(slack.clip(0, 4)), **halo)
-    feet = line.feet(X, snapshot.scene.y[rows])
+    feet = line.feet(X, snapshot.y[rows])
     return segments(X, feet, label="Slack ξ/‖w‖", line_color=theme.BLUE, line_width=2)
 
 
-def _on_the_hinge(fit: Fit) -> tuple[list[Block], str]:
+def _on_the_hinge(snapshot: Snapshot, fit: Fit) -> tuple[list[Block], str]:
     rows = charts.thinned(np.arange(len(fit.y)), MAX_DOTS)
     t, edge_remark = charts.on_margin_axis(fit.margins[rows])
-    dots = class_dots(np.column_stack([t, losses.hinge(t)]), fit.y[rows], rows)
+    dots = charts.class_dots(snapshot, rows, np.column_stack([t, losses.hinge(t)]))
     chart = Chart("What each point pays", charts.MARGIN_AXIS, LOSS_AXIS, [*CURVES, *dots], 210)
     sample_remark = phrases.part_remark("The chart shows", len(rows), len(fit.y))
     return [chart], f"{sample_remark} {edge_remark}".strip()
@@ -169,7 +179,7 @@ def _along_c(fit: Fit, studied: Studied) -> tuple[list[Block], str]:
         )
     if len(finite) < len(found.C):
         remark += " The margin is left out where w has no length."
-    return blocks, remark
+    return blocks if fit.kernel.convex else blocks[1:], remark
 
 
 VIEW = Loss()

@@ -29,19 +29,27 @@ from svm_core.render.blocks import (
 from svm_core.render.marks import Mark, path, segments, tags
 from svm_core.render.view import Drawing, Options, Studied, without_fit
 from svm_core.scene.scene import Scene
+from svm_core.scene.schema import Number, Place, choice_of
 from svm_core.scene.snapshot import Snapshot
 
 MODES = {"line": "Your line", "normal": "w and its scale", "cloud": "Other lines"}
-HANDLES = {"start": (0.43, 0.92), "end": (0.53, 0.13)}  # at first, as shares of the window
+HANDLES = {"start": (0.43, 0.92), "end": (0.53, 0.13)}
 CLOUD, MAX_SQUARES, MAX_PERPENDICULARS, MAX_ROWS = 40, 200, 60, 12
 NO_LINE = "Here w is 0, or as good as 0: the SVM gives every point the same f, and has no line."
 
 
 class Margin(linear.PlaneView):
     slug, title = "margin", "Margin"
+    handles = HANDLES
+    option_types = {"mode": choice_of(MODES), "scale": Number, "start": Place, "end": Place}
+    number_names = (
+        "your_errors", "your_margin", "your_objective", "svm_errors", "svm_margin", "svm_objective",
+        "widest_margin", "s", "scaled_norm", "scaled_b", "level_distance", "nearest_distance",
+        "separators", "thinnest_margin", "best_other_margin", "turn_degrees",
+    )  # fmt: skip
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
-        if not snapshot.scene.has_both_classes:
+        if snapshot.predictor is None:
             return without_fit(snapshot)
         if not linear.is_linear(snapshot):
             why = "This view compares straight lines, so it applies only to the linear kernel."
@@ -65,9 +73,8 @@ class Margin(linear.PlaneView):
 
 
 def _your_line(snapshot: Snapshot, options: Options) -> Drawing:
-    X, y, box, C = snapshot.X, snapshot.scene.y, snapshot.box, snapshot.scene.settings.price
-    low, high = snapshot.scaling.apply(np.reshape(snapshot.scene.window, (2, 2)).T)
-    places = {name: options.place(name, low + at * (high - low)) for name, at in HANDLES.items()}
+    X, y, box, C = snapshot.X, snapshot.y, snapshot.box, snapshot.scene.settings.price
+    places = {name: options.place(name, HANDLES) for name in HANDLES}
     yours = Trial.either_way(Line.through(*places.values()), X, y)
     bridge = closest_points(X, y)
     widest = bridge.length / 2 if bridge else 0.0
@@ -147,7 +154,12 @@ def _normal(snapshot: Snapshot, options: Options) -> Drawing:
         Table(
             ("Point", "y", "f(x)", "Distance f/‖w‖"),
             [
-                (str(n + 1), phrases.sign(fit.y[n]), figure(values[n]), figure(distances[n]))
+                (
+                    str(snapshot.rows[n] + 1),
+                    phrases.sign(fit.y[n]),
+                    figure(values[n]),
+                    figure(distances[n]),
+                )
                 for n in listed
             ],
             listed,
@@ -201,7 +213,7 @@ def _arrow(line: Line, box: Box) -> tuple[list[Mark], str]:
 
 
 def _cloud(snapshot: Snapshot, _: Options) -> Drawing:
-    X, y = snapshot.X, snapshot.scene.y
+    X, y = snapshot.X, snapshot.y
     bridge = closest_points(X, y)
     if bridge is None:
         why = "No line leaves a gap between these classes. Pull them apart to see the many that do."

@@ -13,10 +13,13 @@ from svm_core.arrays import Floats
 from svm_core.render import charts, linear, phrases, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Note, Player, Toggle, figure
 from svm_core.render.marks import Mark, mark, path, tags
-from svm_core.render.view import Drawing, Options, Studied, View, without_fit
+from svm_core.render.view import Drawing, MachineView, Options, Studied, without_fit
+from svm_core.scene.schema import Number, choice_of
 from svm_core.scene.snapshot import Snapshot
 
+CHARTS = ("pair", "progress")
 MAX_NODES = 250  # of a curve
+OF_THE_RUN = ("steps", "finished", "final_dual", "subgradient_steps", "subgradient_final_excess")
 LIVE_STEPS = 40  # so few are replayed within a frame, and the canvas follows a drag
 
 
@@ -26,12 +29,20 @@ class Replay:
     descent: Floats | None  # (w, b, objective) by step, where the primal has a hinge form in w
 
 
-class Solver(View):
+class Solver(MachineView):
     slug, title = "solver", "Solver"
+    option_types = {"step": Number, "descent": bool, "first": choice_of(CHARTS)}
+    number_names = (
+        "step", "steps", "finished", "alpha_i", "alpha_j", "clipped", "violation", "step_dual",
+        "step_primal", "step_gap", "final_dual", "subgradient_objective", "subgradient_steps",
+        "subgradient_final_excess",
+    )  # fmt: skip
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         if snapshot.fit is None:
             return without_fit(snapshot)
+        if snapshot.shows_scores:
+            return Drawing([Note("The replay is drawn on the slice, not on the score picture.")])
         replay: Replay | None = studied.value
         if replay is None:
             return Drawing([Note("Recording the solver's steps.")])
@@ -39,7 +50,7 @@ class Solver(View):
         step = int(options.number("step", 1, 0, ascent.steps))
         racing = options.flag("descent", True)
         toggle = [Toggle("descent", "Subgradient descent", racing)] * (replay.descent is not None)
-        remark = _descent_remark(replay, linear.is_linear(snapshot)) * racing
+        remark = _descent_remark(replay, linear.is_linear(snapshot) and snapshot.planar) * racing
         if not racing:
             replay = replace(replay, descent=None)
         facts = [
@@ -47,10 +58,10 @@ class Solver(View):
             ("Primal", figure(ascent.primal[step]) if ascent.kernel.convex else "no bound"),
             ("KKT violation", figure(ascent.violation[step], 2)),
         ]
-        pair = [_box_chart(ascent, step, stale), Note(_story(ascent, step))]
+        pair = [_box_chart(ascent, step, stale), Note(_story(snapshot, ascent, step))]
         progress = [Facts(facts, stale), _progress_chart(replay, step, stale)]
         # Under a lesson's card only one chart fits, so the lesson says which.
-        pair_first = options.choice("first", ("pair", "progress")) == "pair"
+        pair_first = options.choice("first", CHARTS) == "pair"
         blocks: list[Block] = [
             Player("step", "Step", step, ascent.steps),
             *(pair + progress if pair_first else progress + pair),
@@ -63,12 +74,19 @@ class Solver(View):
         numbers, caption = _numbers(replay, step), f"Replay: step {step:,} of {ascent.steps:,}"
         if stale:
             if step > LIVE_STEPS:
-                return Drawing(blocks, caption="The current fit, while its steps are recorded")
+                waiting = "The current fit, while its steps are recorded"
+                return Drawing(blocks, numbers=numbers, caption=waiting)
             replay = trace.finish(_record(snapshot, step, step))
             replay = replay if racing else replace(replay, descent=None)
             ascent, step = replay.ascent, replay.ascent.steps
-            numbers, caption = {}, f"Replay: step {step:,}"
-        shown = ascent.over_all(ascent.fit_at(step), snapshot.X, snapshot.scene.y)
+            # The whole run's numbers stand until it is recorded again, so that none flickers.
+            numbers |= {k: v for k, v in _numbers(replay, step).items() if k not in OF_THE_RUN}
+            caption = f"Replay: step {step:,}"
+        whole = len(ascent.rows) == len(snapshot.X)
+        if whole and ascent.finished and step == ascent.steps and ascent.kernel.convex:
+            # The replay has arrived, so the certified fit speaks, and there is one verdict.
+            return Drawing(blocks, _overlay(snapshot, replay, step), numbers, caption=caption)
+        shown = ascent.over_all(ascent.fit_at(step), snapshot.X, snapshot.y)
         return Drawing(blocks, _overlay(snapshot, replay, step), numbers, shown, caption)
 
     def study_key(self, snapshot: Snapshot, options: Options) -> Hashable:
@@ -83,8 +101,8 @@ class Solver(View):
 def _record(snapshot: Snapshot, limit: int, descent_steps: int) -> Generator[None, None, Replay]:
     settings = snapshot.scene.settings
     kernel, C, descent = settings.make_kernel(), settings.price, None
-    ascent = yield from trace.record(snapshot.X, snapshot.scene.y, kernel, C, limit)
-    if linear.is_linear(snapshot) and math.isfinite(C):
+    ascent = yield from trace.record(snapshot.X, snapshot.y, kernel, C, limit)
+    if linear.is_linear(snapshot) and snapshot.planar and math.isfinite(C):
         descent = yield from trace.descend(ascent.X, ascent.y, C, max(ascent.steps, descent_steps))
     return Replay(ascent, descent)
 
@@ -159,10 +177,10 @@ def _progress_chart(replay: Replay, step: int, stale: bool) -> Chart:
     )
 
 
-def _story(ascent: Trace, step: int) -> str:
+def _story(snapshot: Snapshot, ascent: Trace, step: int) -> str:
     if step == 0:
         return "Every α starts at 0. Since Σ α y must stay 0, they move two at a time."
-    i, j = ascent.rows[ascent.pairs[step]] + 1
+    i, j = snapshot.rows.take(ascent.rows[ascent.pairs[step]], mode="clip") + 1
     how = "until the box clipped the step" if ascent.clipped(step) else "to where the dual peaks"
     story = f"The α of points i = {i:,} and j = {j:,} moved along their feasible line, {how}."
     if step < ascent.steps:
@@ -170,6 +188,8 @@ def _story(ascent: Trace, step: int) -> str:
     if not ascent.finished:
         return f"{story} The recording ends here, before plain pair ascent has converged."
     ending = "the optimum" if ascent.kernel.convex else "stationary, but maybe not the optimum"
+    if len(ascent.rows) < len(snapshot.X):
+        ending += " of the sample"
     return f"{story} No pair can gain any more: this is {ending}."
 
 
@@ -181,7 +201,7 @@ def _excess(replay: Replay) -> float:
 
 def _descent_remark(replay: Replay, linear: bool) -> str:
     if replay.descent is None:
-        needs = "a finite C" if linear else "the linear kernel"
+        needs = "a finite C" if linear else "the linear kernel on two features"
         return f"Subgradient descent on the primal runs beside it only with {needs}."
     remark = "Subgradient descent works on w and b directly; its best so far is shown."
     if not replay.ascent.finished:
@@ -192,7 +212,7 @@ def _descent_remark(replay: Replay, linear: bool) -> str:
 
 def _overlay(snapshot: Snapshot, replay: Replay, step: int) -> list[Mark]:
     rows = replay.ascent.rows[replay.ascent.pairs[step]][: 2 if step else 0]
-    pair = snapshot.X[rows]
+    pair = snapshot.spots[rows]
     marks = [
         path(
             "Scatter", pair, label="The pair", points=rows, size=38,

@@ -18,9 +18,9 @@ from svm_core.model.scaling import Scaling
 from svm_core.render import phrases, scores, theme
 from svm_core.render.blocks import Block, Buttons, Facts, Note, Progress, Select
 from svm_core.render.marks import Mark, path
-from svm_core.render.view import Drawing, Options, Studied, View, without_fit
+from svm_core.render.view import Drawing, MachineView, Options, Studied, without_fit
 from svm_core.scene.scene import Scene
-from svm_core.scene.schema import Place, checked
+from svm_core.scene.schema import Place, checked, choice_of
 from svm_core.scene.snapshot import Snapshot
 
 MODES = {"map": "Cross-validation", "held_out": "Held-out points"}
@@ -41,8 +41,14 @@ class Trial:
     ledger: Floats | None  # of leave-one-out
 
 
-class Tune(View):
+class Tune(MachineView):
     slug, title = "tune", "Tune"
+    option_types = {"mode": choice_of(MODES), "stopped": bool}
+    number_names = (
+        "folds", "progress", "best_c", "best_sigma", "best_cv_error", "worst_cv_error",
+        "held_out_points", "held_out_accuracy", "recall_positive", "recall_negative", "loo_error",
+        "loo_bound",
+    )  # fmt: skip
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         mode = options.choice("mode", list(MODES))
@@ -54,7 +60,7 @@ class Tune(View):
         settings, kernel = scene.settings, scene.settings.make_kernel()
         if options.choice("mode", list(MODES)) != "map":
             return (settings, _can_draw_afresh(scene), stopped) if snapshot.fit else None
-        if validation.smaller_class(scene.y) < 2:
+        if validation.smaller_class(snapshot.y) < 2:
             return None
         return RBF.name if isinstance(kernel, RBF) else kernel, settings.standardize, stopped
 
@@ -67,7 +73,7 @@ class Tune(View):
             return
         assert fit is not None
         model = None
-        if not _can_draw_afresh(scene) and validation.smaller_class(scene.y) >= 2:
+        if not _can_draw_afresh(scene) and validation.smaller_class(snapshot.y) >= 2:
             kept = ~validation.stratified_split(fit.y)
             standardize = scene.settings.standardize
             model = yield from validation.train(
@@ -84,7 +90,7 @@ class Tune(View):
         if action not in ("adopt", "adopt_best"):
             return super().act(snapshot, options, action, value)
         scene = snapshot.scene
-        if validation.smaller_class(scene.y) < 2:
+        if validation.smaller_class(snapshot.y) < 2:
             return scene
         search = _search(snapshot)
         if action == "adopt":
@@ -105,7 +111,7 @@ def _nearest(values: Floats, target: float) -> int:
 
 
 def _search(snapshot: Snapshot) -> Search:
-    y, settings = snapshot.scene.y, snapshot.scene.settings
+    y, settings = snapshot.y, snapshot.scene.settings
     rows = stratified_sample(y, MAX_SEARCH, least=validation.FOLDS)
     return Search(snapshot.X[rows], y[rows], settings.make_kernel(), settings.standardize)
 
@@ -129,7 +135,7 @@ def _controls(ledger: Floats, stopped: bool, *actions: tuple[str, str]) -> list[
 
 
 def _map(snapshot: Snapshot, studied: Studied, stopped: bool) -> Drawing:
-    if validation.smaller_class(snapshot.scene.y) < 2:
+    if validation.smaller_class(snapshot.y) < 2:
         return Drawing([Note(TOO_FEW)])
     if not isinstance(studied.value, Map):
         return Drawing([Note("Cross-validation starts when the solver has finished.")])
@@ -192,10 +198,10 @@ def _test(snapshot: Snapshot, fit: Fit, model: Model | None, stale: bool) -> Dra
         X, y = datasets.generate(recipe.name, FRESH, recipe.noise, recipe.seed + 1)
         X, model, outline = snapshot.scaling.apply(X), Model(Scaling.identity(), fit), []
         source = f"{FRESH} fresh points from the preset, which the solver never saw."
-    elif validation.smaller_class(scene.y) < 2:
+    elif validation.smaller_class(snapshot.y) < 2:
         return Drawing([Note(TOO_FEW)])
     elif model is None or stale:
-        return Drawing(scores.waiting(scene.class_names))
+        return Drawing(scores.waiting(snapshot.side_names()))
     elif not model.fit.converged:
         return Drawing([Note("The fit without the held-out points did not converge.", "warning")])
     else:
@@ -204,7 +210,7 @@ def _test(snapshot: Snapshot, fit: Fit, model: Model | None, stale: bool) -> Dra
         source = f"Testing on {len(y):,} points. A second fit saw only the other {(~held).sum():,}"
         source += ", standardised with those alone." if scene.settings.standardize else "."
     size = 17 if outline else 6  # a split marks the scene's own points, so it must show round them
-    report = scores.report(X, y, model.predict(X), scene.class_names, source, size)
+    report = scores.report(X, y, model.predict(X), snapshot.side_names(), source, size)
     return replace(report, overlay=[*outline, *report.overlay])
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from svm_core.scene.saving import from_link
+from svm_core.scene.links import from_link
 
 PATIENCE = 60  # seconds; only a failing test waits this long
 expect.set_options(timeout=1000 * PATIENCE)

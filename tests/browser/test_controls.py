@@ -5,8 +5,8 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
+from svm_core.scene.links import from_link
 from svm_core.scene.presets import PRESETS
-from svm_core.scene.saving import from_link
 from svm_core.scene.snapshot import solved
 
 
@@ -59,7 +59,7 @@ def test_presets(visit):
     for label, text in {"Size": "70", "Noise": "0.1", "Seed": "4"}.items():
         lab.type(lab.page.get_by_label(label), text)
     wanted = from_link("preset=moons&n=70&noise=0.1&seed=4")
-    assert lab.scene(lambda s: np.array_equal(s.X, wanted.X)).settings.C == 3
+    assert lab.scene(lambda s: np.array_equal(s.data.X, wanted.X)).settings.C == 3
     lab.type(lab.page.get_by_label("Size"), "1")
     expect(lab.notice).to_contain_text("number of points")
     expect(lab.page.get_by_label("Size")).to_have_value("70")
@@ -130,5 +130,5 @@ def test_visitors_do_not_see_each_other(visit):
     other.button("blobs").click()
     other.settle(points=60)
     one.click((1.5, -0.25))
-    assert one.scene(lambda s: len(s.y) == 10).settings.C == 7
-    assert other.scene(lambda s: len(s.y) == 60).settings.C == 10
+    assert one.scene(lambda s: len(s.data) == 10).settings.C == 7
+    assert other.scene(lambda s: len(s.data) == 60).settings.C == 10

@@ -3,7 +3,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.saving import from_link
+from svm_core.scene.links import from_link
 
 EIGHT = from_link("")
 
@@ -22,23 +22,23 @@ def test_no_click_is_lost(lab):
     hint = lab.page.get_by_text("Click to add a point")
     expect(hint).to_be_visible()
     lab.click((1.5, 0.25))
-    scene = lab.scene(lambda s: len(s.y) == 9)
-    assert scene.y[8] == 1
-    assert lab.near(scene.X[8], (1.5, 0.25))
+    scene = lab.scene(lambda s: len(s.data) == 9)
+    assert scene.data.labels[8] == 1
+    assert lab.near(scene.data.X[8], (1.5, 0.25))
     expect(hint).to_be_hidden()
 
     lab.click((-1.5, 0.25), button="right")
-    assert lab.scene(lambda s: len(s.y) == 10).y[9] == -1
+    assert lab.scene(lambda s: len(s.data) == 10).data.labels[9] == 0
     lab.button("Pink").click()
     assert armed(lab) == ["-1"]
     row = [lab.spot(0.05 + 0.045 * i, 0.95) for i in range(20)]
     for pixel in row + [lab.spot(0.05, 0.5)] * 20:
         lab.page.mouse.click(*pixel)
     lab.settle(points=50)
-    scene = lab.scene(lambda s: len(s.y) == 50)
-    assert (scene.y[10:] == -1).all()
-    assert (np.diff(scene.X[10:30, 0]) > 0).all()
-    assert (scene.X[30:] == scene.X[30]).all()
+    scene = lab.scene(lambda s: len(s.data) == 50)
+    assert (scene.data.labels[10:] == 0).all()
+    assert (np.diff(scene.data.X[10:30, 0]) > 0).all()
+    assert (scene.data.X[30:] == scene.data.X[30]).all()
 
 
 def test_a_spray_or_a_held_button_is_one_step(lab):
@@ -48,9 +48,9 @@ def test_a_spray_or_a_held_button_is_one_step(lab):
     mouse.up()
     lab.settle()
     sprayed = lab.count("points")
-    scene = lab.scene(lambda s: len(s.y) == sprayed)
-    assert (scene.y[8:] == 1).all()
-    assert lab.near(scene.X[8:], scene.X[8], pixels=120)
+    scene = lab.scene(lambda s: len(s.data) == sprayed)
+    assert (scene.data.labels[8:] == 1).all()
+    assert lab.near(scene.data.X[8:], scene.data.X[8], pixels=120)
 
     lab.button("Pink").hover()
     mouse.down()
@@ -58,7 +58,7 @@ def test_a_spray_or_a_held_button_is_one_step(lab):
     mouse.up()
     lab.settle()
     streamed = lab.count("points")
-    assert (lab.scene(lambda s: len(s.y) == streamed).y[sprayed:] == -1).all()
+    assert (lab.scene(lambda s: len(s.data) == streamed).data.labels[sprayed:] == 0).all()
 
     for chord, points in [
         ("Control+z", sprayed),
@@ -71,37 +71,42 @@ def test_a_spray_or_a_held_button_is_one_step(lab):
 
 
 def test_a_drag_refits_on_the_way_and_is_one_step(lab):
-    x, y = lab.pixel(EIGHT.X[0])
+    x, y = lab.pixel(EIGHT.data.X[0])
     lab.press((x, y))
     for step in (1, 2, 3):
         drawn = lab.count("frame")
         lab.page.mouse.move(x - 25 * step, y + 10 * step)
         lab.until(lambda drawn=drawn: lab.count("frame") > drawn)
     lab.page.mouse.up()
-    scene = lab.scene(lambda s: np.allclose(lab.pixel(s.X[0]), (x - 75, y + 30), atol=2))
-    assert np.array_equal(scene.X[1:], EIGHT.X[1:])
+    scene = lab.scene(lambda s: np.allclose(lab.pixel(s.data.X[0]), (x - 75, y + 30), atol=2))
+    assert np.array_equal(scene.data.X[1:], EIGHT.data.X[1:])
     lab.page.keyboard.press("Control+z")
-    lab.scene(lambda s: np.array_equal(s.X, EIGHT.X))
+    lab.scene(lambda s: np.array_equal(s.data.X, EIGHT.data.X))
     expect(lab.button("Undo")).to_have_attribute("aria-disabled", "true")
     lab.button("Redo").click()
-    lab.scene(lambda s: np.array_equal(s.X, scene.X))
+    lab.scene(lambda s: np.array_equal(s.data.X, scene.data.X))
 
 
 def test_flip_erase_snap_and_type(lab):
     lab.button("Flip class").click()
-    lab.click(EIGHT.X[2])
-    assert np.flatnonzero(lab.scene(lambda s: s.y[2] != EIGHT.y[2]).y != EIGHT.y).tolist() == [2]
+    lab.click(EIGHT.data.X[2])
+    assert np.flatnonzero(
+        lab.scene(lambda s: s.data.labels[2] != EIGHT.data.labels[2]).data.labels
+        != EIGHT.data.labels
+    ).tolist() == [2]
 
     lab.button("Eraser").click()
     lab.page.mouse.click(*lab.spot(0.02, 0.5))
-    lab.click(EIGHT.X[0])
-    lab.click(EIGHT.X[5])
-    assert np.array_equal(lab.scene(lambda s: len(s.y) == 6).X, np.delete(EIGHT.X, [0, 5], 0))
+    lab.click(EIGHT.data.X[0])
+    lab.click(EIGHT.data.X[5])
+    assert np.array_equal(
+        lab.scene(lambda s: len(s.data) == 6).data.X, np.delete(EIGHT.data.X, [0, 5], 0)
+    )
 
     lab.button("Green").click()
     lab.button("Snap to grid").click()
     lab.click((2.1, -0.9))
-    assert lab.scene(lambda s: len(s.y) == 7).X[6].tolist() == [2, -1]
+    assert lab.scene(lambda s: len(s.data) == 7).data.X[6].tolist() == [2, -1]
 
     lab.page.get_by_label("More edits").click()
     lab.page.get_by_label("Horizontal").fill("−1,25")
@@ -110,8 +115,8 @@ def test_flip_erase_snap_and_type(lab):
     expect(lab.notice).to_contain_text("“high”")
     lab.page.get_by_label("Vertical").fill("0.123456789")
     lab.button("Add Pink").click()
-    scene = lab.scene(lambda s: len(s.y) == 8)
-    assert [*scene.X[7], scene.y[7]] == [-1.25, 0.123456789, -1]
+    scene = lab.scene(lambda s: len(s.data) == 8)
+    assert [*scene.data.X[7], scene.data.labels[7]] == [-1.25, 0.123456789, 0]
 
     # A point typed beyond the edge must not vanish.
     lab.type(lab.page.get_by_label("Vertical"), "25")

@@ -14,7 +14,7 @@ def test_the_page_outlives_its_server(visit):
         lab = visit("preset=moons&n=30", url=server.url)
         lab.type(lab.field("C"), "4")
         lab.page.mouse.click(*lab.spot(0.05, 0.5))
-        scene = lab.scene(lambda s: len(s.y) == 31)
+        scene = lab.scene(lambda s: len(s.data) == 31)
         before = tint(lab.picture())
         server.kill()
         lab.settle("offline")
@@ -27,7 +27,7 @@ def test_the_page_outlives_its_server(visit):
 
         # Again, in the middle of a drag, which the hand then finishes.
         drawn = lab.count("frame")
-        lab.press(lab.pixel(scene.X[30]))
+        lab.press(lab.pixel(scene.data.X[30]))
         lab.page.mouse.move(*lab.spot(0.2, 0.3), steps=3)
         lab.until(lambda: lab.count("frame") > drawn)
         server.kill()
@@ -38,10 +38,10 @@ def test_the_page_outlives_its_server(visit):
         server.start()
         expect(lab.status).to_have_attribute("data-state", "solved")
         lab.settle(points=32)
-        back = lab.scene(lambda s: len(s.y) == 32)
+        back = lab.scene(lambda s: len(s.data) == 32)
         assert back.settings == scene.settings
-        assert np.array_equal(back.X[:30], scene.X[:30])
-        assert lab.near(back.X[30:], [(0, 0), (1, 1)])
+        assert np.array_equal(back.data.X[:30], scene.data.X[:30])
+        assert lab.near(back.data.X[30:], [(0, 0), (1, 1)])
         # Chromium itself logs each knock at the dead server.
         lab.faults = [fault for fault in lab.faults if "net::ERR_CONNECTION_" not in fault]
 

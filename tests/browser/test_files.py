@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.saving import from_json, from_link
+from svm_core.scene.links import from_link
+from svm_core.scene.saving import from_json
 from svm_core.scene.snapshot import solved
 from tests.browser.lab import pixels_of, tint
 
@@ -25,15 +26,26 @@ def table(header, *columns):
     return "\n".join([header, *(",".join(map(str, row)) for row in zip(*columns, strict=True))])
 
 
+def axis_names(scene):
+    return [scene.data.column_names[column] for column in scene.axes]
+
+
 def test_pick_a_file_and_change_the_guesses(lab):
     lab.pick("flowers.csv", FLOWERS)
-    assert lab.scene(lambda s: len(s.y) == 6).axis_names == ("length", "height")
+    assert axis_names(lab.scene(lambda s: len(s.data) == 6)) == ["length", "height"]
     lab.view.get_by_label("Vertical axis").select_option(label="width")
-    assert lab.scene(lambda s: s.axis_names[1] == "width").X[:, 1].tolist() == [2, 1, 6, 5, 1, 2]
+    assert lab.scene(lambda s: axis_names(s)[1] == "width").places[:, 1].tolist() == [
+        2,
+        1,
+        6,
+        5,
+        1,
+        2,
+    ]
     lab.view.get_by_label("Green class").select_option(label="lily")
     lab.settle()
     lab.view.get_by_label("Pink class").select_option(label="rose")
-    assert lab.scene(lambda s: len(s.y) == 4).class_names == ("rose", "lily")
+    assert lab.scene(lambda s: len(s.data) == 4).data.class_names == ("rose", "lily")
     expect(lab.button("lily")).to_have_attribute("aria-pressed", "true")
 
     for name, text, cause in [
@@ -63,7 +75,7 @@ def test_drop_and_paste(visit):
         target.press("ControlOrMeta+v")
 
     paste("a\tb\tclass\n0\t0,5\tno\n1\t1,5\tyes\n2\t2,5\tyes\n", lab.canvas)
-    assert lab.scene(lambda s: len(s.y) == 3).X[:, 1].tolist() == [0.5, 1.5, 2.5]
+    assert lab.scene(lambda s: len(s.data) == 3).data.X[:, 1].tolist() == [0.5, 1.5, 2.5]
 
     # What is pasted into a field is a value, not a table.
     lab.button("blobs").click()
@@ -85,7 +97,7 @@ def test_too_many_rows_and_too_large_for_a_link(lab):
     lab.type(lab.field("C"), "3")
     lab.settle()
     before = lab.export("Scene (JSON)")
-    assert sorted(np.unique(from_json(before).y, return_counts=True)[1]) == [5000, 15_000]
+    assert sorted(np.unique(from_json(before).data.labels, return_counts=True)[1]) == [5000, 15_000]
 
     expect(lab.button("Too large for a link")).to_be_visible()
     lab.page.reload()
@@ -99,11 +111,11 @@ def test_too_many_rows_and_too_large_for_a_link(lab):
 def test_names_stay_text(lab):
     markup, tex = "<img src=x onerror=alert(1)>", "$$\\frac{a$$"
     lab.pick(f"{markup}.csv", f"{markup},{tex},c\n0,0,<b>no</b>\n0,1,<b>no</b>\n2,2,$$y$$\n")
-    scene = lab.scene(lambda s: len(s.y) == 3)
+    scene = lab.scene(lambda s: len(s.data) == 3)
     expect(lab.button("<b>no</b>")).to_be_visible()
     expect(lab.view).to_contain_text(f"{markup}.csv")
     lab.settle()
-    lab.page.mouse.move(*lab.pixel(scene.X[0]))
+    lab.page.mouse.move(*lab.pixel(scene.data.X[0]))
     expect(lab.card).to_contain_text(markup)
     texts = set(ElementTree.fromstring(lab.export("Picture (SVG)")).itertext())
     assert {markup, tex, "<b>no</b>", "$$y$$"} <= texts
@@ -146,7 +158,10 @@ def test_exports(visit):
     saved = {"a.csv": lab.export("Points (CSV)"), "a.json": lab.export("Scene (JSON)")}
     for name, data in saved.items():
         lab.button("Clear").click()
-        lab.scene(lambda s: len(s.y) == 0)
+        lab.scene(lambda s: len(s.data) == 0)
         lab.pick(name, data.decode())
-        assert np.array_equal(lab.scene(lambda s: np.array_equal(s.X, scene.X)).y, scene.y)
+        assert np.array_equal(
+            lab.scene(lambda s: np.array_equal(s.data.X, scene.data.X)).data.labels,
+            scene.data.labels,
+        )
         assert lab.count("support") == support

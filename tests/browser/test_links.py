@@ -3,7 +3,8 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.saving import from_link, to_link
+from svm_core.scene.links import from_link
+from svm_core.scene.saving import to_link
 
 
 def test_a_reload_and_a_copied_link_restore_everything(visit):
@@ -29,30 +30,30 @@ def test_a_reload_and_a_copied_link_restore_everything(visit):
     lab.page.mouse.click(*lab.spot(0.95, 0.5))
     lab.page.reload()  # before the address has caught up
     lab.settle(points=42)
-    assert lab.scene(lambda s: len(s.y) == 42).settings.sigma == 0.7
+    assert lab.scene(lambda s: len(s.data) == 42).settings.sigma == 0.7
 
 
 def test_a_reload_never_passes_through_the_default_scene(visit):
     lab, sent, addresses = visit("preset=rings&n=40"), [], []
     lab.page.mouse.click(*lab.spot(0.05, 0.5))
-    lab.scene(lambda s: len(s.y) == 41)
+    lab.scene(lambda s: len(s.data) == 41)
     lab.page.on("websocket", lambda socket: socket.on("framesent", lambda text: sent.append(text)))
     lab.page.on("framenavigated", lambda frame: addresses.append(frame.url.partition("#")[2]))
     lab.page.reload()
     lab.settle(points=41)
     assert "start" in sent[0]
-    assert {len(from_link(link).y) for link in addresses if link} == {41}
+    assert {len(from_link(link).data) for link in addresses if link} == {41}
 
 
 def test_back_leaves_a_lesson_for_the_points_before_it(lab):
     lab.click((1.5, 0.25))
-    lab.scene(lambda s: len(s.y) == 9)
+    lab.scene(lambda s: len(s.data) == 9)
     lab.page.locator("summary", has_text="Lessons").click()
     lab.page.locator("details[open] button").first.click()
     lab.scene(lambda s: s.lesson)
     lab.page.go_back()
     lab.settle(points=9)
-    assert lab.near(lab.scene(lambda s: not s.lesson).X[8], (1.5, 0.25))
+    assert lab.near(lab.scene(lambda s: not s.lesson).data.X[8], (1.5, 0.25))
 
 
 def test_a_damaged_link_says_so(visit):
@@ -70,4 +71,4 @@ def test_a_damaged_link_says_so(visit):
         expect(lab.notice).to_contain_text(cause)
         assert lab.count("points") == 200
     lab.page.mouse.click(*lab.spot(0.05, 0.5))
-    lab.scene(lambda s: len(s.y) == 201)
+    lab.scene(lambda s: len(s.data) == 201)

@@ -6,14 +6,14 @@ from playwright.sync_api import expect
 
 from svm_core import KernelSVM
 from svm_core.render import theme
-from svm_core.scene.saving import from_link
+from svm_core.scene.links import from_link
 from svm_core.scene.snapshot import solved
 
 
 def decision_function(scene):
     settings = scene.settings
     model = KernelSVM(settings.kernel, C=settings.C, sigma=settings.sigma)
-    return model.fit(scene.X, scene.y).decision_function
+    return model.fit(scene.data.X, scene.data.labels).decision_function
 
 
 def has_colour(pixels, colour):
@@ -79,20 +79,22 @@ def test_marks_legend_and_hover_card(visit):
     pixels, corner = lab.picture(), lab.area[:2]
 
     def around(row, reach):
-        x, y = (lab.pixel(scene.X[row]) - corner).round().astype(int)
+        x, y = (lab.pixel(scene.data.X[row]) - corner).round().astype(int)
         return pixels[y - reach : y + reach + 1, x - reach : x + reach + 1]
 
     wrong = fit.margins.argmin()
     assert has_colour(around(wrong, 12), theme.ALARM)
     assert has_colour(around(wrong, 16), theme.AMBER)
     for sign, colour in theme.CLASS_COLORS.items():
-        assert has_colour(around(np.argmax(fit.margins * (scene.y == sign)), 1), colour)
+        assert has_colour(
+            around(np.argmax(fit.margins * (scene.data.labels == max(sign, 0))), 1), colour
+        )
 
-    lab.page.mouse.move(*lab.pixel(scene.X[wrong]))
+    lab.page.mouse.move(*lab.pixel(scene.data.X[wrong]))
     expect(lab.card).to_contain_text(f"Point {wrong + 1}:")
     assert lab.card.locator("dt").all_inner_texts() == ["x₁", "x₂", "α", "y f(x)", "slack"]
     shown = [float(text.replace("−", "-")) for text in lab.card.locator("dd").all_inner_texts()]
-    true = [*scene.X[wrong], fit.alpha[wrong], fit.margins[wrong], fit.slack[wrong]]
+    true = [*scene.data.X[wrong], fit.alpha[wrong], fit.margins[wrong], fit.slack[wrong]]
     assert shown == pytest.approx(true, rel=1e-3)
     lab.page.mouse.move(*lab.spot(0.01, 0.01))
     expect(lab.card).to_be_hidden()

@@ -3,7 +3,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.saving import from_link
+from svm_core.scene.links import from_link
 
 EIGHT = from_link("")
 
@@ -18,15 +18,15 @@ def test_tap_drag_hold_and_pinch(visit):
 
     lab.button("Pink").tap()
     lab.page.touchscreen.tap(*lab.pixel((0, -2.5)))
-    scene = lab.scene(lambda s: len(s.y) == 9)
-    assert scene.y[8] == -1
-    assert lab.near(scene.X[8], (0, -2.5))
+    scene = lab.scene(lambda s: len(s.data) == 9)
+    assert scene.data.labels[8] == 0
+    assert lab.near(scene.data.X[8], (0, -2.5))
 
-    touch("Start", lab.pixel(EIGHT.X[0]))
+    touch("Start", lab.pixel(EIGHT.data.X[0]))
     touch("Move", lab.pixel((0, 0)))
     touch("Move", lab.pixel((0, 2.5)))
     touch("End")
-    assert len(lab.scene(lambda s: lab.near(s.X[0], (0, 2.5))).y) == 9
+    assert len(lab.scene(lambda s: lab.near(s.data.X[0], (0, 2.5))).data.labels) == 9
 
     width, (x, y) = np.ptp(lab.box[:2]), lab.spot(0.5, 0.5)
     touch("Start", (x - 30, y), (x + 30, y))
@@ -51,12 +51,12 @@ def test_pen(lab):
         event = {"type": f"mouse{kind}", "x": x, "y": y, "button": button, "clickCount": 1}
         device.send("Input.dispatchMouseEvent", {**event, "pointerType": "pen"})
 
-    pen("Moved", EIGHT.X[1], "none")
+    pen("Moved", EIGHT.data.X[1], "none")
     expect(lab.card).to_contain_text("Point 2")
-    pen("Pressed", EIGHT.X[1])
+    pen("Pressed", EIGHT.data.X[1])
     pen("Moved", (1.5, 0.25))
     pen("Released", (1.5, 0.25))
     pen("Pressed", (1.5, -1.5))
     pen("Released", (1.5, -1.5))
-    scene = lab.scene(lambda s: len(s.y) >= 9)
-    assert lab.near(scene.X[[1, 8]], [(1.5, 0.25), (1.5, -1.5)])
+    scene = lab.scene(lambda s: len(s.data) >= 9)
+    assert lab.near(scene.data.X[[1, 8]], [(1.5, 0.25), (1.5, -1.5)])

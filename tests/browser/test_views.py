@@ -3,7 +3,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.saving import from_link
+from svm_core.scene.links import from_link
 from svm_core.server.assets import TABS
 from tests.browser.lab import pixels_of
 
@@ -37,7 +37,7 @@ def test_pointing_links_both_ways(visit):
         return np.argwhere(np.abs(pixels_of(chart.screenshot()) - (37, 99, 235)).max(axis=-1) < 25)
 
     assert len(blue()) == 0
-    lab.page.mouse.move(*lab.pixel(EIGHT.X[4]))
+    lab.page.mouse.move(*lab.pixel(EIGHT.data.X[4]))
     expect(lit).to_have_text("5")
     lab.until(lambda: len(blue()))
     down, across = blue().mean(axis=0)
@@ -56,7 +56,7 @@ def test_dragging_a_handle(visit):
     expect(lab.view).to_contain_text("100% of the widest margin")
     lab.drag(lab.pixel(start), lab.pixel((4.5, 2)))
     scene = lab.scene(lambda s: lab.near(s.options["margin.start"], (4.5, 2)))
-    assert np.array_equal(scene.X, EIGHT.X)
+    assert np.array_equal(scene.data.X, EIGHT.data.X)
     expect(lab.view).not_to_contain_text("100% of the widest margin")
 
 
@@ -80,7 +80,7 @@ def test_the_player(visit):
 
 def test_a_lesson_gives_the_points_back_and_loads_maths_only_for_a_formula(lab):
     lab.click((1.5, 0.25))
-    mine = lab.scene(lambda s: len(s.y) == 9)
+    mine = lab.scene(lambda s: len(s.data) == 9)
     lesson, formula = lab.page.get_by_test_id("lesson"), lab.page.locator("#lesson .tex")
     lab.go("lesson=margin")
     expect(lesson).to_contain_text("· 1 of")
@@ -100,4 +100,4 @@ def test_a_lesson_gives_the_points_back_and_loads_maths_only_for_a_formula(lab):
     expect(lab.page.locator("#choices .right")).to_have_count(1)
     lab.button("Leave the lesson").click()
     expect(lesson).to_be_hidden()
-    lab.scene(lambda s: s.lesson is None and np.array_equal(s.X, mine.X))
+    lab.scene(lambda s: s.lesson is None and np.array_equal(s.data.X, mine.data.X))

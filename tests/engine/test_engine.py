@@ -14,8 +14,9 @@ from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.model.fit import FREE
 from svm_core.render import picture
-from svm_core.scene.edits import EDITS
-from svm_core.scene.saving import from_link
+from svm_core.scene.links import from_link
+from svm_core.scene.request import REQUESTS
+from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import solved
 from svm_core.views import VIEWS
 from tests.frames import decode
@@ -125,15 +126,17 @@ def upload(data):
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"), [(b"1,2,a\n" * 2_000_000, "10 MB"), (b"{", "damaged")], ids=["large", "json"]
+    ("data", "cause"),
+    [(b"1,2,a\n" * 2_000_000, "10 MB"), (b'{"format": "svm-lab-scene"', "damaged")],
+    ids=["large", "json"],
 )
 def test_a_bad_file_leaves_the_scene(data, cause):
     engine = Engine(Course())
     assert cause in run(engine, *upload(data))["error"]
-    assert len(engine.editor.scene.y) == 8
+    assert len(engine.editor.scene.data) == 8
 
 
-HOSTILE = {"axis_names": ('"""\nimport os', "=1+1"), "class_names": ("z'\\", "@a")}
+HOSTILE = {"column_names": ('"""\nimport os', "=1+1"), "class_names": ("z'\\", "@a")}
 
 
 @pytest.mark.parametrize(
@@ -147,7 +150,7 @@ HOSTILE = {"axis_names": ('"""\nimport os', "=1+1"), "class_names": ("z'\\", "@a
     ids=str,
 )
 def test_the_exported_script_reproduces_the_fit(chosen, tmp_path, capsys):
-    engine = Engine(Course(first_scene=replace(Course().first_scene, **HOSTILE)))
+    engine = Engine(Course(first_scene=Scene(replace(Course().first_scene.data, **HOSTILE))))
     X = np.random.default_rng(0).normal(size=(40, 2)) + 3
     rows = [[a, b, 1 if a * b > 9 else -1] for a, b in X.tolist()]
     requests = (
@@ -160,22 +163,22 @@ def test_the_exported_script_reproduces_the_fit(chosen, tmp_path, capsys):
     (tmp_path / name).write_text(text)
     script, fit = runpy.run_path(str(tmp_path / name)), solved(engine.editor.scene).fit
     assert script["model"].decision_function(X) == pytest.approx(fit.values, abs=2e-3)
-    assert script["feature_names"] == HOSTILE["axis_names"]
+    assert script["feature_names"] == HOSTILE["column_names"]
     assert f"training errors: {fit.errors}\n" in capsys.readouterr().out
 
 
 def test_the_exported_points_load_back_to_the_same_fit():
-    engine = Engine(Course(first_scene=replace(Course().first_scene, **HOSTILE)))
+    engine = Engine(Course(first_scene=Scene(replace(Course().first_scene.data, **HOSTILE))))
     _, text = run(engine, {"op": "export", "kind": "csv"})["download"]
     assert "free" in text and ",=1+1" not in text
     model = KernelSVM("linear").fit(*read_points(text.encode()))
     assert (*model.coef_, model.intercept_) == pytest.approx((1, 0, -2))
 
 
-OPS = [*EDITS, "start", "open", "undo", "redo", "chunk", "file", "choose", "lesson", "leave"]
-OPS += ["resize", "export", "act"]
+OPS = list(REQUESTS)
 KEYS = ["index", "to", "points", "by", "name", "n", "values", "window", "view", "link", "data"]
 KEYS += ["option", "value", "slug", "page", "answer", "kind", "action", "width", "gesture"]
+KEYS += ["across", "features", "picture", "anchor", "machine", "count", "fraction", "weight"]
 WORDS = [*VIEWS, "moons", "script", "csv", "adopt", "adopt_best", "set_c", "match", "snap", "C"]
 values = st.recursive(
     st.none() | st.booleans() | st.integers(-3, 9) | st.floats() | st.sampled_from(WORDS),
@@ -187,7 +190,11 @@ values = st.recursive(
 @settings(derandomize=True, deadline=None, max_examples=120, database=None)
 @given(st.lists(st.dictionaries(st.sampled_from(KEYS), values, max_size=6), max_size=2))
 def test_a_malformed_request_gets_an_answer_and_no_traceback(arguments):
-    requests = [{**each, "op": op} for each in arguments for op in OPS]
+    requests = [
+        {"op": op, **{key: each[key] for key in each.keys() & REQUESTS[op].model_fields.keys()}}
+        for each in arguments
+        for op in OPS
+    ]
     assert run(Engine(Course()), *requests, slices=0)["ack"] == 1
 
 

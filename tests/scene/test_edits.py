@@ -3,6 +3,7 @@ import pytest
 
 from svm_core.errors import InputError
 from svm_core.scene import history
+from svm_core.scene.dataset import Dataset
 from svm_core.scene.edits import apply
 from svm_core.scene.history import History
 from svm_core.scene.presets import PRESETS, preset_scene
@@ -13,14 +14,14 @@ EIGHT = preset_scene({"name": "eight"})
 
 
 def test_edits_make_new_scenes_and_leave_the_old_one():
-    before = EIGHT.X.copy(), EIGHT.y.copy()
-    assert apply(EIGHT, {"op": "move", "index": 1, "to": [7, 8]}).X[1].tolist() == [7, 8]
-    assert apply(EIGHT, {"op": "flip", "index": 0}).y[0] == -1
-    assert apply(EIGHT, {"op": "erase", "index": 0}).X[0].tolist() == [3, -1]
-    assert apply(EIGHT, {"op": "shift", "by": [10, 0]}).X[0].tolist() == [13, 1]
-    assert apply(EIGHT, {"op": "stretch", "by": [1, 10]}).X[0].tolist() == [3, 10]
-    assert apply(EIGHT, {"op": "clear"}).X.shape == (0, 2)
-    np.testing.assert_equal((EIGHT.X, EIGHT.y), before)
+    before = EIGHT.data.X.copy(), EIGHT.data.labels.copy()
+    assert apply(EIGHT, {"op": "move", "index": 1, "to": [7, 8]}).data.X[1].tolist() == [7, 8]
+    assert apply(EIGHT, {"op": "flip", "index": 0}).data.labels[0] == 0
+    assert apply(EIGHT, {"op": "erase", "index": 0}).data.X[0].tolist() == [3, -1]
+    assert apply(EIGHT, {"op": "shift", "by": [10, 0]}).data.X[0].tolist() == [13, 1]
+    assert apply(EIGHT, {"op": "stretch", "by": [1, 10]}).data.X[0].tolist() == [3, 10]
+    assert apply(EIGHT, {"op": "clear"}).data.X.shape == (0, 2)
+    np.testing.assert_equal((EIGHT.data.X, EIGHT.data.labels), before)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,11 @@ def test_bad_edits_are_refused(request_):
 def test_each_preset_opens_at_settings_that_suit_it(name):
     snapshot = solved(preset_scene({"name": name}))
     assert snapshot.state == "solved"
-    assert snapshot.fit.errors <= 0.2 * len(snapshot.X)
+    train, predicted = snapshot.training.train, snapshot.predictor.predicted
+    if name == "wave":
+        assert np.std(predicted - train.target) < 0.3 * np.std(train.target)
+    elif name != "line":  # no threshold separates it, which is what it is for
+        assert np.mean(predicted != train.target) <= 0.2
 
 
 def test_a_preset_keeps_the_views_modes_but_not_their_places():
@@ -55,9 +60,9 @@ def test_a_preset_keeps_the_views_modes_but_not_their_places():
 def test_equal_axes_give_way_only_to_very_different_ranges():
     left, right, bottom, top = EIGHT.visible(2.0)
     assert right - left == pytest.approx(2 * (top - bottom))
-    salaries = Scene(np.array([[20.0, 15_000], [60, 150_000]]), np.array([1.0, -1])).framed()
+    salaries = Scene(Dataset.of([[20, 15_000], [60, 150_000]], [1, -1])).framed()
     assert not salaries.equal_axes and salaries.visible(2.0) == salaries.window
-    assert Scene(np.array([[5.0, 1], [5, 9]]), np.array([1.0, -1])).framed().equal_axes
+    assert Scene(Dataset.of([[5, 1], [5, 9]], [1, -1])).framed().equal_axes
 
 
 def test_a_gesture_is_one_step_and_looking_around_is_none():
@@ -65,8 +70,10 @@ def test_a_gesture_is_one_step_and_looking_around_is_none():
     for x in (4, 5, 6):
         past.record(apply(past.scene, {"op": "move", "index": 0, "to": [x, 0]}), "drag")
     past.record(apply(past.scene, {"op": "window", "window": [0, 1, 0, 1]}))
-    assert past.undo().X is EIGHT.X and past.scene.window == (0, 1, 0, 1) and not past.done
-    assert past.redo().X[0, 0] == 6
+    assert (
+        past.undo().data.X is EIGHT.data.X and past.scene.window == (0, 1, 0, 1) and not past.done
+    )
+    assert past.redo().data.X[0, 0] == 6
     past.record(apply(past.scene, {"op": "preset", "name": "moons"}))
     assert past.undo().window == (0, 1, 0, 1)
 

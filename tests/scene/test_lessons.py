@@ -12,7 +12,8 @@ import pytest
 from svm_core.engine import engine
 from svm_core.engine.editor import Course
 from svm_core.errors import InputError
-from svm_core.render.lesson_card import fill, fit_numbers, lesson_card
+from svm_core.render.lesson_card import lesson_card
+from svm_core.render.live_numbers import fill, fit_numbers
 from svm_core.server import assets
 from tests.frames import decode
 
@@ -216,7 +217,7 @@ def test_a_missing_folder_is_named(tmp_path):
         ("margin = 1", 'margin = "one"', "step 1: claims: margin"),
         ('["Yes", "No"]', '["Yes"]', "question: choices:"),
         ("answer = 2", "answer = 3", "question: answer"),
-        ('"dual"', '"duel"', "question: check: edit 1: there is no view"),
+        ('"dual"', '"duel"', "question: check: edit 1: There is no view"),
         ('explanation = "Because."', "", "question: explanation:"),
     ],
 )

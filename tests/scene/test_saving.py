@@ -2,7 +2,7 @@ import base64
 import json
 import zlib
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,46 +12,66 @@ from hypothesis import strategies as st
 
 from svm_core.errors import InputError
 from svm_core.scene import saving
-from svm_core.scene.scene import Recipe, Scene, Settings
+from svm_core.scene.dataset import Dataset
+from svm_core.scene.links import from_link
+from svm_core.scene.scene import Projection, Recipe, Scene
+from svm_core.scene.settings import Settings
 
 GOLDEN = Path(__file__).with_name("golden")
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
-# What the golden files of format 1 hold. Never edit them: every later release must open them.
+# What the golden files hold. Never edit them: every later release must open them.
 VERSION_1 = Scene(
-    np.array([[0.1, -2.5], [1 / 3, 135000.0], [-1e-7, 4.0]]),
-    np.array([1.0, -1.0, 1.0]),
+    Dataset.of(
+        [[0.1, -2.5], [1 / 3, 135000.0], [-1e-7, 4.0]],
+        [1, 0, 1],
+        column_names=("Âge <b>", "工资"),
+        class_names=("=no", 'say "yes"'),
+    ),
     Settings("poly", 12.5, True, 0.3, 4, 0.5, 2.0, True),
-    Recipe("moons", 3, 0.25, 7),
-    ("Âge <b>", "工资"),
-    ("=no", 'say "yes"'),
-    (-1.0, 2.0, -3.0, 140000.0),
-    False,
-    "hulls",
-    {
+    recipe=Recipe("moons", 3, 0.25, 7),
+    window=(-1.0, 2.0, -3.0, 140000.0),
+    equal_axes=False,
+    view="hulls",
+    options={
         "hulls.cap": 0.4,
         "margin.start": [1.0, 2.0],
         "compare.rival": "logistic",
         "tune.stopped": True,
     },
-    ("hulls", 2),
+    lesson=("hulls", 2),
+)
+VERSION_2 = replace(
+    VERSION_1,
+    data=Dataset.of(
+        [[0.1, -2.5, 7], [1 / 3, 135000.0, 8], [-1e-7, 4.0, 9], [2, 2, 2]],
+        [1, 0, 2, 2],
+        weights=[1, 0, 2.5, 1],
+        test=[0, 0, 0, 1],
+        column_names=("Âge <b>", "工资", "depth"),
+        class_names=("=no", 'say "yes"', "maybe"),
+    ),
+    settings=Settings("rbf", model="nu", nu=0.25, multi_class="ovr", class_weights=(1, 5, 0.5)),
+    projection=Projection(2, 0, (0, 1, 2), "score", anchor=(1, 2, 3), machine=1),
 )
 
 
 def assert_same(found, expected):
-    for field in fields(Scene):
+    np.testing.assert_equal(vars(found.data), vars(expected.data))
+    for field in fields(Scene)[1:]:
         np.testing.assert_equal(getattr(found, field.name), getattr(expected, field.name))
 
 
-def test_the_golden_file_and_link_open_whole():
-    assert_same(saving.from_json((GOLDEN / "version-1.json").read_bytes()), VERSION_1)
-    assert_same(saving.from_link((GOLDEN / "version-1.link").read_text().strip()), VERSION_1)
+@pytest.mark.parametrize(("name", "scene"), [("version-1", VERSION_1), ("version-2", VERSION_2)])
+def test_the_golden_file_and_link_open_whole(name, scene):
+    assert_same(saving.from_json((GOLDEN / f"{name}.json").read_bytes()), scene)
+    assert_same(from_link((GOLDEN / f"{name}.link").read_text().strip()), scene)
 
 
 def test_a_preset_link_keeps_its_points():
-    scene = saving.from_link("#preset=moons&n=50&noise=0.1&seed=3")
-    assert (len(scene.y), scene.settings.kernel) == (50, "rbf")
-    assert scene.X[0].tolist() == [-1.1139, 1.1208]
+    scene = from_link("#preset=moons&n=50&noise=0.1&seed=3")
+    assert (len(scene.data), scene.settings.kernel) == (50, "rbf")
+    assert scene.data.X[0].tolist() == [-1.1139, 1.1208]
 
 
 coordinates = st.floats(-1e50, 1e50)
@@ -67,8 +87,9 @@ names = st.tuples(st.text(max_size=20), st.text(max_size=20))
 )
 def test_any_scene_survives_a_link(rows, axes, classes, C):
     table = np.array(rows, dtype=float).reshape(-1, 3)
-    scene = Scene(table[:, :2], table[:, 2], Settings(C=C), None, axes, classes).framed()
-    assert_same(saving.from_link(saving.to_link(scene)), scene)
+    data = Dataset.of(table[:, :2], table[:, 2], column_names=axes, class_names=classes)
+    scene = Scene(data, Settings(C=C)).framed()
+    assert_same(from_link(saving.to_link(scene)), scene)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -82,8 +103,15 @@ def packed(data):
     return "scene=" + base64.urlsafe_b64encode(zlib.compress(data)).decode()
 
 
-def changed(**values):
-    return packed(json.dumps({**json.loads(saving.to_json(VERSION_1)), **values}).encode())
+OLD, NEW = (json.loads((GOLDEN / f"version-{n}.json").read_bytes()) for n in (1, 2))
+
+
+def changed(saved=OLD, **values):
+    return packed(json.dumps({**saved, **values}).encode())
+
+
+def with_data(**values):
+    return changed(NEW, data={**NEW["data"], **values})
 
 
 @pytest.mark.parametrize(
@@ -92,15 +120,22 @@ def changed(**values):
         (saving.to_link(VERSION_1)[:-20], "damaged"),
         ("scene=", "damaged"),
         ("what", "names no scene"),
-        (changed(version=2), "newer"),
+        (changed(version=3), "newer"),
         (changed(format="other"), "not an SVM Lab scene"),
         (changed(points=[[1, 2, 0]]), "Point 1"),
         (changed(points=[[1, float("nan"), 1]]), "Point 1"),
         (changed(points=[[0, 0, 1]] * 20_001), "20,000"),
         (changed(settings={"C": -1}), "C must"),
         (changed(window=[0, 0, 0, 1]), "window"),
-        (packed(b" " * 5_000_000), "unpacks to more"),
+        (packed(b" " * 11_000_000), "unpacks to more"),
         (packed(b"[" * 100_000), "not valid JSON"),
+        (with_data(labels=[0, 1, 2, 3]), "index of one of class_names"),
+        (with_data(weights=[1]), "equally long"),
+        (with_data(weights=[1, 1, -1, 1]), "weights item 3"),
+        (with_data(X=[[1, 2]] * 4), "a value for each column"),
+        (with_data(class_names=list("abcdefghi")), "at most 8 classes"),
+        (with_data(column_names=["x"] * 100, X=[[0] * 100] * 3001), "300,000 values"),
+        (changed(NEW, projection={"across": 3}), "only 3 columns"),
         ("preset=nope", "no preset"),
         ("preset=moons&n=1e9", "number of points"),
         ("preset=moons&noise=nan", "Noise"),
@@ -109,7 +144,7 @@ def changed(**values):
 )
 def test_a_bad_link_names_its_cause(link, cause):
     with pytest.raises(InputError, match=cause):
-        saving.from_link(link)
+        from_link(link)
 
 
 junk = st.recursive(
@@ -128,11 +163,11 @@ junk = st.recursive(
 
 
 @settings(quick, max_examples=400)
-@given(st.sampled_from(sorted(json.loads(saving.to_json(VERSION_1)))), junk)
-def test_a_mutated_scene_opens_or_is_refused(key, value):
+@given(st.sampled_from([(saved, key) for saved in (OLD, NEW) for key in sorted(saved)]), junk)
+def test_a_mutated_scene_opens_or_is_refused(place, value):
     with suppress(InputError):
-        scene = saving.from_link(changed(**{key: value}))
-        assert_same(saving.from_link(saving.to_link(scene)), scene)
+        scene = from_link(changed(place[0], **{place[1]: value}))
+        assert_same(from_link(saving.to_link(scene)), scene)
 
 
 @quick
@@ -140,4 +175,4 @@ def test_a_mutated_scene_opens_or_is_refused(key, value):
 def test_a_mutated_link_is_refused_or_unchanged(at, text):
     link = saving.to_link(VERSION_1)
     with suppress(InputError):
-        assert_same(saving.from_link(link[:at] + text + link[at + 1 :]), VERSION_1)
+        assert_same(from_link(link[:at] + text + link[at + 1 :]), VERSION_1)

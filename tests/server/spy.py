@@ -22,7 +22,7 @@ def log_option(handler, value):
 
 
 def log_slice(engine):
-    print(f"A slice of {len(engine.editor.scene.y)} points", flush=True)
+    print(f"A slice of {len(engine.editor.scene.data)} points", flush=True)
     return advance(engine)
 
 

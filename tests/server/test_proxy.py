@@ -125,7 +125,7 @@ def test_under_a_prefix_a_visitor_outlives_their_replica(browser):
         assert eventually(lambda: not any(map(visitors, replicas)))
         page.goto(url.rstrip("/"))
         add_point(page)
-        Lab(page, url).scene(lambda scene: len(scene.y) == 9)
+        Lab(page, url).scene(lambda scene: len(scene.data) == 9)
         address = page.url
         spare, used = sorted(replicas, key=visitors)
         used.kill()

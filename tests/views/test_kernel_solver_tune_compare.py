@@ -49,7 +49,7 @@ def test_the_gram_matrix_is_ordered_by_class_and_has_its_rank():
     opened = Open("kernel", "rings", kernel="poly", degree=2)
     drawing = opened.draw()
     assert drawing.numbers["gram_rank"] == drawing.numbers["feature_count"] == 6
-    assert list(opened.scene.y[drawing.blocks[1].cells]) == [1] * 20 + [-1] * 20
+    assert list(opened.scene.data.labels[drawing.blocks[1].cells]) == [1] * 20 + [0] * 20
 
 
 def test_negative_eigenvalues_are_flagged_only_while_they_are_current():

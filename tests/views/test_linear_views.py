@@ -62,6 +62,11 @@ def labelled(marks, label):
     return next(mark.data for mark in marks if mark.label == label)
 
 
+def with_fit(snapshot, fit):
+    predictor = replace(snapshot.predictor, machines=(replace(snapshot.machine, fit=fit),))
+    return replace(snapshot, training=replace(snapshot.training, predictor=predictor))
+
+
 def assert_numbers(drawing, **expected):
     assert {name: drawing.numbers[name] for name in expected} == pytest.approx(expected, abs=1e-6)
 
@@ -165,7 +170,7 @@ def test_deleting_idle_points_moves_nothing(name):
     assert "nothing will move" in text(draw("dual", scene))
     before, after = solved(scene).fit, solved(act("dual", scene, "delete_idle")).fit
     assert len(after.y) == len(before.support) < len(before.y)
-    assert after.decision(scene.X) == pytest.approx(before.values, abs=1e-6)
+    assert after.decision(scene.data.X) == pytest.approx(before.values, abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -206,7 +211,7 @@ def test_another_kernel_is_offered_the_linear_one(slug):
 @pytest.mark.parametrize("slug", ["margin", "loss", "dual"])
 def test_an_unfinished_fit_is_not_called_optimal(slug):
     snapshot = solved(preset("nine"))
-    snapshot = replace(snapshot, result=replace(snapshot.result, outcome=Outcome.RUNNING))
+    snapshot = with_fit(snapshot, replace(snapshot.result, outcome=Outcome.RUNNING))
     said = text(VIEWS[slug].draw(snapshot, Options(snapshot, slug), Studied()))
     assert Outcome.RUNNING.value in said and "proves" not in said and "never" not in said
 

@@ -1,0 +1,19 @@
+"""The score picture: f(x) along one axis, and along the other what f leaves out."""
+
+import numpy as np
+
+from svm_core.arrays import Floats, Ints
+
+
+def remaining_direction(X: Floats, values: Floats, training: Ints) -> Floats:
+    """Each row along the leading principal direction of X, once X's trend with f is taken out.
+
+    Only the training rows choose the direction.
+    """
+    rest, score = X - X[training].mean(axis=0), values - values[training].mean()
+    if spread := score[training] @ score[training]:
+        rest = rest - np.outer(score, score[training] @ rest[training] / spread)
+    direction = np.linalg.eigh(rest[training].T @ rest[training]).eigenvectors[:, -1]
+    # An eigenvector's sign is arbitrary. Fixing it keeps the picture from flipping in a drag.
+    along: Floats = rest @ (direction * np.sign(direction[np.abs(direction).argmax()]))
+    return along

@@ -1,0 +1,126 @@
+"""The numbers that lessons and formulas quote as $name, and how they are written."""
+
+import math
+import re
+from collections.abc import Mapping
+from string import Template
+
+import numpy as np
+
+from svm_core.analysis import metrics
+from svm_core.analysis.losses import ON_MARGIN, margin_of
+from svm_core.model.fit import BOUND, FREE, IDLE
+from svm_core.model.kernels import Linear
+from svm_core.render import phrases
+from svm_core.render.blocks import figure
+from svm_core.scene.snapshot import Snapshot
+
+FIT_NUMBERS = (
+    "C", "sigma", "gamma", "degree", "scale", "coef0", "nu", "epsilon", "solved",
+    "n_points", "n_positive", "n_classes", "n_features", "n_test", "n_machines",
+    "n_support", "n_idle", "n_free", "n_bound", "support_share", "bound_share",
+    "errors", "train_error", "test_errors", "test_error", "train_rmse", "test_rmse",
+    "outside", "outside_share", "n_missed_positive",
+    "b", "w1", "w2", "margin", "norm", "norm_squared", "primal", "dual", "gap",
+    "sum_alpha", "sum_slack", "equivalent_c",
+)  # fmt: skip
+# Written as percentages, as their views write them.
+SHARES = {
+    "held_out_accuracy", "recall_positive", "recall_negative", "loo_error", "loo_bound",
+    "best_cv_error", "worst_cv_error", "subgradient_final_excess",
+    "support_share", "bound_share", "outside_share", "train_error", "test_error",
+}  # fmt: skip
+TEX_SIGNS = str.maketrans({"−": "-", ",": "{,}", "%": r"\%", "∞": r"\infty", "–": r"\text{--}"})
+
+
+def fit_numbers(snapshot: Snapshot) -> dict[str, float]:
+    """What any lesson may quote, whichever view is open. Counts are of the whole model."""
+    settings, training = snapshot.scene.settings, snapshot.training
+    labels = snapshot.scene.data.labels[training.train.indices]
+    named = ("sigma", "degree", "scale", "coef0", "nu", "epsilon")
+    numbers = {name: getattr(settings, name) for name in named} | {
+        "C": settings.price,
+        "gamma": 0.5 / settings.sigma**2,
+        "solved": snapshot.state == "solved",
+        "n_points": len(labels),
+        "n_positive": int((labels == 1).sum()),
+        "n_classes": len(np.unique(labels)),
+        "n_features": len(snapshot.scene.inputs),
+        "n_test": len(training.test),
+    }
+    if snapshot.fit is None:
+        return numbers
+    return numbers | _counts(snapshot) | _errors(snapshot) | _of_the_machine(snapshot)
+
+
+def _counts(snapshot: Snapshot) -> dict[str, float]:
+    predictor = snapshot.predictor
+    assert predictor is not None
+    cases, count = np.bincount(predictor.status, minlength=3).tolist(), len(predictor.status)
+    return {
+        "n_machines": len(predictor.machines),
+        "n_support": count - cases[IDLE],
+        "n_idle": cases[IDLE],
+        "n_free": cases[FREE],
+        "n_bound": cases[BOUND],
+        "support_share": 1 - cases[IDLE] / count,
+        "bound_share": cases[BOUND] / count,
+    }
+
+
+def _errors(snapshot: Snapshot) -> dict[str, float]:
+    training, predictor, fit = snapshot.training, snapshot.predictor, snapshot.fit
+    assert predictor is not None and fit is not None
+    train, test = training.train, training.test
+    if training.spec.task == "classes":
+        wrong = predictor.predicted != train.target
+        numbers = {"errors": int(wrong.sum()), "train_error": float(wrong.mean())}
+        numbers["n_missed_positive"] = int((wrong & (train.target == 1)).sum())
+        if len(test):
+            wrong = training.test_predicted != test.target
+            numbers |= {"test_errors": int(wrong.sum()), "test_error": float(wrong.mean())}
+        return numbers
+    outside = fit.slack > ON_MARGIN  # of the tube, or of the region that counts as normal
+    numbers = {"outside": int(outside.sum()), "outside_share": float(outside.mean())}
+    if training.spec.task == "regression":
+        numbers["train_rmse"] = metrics.rmse(fit.y, fit.values)
+        if len(test):
+            numbers["test_rmse"] = metrics.rmse(
+                test.target.astype(float), training.test_decisions[:, 0]
+            )
+    return numbers
+
+
+def _of_the_machine(snapshot: Snapshot) -> dict[str, float]:
+    fit = snapshot.fit
+    assert fit is not None
+    numbers = {
+        "b": fit.intercept,
+        "sum_alpha": float(fit.alpha.sum()),
+        "sum_slack": float(np.where(fit.slack > ON_MARGIN, fit.slack, 0.0) @ fit.sample_weight),
+        "dual": fit.dual,
+        "equivalent_c": fit.C,
+    }
+    if isinstance(fit.kernel, Linear) and fit.weights is not None:
+        numbers |= phrases.coordinates("w", fit.weights[:2])
+    if fit.kernel.convex:  # otherwise w has no length, and the primal bounds nothing
+        margin = margin_of(fit)
+        numbers.update(margin=margin, norm=1 / margin, norm_squared=margin**-2)
+        numbers.update(primal=fit.primal, gap=fit.gap)
+    return numbers
+
+
+def fill(text: str, numbers: Mapping[str, float], tex: bool = False) -> str:
+    """A number that the scene does not have just now shows as a dash."""
+    template, shown = Template(text), {}
+    for name in template.get_identifiers():
+        value = numbers.get(name, math.nan)
+        plain = f"{value:.1%}" if name in SHARES and math.isfinite(value) else figure(value)
+        shown[name] = _as_tex(plain) if tex else plain
+    filled = template.substitute(shown)
+    return filled.replace("+ {-", "- {") if tex else filled  # x − 2, not x + −2
+
+
+def _as_tex(plain: str) -> str:
+    tex = re.sub(r"e(.+)", r"\\cdot 10^{\1}", plain)
+    return "{" + tex.translate(TEX_SIGNS) + "}"

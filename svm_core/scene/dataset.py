@@ -1,0 +1,130 @@
+"""The rows of a scene: their numbers, classes and weights, and which are test rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svm_core.arrays import Bools, Floats, Ints
+from svm_core.errors import InputError
+from svm_core.scene.schema import MAX_NAME
+
+CLASS_NAMES = ("Pink", "Green", "Blue", "Orange", "Purple", "Yellow", "Brown", "Sky")
+MAX_CLASSES = len(CLASS_NAMES)
+MAX_POINTS, MAX_COLUMNS, MAX_CELLS = 20_000, 1000, 300_000
+MAX_COORDINATE = 1e50
+MAX_WEIGHT = 1e6
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def column_name(index: int) -> str:
+    return f"x{index + 1}".translate(SUBSCRIPTS)
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MAX_POINTS:
+        raise InputError(f"The canvas holds at most {MAX_POINTS:,} points.")
+    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        raise InputError(
+            f"The canvas holds at most {MAX_COLUMNS:,} columns and {MAX_CELLS:,} values (rows "
+            f"times columns), and this has {rows:,} × {columns:,}. `svm-lab fit` takes more."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Edits share the arrays that they leave alone, so nothing may write to one."""
+
+    X: Floats = field(default_factory=lambda: np.empty((0, 2)))  # at least two columns
+    labels: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))  # of class_names
+    weights: Floats = field(default_factory=lambda: np.empty(0))
+    test: Bools = field(default_factory=lambda: np.empty(0, dtype=bool))
+    column_names: tuple[str, ...] = (column_name(0), column_name(1))
+    class_names: tuple[str, ...] = CLASS_NAMES[:2]  # of two, the second is the positive one
+
+    def __post_init__(self) -> None:
+        check_size(*self.X.shape)
+        if not np.abs(self.X).max(initial=0) <= MAX_COORDINATE:
+            raise InputError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}.")
+        if not self.weights.max(initial=0) <= MAX_WEIGHT:
+            raise InputError(f"A point's weight may be at most {MAX_WEIGHT:,.0f}.")
+        if len(self.class_names) > MAX_CLASSES:
+            raise InputError(
+                f"The canvas shows at most {MAX_CLASSES} classes, and this has "
+                f"{len(self.class_names):,}. `svm-lab fit` takes more."
+            )
+
+    @classmethod
+    def of(
+        cls,
+        X: ArrayLike,
+        labels: ArrayLike | None = None,
+        *,
+        weights: ArrayLike | None = None,
+        test: ArrayLike | None = None,
+        column_names: Sequence[str] = (),
+        class_names: Sequence[str] = (),
+    ) -> Self:
+        """Labels may be ±1. What is missing is filled in, a second column with zeros."""
+        points = np.asarray(X, dtype=float)
+        count = len(points)
+        if points.shape[1] == 1:
+            points = np.column_stack([points, np.zeros(count)])
+        indices = np.ones(count) if labels is None else np.maximum(labels, 0)
+        classes = max(2, len(class_names), int(indices.max(initial=0)) + 1)
+        unnamed = map(column_name, range(len(column_names), points.shape[1]))
+        return cls(
+            X=points,
+            labels=indices.astype(np.int64),
+            weights=np.ones(count) if weights is None else np.asarray(weights, dtype=float),
+            test=np.zeros(count, dtype=bool) if test is None else np.asarray(test, dtype=bool),
+            column_names=(*(name[:MAX_NAME] for name in column_names), *unnamed),
+            class_names=_class_names(class_names, classes),
+        )
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def take(self, rows: Bools | Ints) -> Self:
+        return replace(
+            self,
+            X=self.X[rows],
+            labels=self.labels[rows],
+            weights=self.weights[rows],
+            test=self.test[rows],
+        )
+
+    def extended(self, more: "Dataset") -> Self:
+        """With the rows of a data set whose columns and classes are numbered alike."""
+        classes = max(len(self.class_names), len(more.class_names))
+        return replace(
+            self,
+            X=np.vstack([self.X, more.X]),
+            labels=np.append(self.labels, more.labels),
+            weights=np.append(self.weights, more.weights),
+            test=np.append(self.test, more.test),
+            class_names=_class_names(self.class_names, classes),
+        )
+
+    def with_classes(self, count: int) -> Self:
+        """Without the rows of any class that goes."""
+        gone = self.labels >= count
+        kept = self.take(~gone) if gone.any() else self
+        return replace(kept, class_names=_class_names(self.class_names, count))
+
+    def with_value(self, array: str, place: object, value: object) -> Self:
+        changed = getattr(self, array).copy()
+        changed[place] = value
+        return replace(self, **{array: changed})
+
+    def means(self) -> Floats:
+        """Of the training rows."""
+        training = self.X[~self.test]
+        return training.mean(axis=0) if len(training) else np.zeros(self.X.shape[1])
+
+
+def _class_names(given: Sequence[str], count: int) -> tuple[str, ...]:
+    """A class with no name goes by its colour."""
+    return (*(name[:MAX_NAME] for name in given[:count]), *CLASS_NAMES[len(given) : count])

@@ -1,0 +1,80 @@
+"""What the controls set: the model, its kernel and their parameters."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import Field, PlainValidator, with_config
+
+from svm_core.model.formulations import FORMULATIONS, Formulation
+from svm_core.model.kernels import KERNELS, RBF, Kernel, check_parameter, make_kernel
+from svm_core.model.spec import MULTI_CLASS, Spec
+from svm_core.scene.dataset import MAX_CLASSES, MAX_WEIGHT
+from svm_core.scene.schema import NO_EXTRAS, checked, must_be, one_of
+
+Weight = Annotated[float, Field(ge=0, le=MAX_WEIGHT), must_be("a number from 0 to a million")]
+
+
+def _parameter(name: str) -> PlainValidator:
+    return PlainValidator(partial(check_parameter, name))
+
+
+@with_config(NO_EXTRAS)
+@dataclass(frozen=True)
+class Settings:
+    """Every parameter is kept, so that switching model or kernel and back loses nothing."""
+
+    kernel: Annotated[str, one_of(KERNELS, "kernel")] = "linear"
+    C: Annotated[float, _parameter("C")] = 1.0
+    hard: bool = False
+    sigma: Annotated[float, _parameter("sigma")] = 1.0
+    degree: Annotated[int, _parameter("degree")] = 3
+    scale: Annotated[float, _parameter("scale")] = 1.0
+    coef0: Annotated[float, _parameter("coef0")] = 1.0
+    standardize: bool = False
+    model: Annotated[str, one_of(FORMULATIONS, "model")] = "svc"
+    nu: Annotated[float, _parameter("nu")] = 0.5
+    epsilon: Annotated[float, _parameter("epsilon")] = 0.1
+    multi_class: Annotated[str, one_of(MULTI_CLASS, "scheme for many classes")] = "ovo"
+    balanced: bool = False  # weigh each class by the inverse of its size, not by class_weights
+    class_weights: Annotated[tuple[Weight, ...], Field(max_length=MAX_CLASSES)] = ()
+
+    @property
+    def task(self) -> str:
+        return FORMULATIONS[self.model].task
+
+    @property
+    def price(self) -> float:
+        """C as the solver takes it. Only the C-SVM has a hard margin."""
+        return math.inf if self.hard and self.model == "svc" else self.C
+
+    def make_kernel(self) -> Kernel:
+        return make_kernel(
+            self.kernel, sigma=self.sigma, degree=self.degree, scale=self.scale, coef0=self.coef0
+        )
+
+    def formulation(self) -> Formulation:
+        kind, values = FORMULATIONS[self.model], vars(self) | {"C": self.price}
+        return kind(**{name: values[name] for name in kind.parameters()})
+
+    def spec(self) -> Spec:
+        typed = self.class_weights if any(each != 1 for each in self.class_weights) else None
+        return Spec(
+            kernel=self.make_kernel(),
+            formulation=self.formulation(),
+            multi_class=self.multi_class,
+            class_weight="balanced" if self.balanced else typed,
+            standardize=self.standardize,
+        )
+
+    def changed(self, values: Mapping[str, Any]) -> "Settings":
+        """With typed values, checked. C may be infinite, and gamma may stand for σ or the scale."""
+        fields = {**vars(self), **values}
+        if "gamma" in fields:
+            gamma = check_parameter("gamma", fields.pop("gamma"))
+            is_rbf = fields["kernel"] == RBF.name
+            fields.update({"sigma": math.sqrt(0.5 / gamma)} if is_rbf else {"scale": gamma})
+        settings = checked(Settings, fields)
+        return replace(settings, C=self.C, hard=True) if math.isinf(settings.C) else settings
