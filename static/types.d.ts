@@ -29,6 +29,26 @@ interface App {
   keys: HTMLElement | Document;
 }
 
+/** The view, lesson or file whose blocks are shown. It turns what they do into requests. */
+interface BlockOwner {
+  name: string;
+  option(name: string, value: unknown): any;
+  act(action: string, value?: unknown): any;
+  /** An option's value that the server has yet to answer. */
+  pending(name: string): any;
+}
+
+interface ShownBlock {
+  element: HTMLElement;
+  update(block: any): void;
+  /** Hears which row is under the pointer. */
+  point?(row: number | null): void;
+  dispose?(): void;
+}
+
+/** Makes a block's element, which `update` then fills, the first time too. */
+type BlockKind = (app: App, first: any, owner: BlockOwner) => ShownBlock;
+
 /** js/page.js, a plain script. */
 declare function startPage(element: HTMLElement, bundleAddress: string): Promise<void>;
 

@@ -28,6 +28,15 @@ export function show(element, shown) {
   if (element.hidden === Boolean(shown)) element.hidden = !shown;
 }
 
+/**
+ * Give `parent` one child for each item, and fill it.
+ * @type {<T>(parent: Element, items: T[], create: () => Element, fill: (child: any, item: T, index: number) => void) => void}
+ */
+export function fillChildren(parent, items, create, fill) {
+  while (parent.children.length > items.length) parent.lastChild.remove();
+  items.forEach((item, i) => fill(parent.children[i] ?? parent.appendChild(create()), item, i));
+}
+
 /** Leaves a field alone while someone is typing in it. */
 export function setField(input, value) {
   if (!input.dataset.typing && input.value !== String(value)) input.value = value;

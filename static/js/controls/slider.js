@@ -1,62 +1,79 @@
 // A slider that sends while it moves, with a field for a typed value.
 import { h, onTyped, setAttribute, setField, setText } from "#js/dom.js";
 
-/** `request(value)` makes the request to send. Returns the element and its update function. */
+const WIDE_RANGE = 6; // powers of ten, past which a logarithmic slider takes longer steps
+
+/**
+ * @typedef {object} Limits
+ * @property {string} [symbol]
+ * @property {string} meaning
+ * @property {number} low
+ * @property {number} high
+ * @property {boolean} [log]
+ * @property {number | null} [step]
+ */
+
+/** @type {(limits: Limits, value: number) => number} */
+const position = ({ log }, value) => (log ? Math.log10(value) : value);
+
+/** Whole steps from zero, so that round values are among the stops. @param {Limits} limits */
+function track(limits) {
+  const [low, high] = [position(limits, limits.low), position(limits, limits.high)];
+  const logStep = high - low > WIDE_RANGE ? 0.05 : 0.01;
+  const step = limits.log ? logStep : (limits.step ?? Number(((high - low) / 200).toPrecision(1)));
+  if (!step) return { min: low, max: high, step: "any" };
+  const stop = (/** @type {number} */ count) => Number((count * step).toPrecision(12));
+  return {
+    min: stop(Math.floor(low / step + 1e-9)),
+    max: stop(Math.ceil(high / step - 1e-9)),
+    step,
+  };
+}
+
+/**
+ * @param {App["store"]} store
+ * @param {(value: number | string) => any} request text is what was typed, if not a number
+ */
 export function slider(store, request) {
-  let limits = {};
-  let edits = null;
+  /** @type {Limits} */
+  let limits;
+  let moving = false;
+  const edits = store.gesture();
   const range = h("input", { type: "range" });
   const field = h("input", { type: "text", inputmode: "decimal", autocomplete: "off" });
   const [symbol, meaning] = [h("b"), h("span")];
-  const position = (value) => (limits.log ? Math.log10(value) : value);
 
   range.addEventListener("input", () => {
     const raw = Number(range.value);
     const value = limits.log ? Number((10 ** raw).toPrecision(3)) : raw;
-    (edits ??= store.gesture()).send(request(Math.min(Math.max(value, limits.low), limits.high)));
+    moving = true;
+    edits.send(request(Math.min(Math.max(value, limits.low), limits.high)));
   });
   for (const name of ["change", "pointerup", "pointercancel", "blur"]) {
-    range.addEventListener(name, () => (edits?.end(), (edits = null)));
+    range.addEventListener(name, () => {
+      moving = false;
+      edits.end();
+    });
   }
-  onTyped(field, (value) => store.send(request(value)));
+  onTyped(field, (/** @type {number | string} */ value) => store.send(request(value)));
 
-  function update(next, value, disabled = false) {
+  /** @type {(limits: Limits, value: number | string, infinite?: boolean) => void} */
+  function update(next, value, infinite = false) {
     limits = next;
-    const [low, high] = [position(next.low), position(next.high)];
-    const step =
-      next.step ??
-      (next.log ? (high - low > 6 ? 0.05 : 0.01) : Number(((high - low) / 200).toPrecision(1)));
-    const logStep = next.log && next.step ? 0.01 : step;
     const name = next.symbol ? `${next.symbol}, ${next.meaning}` : next.meaning;
+    const written = typeof value === "number" ? String(Number(value.toPrecision(6))) : value;
+    const shown = infinite ? "∞" : written;
     setText(symbol, next.symbol ?? "");
     setText(meaning, next.meaning);
-    // Whole steps from zero, so that round values are among the stops.
-    setAttribute(
-      range,
-      "min",
-      Number((Math.floor(low / (logStep || 1) + 1e-9) * logStep).toPrecision(12)),
-    );
-    setAttribute(
-      range,
-      "max",
-      Number((Math.ceil(high / (logStep || 1) - 1e-9) * logStep).toPrecision(12)),
-    );
-    setAttribute(range, "step", logStep || "any");
-    setAttribute(range, "aria-label", name);
+    const attributes = { ...track(next), "aria-label": name, "aria-valuetext": shown };
+    for (const [key, each] of Object.entries(attributes)) setAttribute(range, key, each);
     setAttribute(field, "aria-label", `Value of ${name}`);
-    const shown = disabled
-      ? "∞"
-      : typeof value === "number"
-        ? String(Number(value.toPrecision(6)))
-        : value;
-    setAttribute(range, "aria-valuetext", shown);
     setField(field, shown);
-    if (!edits && typeof value === "number") setField(range, disabled ? high : position(value));
-    if (range.disabled !== disabled) range.disabled = field.disabled = disabled;
+    if (!moving && typeof value === "number")
+      setField(range, position(next, infinite ? next.high : value));
+    for (const input of [range, field]) input.toggleAttribute("disabled", infinite);
   }
 
-  return {
-    element: h("div", { class: "slider" }, h("span", {}, symbol, meaning), field, range),
-    update,
-  };
+  const element = h("div", { class: "slider" }, h("span", {}, symbol, meaning), field, range);
+  return { element, update };
 }

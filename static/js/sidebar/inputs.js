@@ -1,0 +1,98 @@
+// The blocks that set a view's options or call its actions.
+import { slider } from "#js/controls/slider.js";
+import { fillChildren, h, onTyped, setAttribute, setField, setText } from "#js/dom.js";
+
+/** @type {BlockKind} */
+export function range({ store }, { option }, owner) {
+  const { element, update } = slider(store, (value) => owner.option(option, value));
+  return {
+    element,
+    update: (block) =>
+      update({ ...block, meaning: block.label }, owner.pending(option) ?? block.value),
+  };
+}
+
+/** @type {BlockKind} */
+export function toggle({ store }, { option }, owner) {
+  const [box, text] = [h("input", { type: "checkbox" }), h("span")];
+  box.addEventListener("change", () => store.send(owner.option(option, box.checked)));
+  return {
+    element: h("label", { class: "toggle" }, box, text),
+    update({ label, value }) {
+      setText(text, label);
+      box.checked = owner.pending(option) ?? value;
+    },
+  };
+}
+
+/**
+ * Its tooltip has the chosen text in full, since the list may be too narrow for it.
+ * @param {HTMLSelectElement} list
+ * @param {string[]} texts
+ * @param {number} chosen
+ */
+export function showChoices(list, texts, chosen) {
+  fillChildren(list, texts, () => h("option"), setText);
+  if (list.selectedIndex !== chosen) list.selectedIndex = chosen;
+  setAttribute(list, "title", texts[chosen] ?? "");
+}
+
+/** @type {BlockKind} */
+export function select({ store }, { option }, owner) {
+  /** @type {[value: unknown, text: string][]} */
+  let choices = [];
+  const [text, list] = [h("span"), h("select")];
+  list.addEventListener("change", () =>
+    store.send(owner.option(option, choices[list.selectedIndex][0])),
+  );
+  return {
+    element: h("label", { class: "select" }, text, list),
+    update(block) {
+      choices = block.choices;
+      setText(text, block.label);
+      setAttribute(list, "aria-label", block.label);
+      const chosen = owner.pending(option) ?? block.value;
+      const texts = choices.map((choice) => choice[1]);
+      const index = choices.findIndex(([value]) => value === chosen);
+      showChoices(list, texts, index);
+    },
+  };
+}
+
+/** @type {BlockKind} */
+export function field({ store }, { option }, owner) {
+  const text = h("span");
+  const input = h("input", { type: "text", maxlength: 200, autocomplete: "off" });
+  onTyped(input, () => store.send(owner.act(option, input.value)));
+  return {
+    element: h("label", { class: "select" }, text, input),
+    update({ label, value }) {
+      setText(text, label);
+      setField(input, value);
+    },
+  };
+}
+
+/** @type {BlockKind} */
+export function testFileButton({ store }) {
+  const button = h("button", { onclick: () => store.emit("pick-file", { test: true }) });
+  return {
+    element: h("div", { class: "buttons" }, button),
+    update: ({ label }) => setText(button, label),
+  };
+}
+
+/** @type {BlockKind} */
+export function buttons({ store }, _, owner) {
+  const element = h("div", { class: "buttons" });
+  const onclick = (/** @type {any} */ event) => store.send(owner.act(event.currentTarget.value));
+  /** @type {(button: HTMLElement, action: string[]) => void} */
+  function fill(button, [action, text]) {
+    setAttribute(button, "value", action);
+    setText(button, text);
+  }
+  return {
+    element,
+    update: ({ actions }) => fillChildren(element, actions, () => h("button", { onclick }), fill),
+  };
+}
