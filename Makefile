@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
+INSTALL = $(BIN)/python -m pip install -q
+ADVICE = Python 3.13 works on every platform: rm -rf .venv, then make run PYTHON=python3.13
 
 .PHONY: run test lint bench load
 
@@ -26,13 +28,16 @@ load: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.load $(ARGS)
 
 .venv/run.stamp: requirements.txt pyproject.toml
-	$(PYTHON) -c "import sys; sys.exit('SVM Lab needs Python 3.11 or later.' if sys.version_info < (3, 11) else 0)"
+	$(PYTHON) -c "import sys; sys.exit('SVM Lab needs Python 3.11 or later. $(ADVICE)' if sys.version_info < (3, 11) else 0)"
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q -r requirements.txt -e ".[files]"
+	@$(INSTALL) --only-binary=:all: -r requirements.txt -e ".[files]" \
+	|| { echo "The tested versions did not install. Trying the newest that have wheels here."; \
+	     $(INSTALL) --only-binary=:all: -e ".[files]"; } \
+	|| { echo "Numba may have no wheel for this Python. $(ADVICE)"; exit 1; }
 	touch $@
 
 .venv/dev.stamp: .venv/run.stamp
-	$(BIN)/python -m pip install -q -r requirements.txt -e ".[files,dev]"
+	$(INSTALL) -e ".[files,notebook,dev]"
 	touch $@
 
 .ci/node_modules: .ci/package.json

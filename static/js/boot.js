@@ -11,12 +11,27 @@ function link({ files }) {
   importShim.addImportMap({ imports: Object.fromEntries(imports) });
 }
 
+/**
+ * Resolves when messages pass both ways. A notebook opens its channel after it has shown the
+ * component, and drops what is sent before then, which would leave the lab blank for good.
+ * @param {any} model
+ */
+function greet(model) {
+  const pause = 250; // ms
+  return new Promise((resolve) => {
+    const timer = setInterval(() => model.send_msg("hello"), pause);
+    model.on("msg:custom", () => resolve(clearInterval(timer)));
+    model.send_msg("hello");
+  });
+}
+
 /** @param {{model: any, el: HTMLElement, view: any}} component */
 export async function render({ model, el, view }) {
   const source = model.bundle_source;
   const bundle = source.startsWith("{") ? JSON.parse(source) : await (await fetch(source)).json();
   // The Labs of one notebook share their modules.
   if (!importShim.getImportMap().imports["#js/main.js"]) link(bundle);
+  if (!model.own_page) await greet(model);
   /** @type {Transport} */
   const transport = {
     send: (message) => model.send_msg(message),

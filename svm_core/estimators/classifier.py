@@ -32,7 +32,7 @@ class Classifier(Estimator):
         points = as_points(X)
         classes, target = as_classes(as_labels(y, len(points)))
         weights = as_weights(sample_weight, len(points))
-        class_weight = _by_index(self.class_weight, classes.tolist())
+        class_weight = weights_by_index(self.class_weight, classes.tolist())
         spec = replace(
             self._spec(points, weights), multi_class=self.multi_class, class_weight=class_weight
         )
@@ -150,7 +150,7 @@ class NuSVM(Classifier):
         self.gamma, self.class_weight, self.multi_class = gamma, class_weight, multi_class
 
 
-def _by_index(class_weight: Any, classes: list[Any]) -> ClassWeight:
+def weights_by_index(class_weight: Any, classes: list[Any]) -> ClassWeight:
     if class_weight is None:
         return None
     if isinstance(class_weight, str) and class_weight == "balanced":

@@ -13,6 +13,8 @@ from svm_core.engine.editor import Course
 from svm_core.engine.session import Session
 from svm_core.server import assets, nagle
 
+HELLO = "hello"  # boot.js repeats it until it gets an empty frame
+
 
 class LabComponent(JSComponent):
     # The bundle itself, since here we have no route to serve it from.
@@ -45,7 +47,9 @@ class LabComponent(JSComponent):
 
     def _handle_msg(self, data: Any) -> None:
         # Panel may deliver a message after its socket has closed, which would restart the work.
-        if not self._closed:
+        if data == HELLO:
+            self._send(b"")
+        elif not self._closed:
             self._session.receive(data)
 
     def close(self) -> None:

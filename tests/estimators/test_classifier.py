@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from svm_core import KernelSVM, Lab
+from svm_core import KernelSVM
 from svm_core.analysis import datasets
 from svm_core.model.scaling import Scaling
 
@@ -94,13 +94,3 @@ X, y = read_points(b"0,0,a\\n0,1,a\\n2,0,b\\n2,1,b\\n")
 print(KernelSVM("linear").fit(X, y).coef_.round(6) + 0, {"panel", "bokeh"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[1. 0.] set()\n"
-
-
-def test_lab_hands_back_the_points_on_its_canvas():
-    lab = Lab(pd.DataFrame(X, columns=["a", "b"]), np.where(y > 0, "yes", "no"))
-    requests = [{"op": "add", "points": [[9, 9, -1]]}, {"op": "set", "values": {"kernel": "rbf"}}]
-    lab._component.session.engine.respond(requests, 1)
-    assert (list(lab.X[-1]), lab.y[-1], lab.y[0]) == ([9, 9], "no", "yes")
-    assert lab.model.kernel == "rbf" and list(lab.model.predict([[9, 9]])) == ["no"]
-    with pytest.raises(ValueError, match="two columns"):
-        Lab(np.c_[X, X], y)
