@@ -1,4 +1,4 @@
-"""Curves of equal f, from its values on a grid."""
+"""Curves of equal f, from its values on a grid. A curve is (N, 2), split by NaN rows."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,7 +12,8 @@ from svm_core.arrays import Floats
 from svm_core.solver.jit import jit
 
 NO_MASK: Any = None
-TOLERANCE = 0.02  # of a grid cell: a fraction of a pixel
+TOLERANCE = 1.5e-4  # of the box's side: a tenth of a pixel
+ON_EDGE = 1e-9  # of the box's side
 
 
 @lru_cache(maxsize=4)
@@ -39,25 +40,47 @@ def thin(curve: Floats, tolerance: float) -> np.ndarray:
     return kept
 
 
-def outlines(values: Floats, box: Box, levels: Sequence[float]) -> list[Floats]:
-    """For each level, closed curves round where the values reach it, as (N, 2) split by NaN rows.
+def trace(values: Floats, levels: Sequence[float]) -> list[Floats]:
+    """For each level, closed curves round where the values reach it, as (column, row).
 
-    The curves close along the box's edge, so they serve both as lines and as areas.
+    The curves close along the grid's edge, so they serve both as lines and as areas.
     """
     size = len(values)
     padded = np.full((size + 2, size + 2), -1e300)
-    padded[1:-1, 1:-1] = np.minimum(np.fmax(values, -1e100), 1e100)  # also replaces NaN
+    np.minimum(np.fmax(values, -1e100), 1e100, out=padded[1:-1, 1:-1])  # also replaces NaN
     # contourpy's factory function spends longer on checks and masks than on the contours.
     xs, ys = _nodes(size)
     generator = SerialContourGenerator(
         xs, ys, padded, NO_MASK, corner_mask=False, quad_as_tri=False, z_interp=ZInterp.Linear,
         line_type=LineType.ChunkCombinedNan, fill_type=FillType.OuterOffset,
     )  # fmt: skip
-    corner, cell = np.array(box[::2]), np.array([box[1] - box[0], box[3] - box[2]]) / (size - 1)
-    curves = []
-    for level in levels:
-        # Just off the level, so that a plateau exactly on it does not draw its rounding noise.
-        cells = generator.lines(level + (1e-9 if level > 0 else -1e-9))[0][0]
-        cells = np.empty((0, 2)) if cells is None else np.array(cells, dtype=float)
-        curves.append(corner + cell * cells[thin(cells, TOLERANCE)])
-    return curves
+    # contourpy looks for values above a level, and one on it must count too.
+    found = [generator.lines(np.nextafter(level, -np.inf))[0][0] for level in levels]
+    return [np.empty((0, 2)) if cells is None else np.asarray(cells, float) for cells in found]
+
+
+def simplified(curve: Floats, tolerance: float = TOLERANCE) -> Floats:
+    return curve.compress(thin(curve, tolerance), axis=0)
+
+
+def placed(curve: Floats, box: Box) -> Floats:
+    """From the unit square to a box."""
+    left, right, bottom, top = box
+    return curve * (right - left, top - bottom) + (left, bottom)
+
+
+def without_edges(curve: Floats) -> Floats:
+    """An outline in the unit square as a line: without what runs along the square's edge."""
+    edges = np.hstack([curve < ON_EDGE, curve > 1 - ON_EDGE])
+    along = (edges[:-1] & edges[1:]).any(axis=1)
+    return np.insert(curve, 1 + np.flatnonzero(along), np.nan, axis=0)
+
+
+def joined(curves: Sequence[Floats]) -> Floats:
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([gap, *(part for curve in curves for part in (curve, gap))])[1:-1]
+
+
+def outlines(values: Floats, box: Box, levels: Sequence[float]) -> list[Floats]:
+    """``trace``, in the box that the grid covers."""
+    return [placed(simplified(cells / (len(values) - 1)), box) for cells in trace(values, levels)]

@@ -1,19 +1,61 @@
-"""f over a grid."""
+"""f over a grid on the canvas, which may be a slice through many features."""
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.model.fit import Fit
-from svm_core.model.kernels import RBF
-from svm_core.solver import rows
+from svm_core.model.kernels import RBF, Linear, Polynomial
+from svm_core.model.rounding import MAX_TERMS, ROUNDING
 
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 DIRECT_EVALUATIONS = 4_000_000  # what one picture may spend where the kernel offers no short cut
 CHUNK = 2048  # support vectors at a time, which bounds the memory
+INTERPOLATION_ERROR = 1e-9  # at most, as a share of the size of f
+LEAST_EXPONENT = -340.0  # the product of two such factors is still a normal number
+SMALL_SUM = 1e-130  # factors held at that exponent could add up to a part of this
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """A box on the canvas, and the map from its places to the inputs that a fit takes."""
+
+    box: Box
+    embed: Callable[[Floats], Floats] = np.asarray
+
+    @cached_property
+    def axes(self) -> tuple[Floats, Floats, Floats] | None:
+        """The inputs at the centre, and their change from there to the right and the top edge.
+
+        None if the map is not affine, as it is not with features such as x₁².
+        """
+        left, right, bottom, top = self.box
+        shares = np.array([[0.5, 0.5], [1.0, 0.5], [0.5, 1.0], [0.2, 0.1]])
+        places = shares * (right - left, top - bottom) + (left, bottom)
+        centre, at_right, at_top, elsewhere = self.embed(places)
+        across, up = at_right - centre, at_top - centre
+        bend = np.abs(centre - 0.6 * across - 0.8 * up - elsewhere)
+        allowed = 1e-9 * np.abs(across + up) + ROUNDING * np.abs(centre)
+        return (centre, across, up) if (bend <= allowed).all() else None
+
+    def inputs(self, xs: Floats, ys: Floats) -> Floats:
+        """At the nodes of a grid whose coordinates run from −1 to 1 over the box."""
+        left, right, bottom, top = self.box
+        xs, ys = left + (right - left) * (xs + 1) / 2, bottom + (top - bottom) * (ys + 1) / 2
+        return self.embed(_nodes(xs, ys))
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """Square grids, with a row for each y."""
+
+    values: Floats  # f
+    # Has f's sign, or 0 where that is rounding, and is nearly linear where it crosses 0.
+    sides: Floats
 
 
 def grid_axes(box: Box, size: int) -> tuple[Floats, Floats]:
@@ -22,56 +64,134 @@ def grid_axes(box: Box, size: int) -> tuple[Floats, Floats]:
 
 def sample(function: Callable[[Floats], Floats], xs: Floats, ys: Floats) -> Floats:
     """A function of (N, 2) points on the grid, a row for each y."""
-    points = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
-    return function(points).reshape(len(ys), len(xs))
+    return function(_nodes(xs, ys)).reshape(len(ys), len(xs))
 
 
-def grid_size(fit: Fit, box: Box) -> int:
+def grid_size(fit: Fit, plane: Plane, least: int = 128) -> int:
     """Enough nodes a side for a smooth picture, as far as they can be afforded."""
-    if isinstance(fit.kernel, RBF):
-        width = max(box[1] - box[0], box[3] - box[2])
-        return int(np.clip(4 * width / fit.kernel.sigma, 128, 512))
-    if fit.weights is not None:
-        return 128
-    return int(np.clip(math.sqrt(DIRECT_EVALUATIONS / (1 + len(fit.support))), 48, 128))
+    affordable = max(48, math.isqrt(DIRECT_EVALUATIONS // (1 + len(fit.support))))
+    if isinstance(fit.kernel, RBF) and plane.axes:
+        bandwidths = 2 * np.abs(plane.axes[1:]).max() / fit.kernel.sigma
+        most = affordable if fit.intercept == 0 and bandwidths > 17 else 512  # it may underflow
+        return int(min(max(least, 4 * bandwidths), most, 4 * least))
+    if fit.weights is not None or (_degree(fit) and plane.axes):
+        return least
+    return min(least, affordable)
 
 
-def decision_grid(fit: Fit, box: Box, size: int) -> Floats:
-    """f on size × size evenly spaced nodes, a row for each y."""
-    if isinstance(fit.kernel, RBF):
-        return _gaussian_grid(fit, fit.kernel, box, size)
-    xs, ys = grid_axes(box, size)
-    if fit.weights is None:
-        return sample(fit.decision, xs, ys)
-    # A monomial at (x, y) is its value at (x, 1) times its value at (1, y), over that at (1, 1).
-    ones = np.ones(size)
-    probes = np.column_stack([np.r_[xs, ones, 1.0], np.r_[ones, ys, 1.0]])
-    features = fit.kernel.feature_map(probes)
-    weights = fit.weights / np.where(features[:, -1] == 0, 1.0, features[:, -1])
-    return (features[:, size:-1].T * weights) @ features[:, :size] + fit.intercept
+def decision_field(fit: Fit, plane: Plane, size: int) -> Field:
+    """f on size × size evenly spaced nodes."""
+    even = _even(size)
+    if plane.axes and isinstance(fit.kernel, RBF) and len(fit.support):
+        return _Gaussians(fit, fit.kernel, *plane.axes).field(size)
+    degree = _degree(fit)
+    if plane.axes and 0 < degree < size - 1:
+        # On a plane, f is a polynomial, which a few of its values fix.
+        nodes, spread = _chebyshev(degree + 1, size)
+        known = fit.decision(plane.inputs(nodes, nodes)).reshape(degree + 1, degree + 1)
+        values = spread @ known @ spread.T
+        doubtful = ~(np.abs(values) > INTERPOLATION_ERROR * np.abs(known).max())
+        if doubtful.any():
+            values[doubtful] = fit.decision(plane.inputs(even, even)[doubtful.ravel()])
+    else:
+        values = fit.decision(plane.inputs(even, even)).reshape(size, size)
+    return Field(values, values)
 
 
-def _gaussian_grid(fit: Fit, kernel: RBF, box: Box, size: int) -> Floats:
-    """The kernel separates by axis, so the grid is a matrix product.
+class _Gaussians:
+    """An RBF fit on a plane. The kernel separates by axis, so a grid is a matrix product."""
 
-    Where σ spans many cells, a few Chebyshev nodes carry all of f, and the rest is interpolated.
-    """
-    half_widths = 0.5 * np.array([box[1] - box[0], box[3] - box[2]])
-    count = int(min(size, 12 + 6.5 * half_widths.max() / kernel.sigma))
-    nodes, spread = (
-        _chebyshev(count, size) if 2 * count < size else (np.linspace(-1, 1, size), None)
-    )
-    centres = fit.X[fit.support] - (np.array([box[0], box[2]]) + half_widths)
-    weights = (fit.alpha * fit.y)[fit.support]
-    values = np.full((len(nodes), len(nodes)), fit.intercept)
-    for first in range(0, len(weights), CHUNK):
-        chunk = slice(first, first + CHUNK)
-        across, up = (
-            rows.matrix(kernel.form, half_widths[d] * nodes[:, None], centres[chunk, d, None])
-            for d in (0, 1)
-        )
-        values += (up * weights[chunk]) @ across.T
-    return values if spread is None else spread @ values @ spread.T
+    def __init__(self, fit: Fit, kernel: RBF, centre: Floats, across: Floats, up: Floats) -> None:
+        self.fit = fit
+        unit = math.sqrt(kernel.gamma)  # in which k = exp(−distance²)
+        offsets = unit * (fit.X[fit.support] - centre)
+        self.coefficients = fit.coefficients[fit.support]
+        self.half_widths = unit * across.sum(), unit * up.sum()
+        self.places = offsets @ (across != 0), offsets @ (up != 0)
+        # A centre's squared distance from the plane only scales its Gaussian.
+        self.depths = (offsets[:, (across == 0) & (up == 0)] ** 2).sum(axis=1)
+
+    def field(self, size: int) -> Field:
+        fit, even = self.fit, _even(size)
+        weights = self.coefficients * np.exp(-self.depths)
+        # Far from the centres f is b, so b must stand well clear of the interpolation's error.
+        if abs(fit.intercept) < 1e3 * INTERPOLATION_ERROR * math.sqrt(abs(fit.norm_squared)) or (
+            fit.intercept == 0
+        ):
+            return self._faint_field(even)
+        # Where σ spans many cells, a few Chebyshev nodes carry all of f.
+        count = int(min(size, 12 + 9.2 * max(self.half_widths)))
+        if count < 0.75 * size:
+            nodes, spread = _chebyshev(count, size)
+            values = spread @ (self._sum(nodes, weights) + fit.intercept) @ spread.T
+        else:
+            values = self._sum(even, weights) + fit.intercept
+        return Field(values, values)
+
+    def _faint_field(self, nodes: Floats) -> Field:
+        """f = P − N, the sums of its positive and of its negative terms. Its sign is that of
+        log P − log N, which neither underflows nor changes a millionfold from node to node.
+        """
+        positive, negative = (self._log_sum(nodes, sign) for sign in (1, -1))
+        sides = positive - negative
+        sides[np.abs(sides) <= ROUNDING * (2 + np.abs(positive))] = 0.0
+        return Field(np.exp(positive) - np.exp(negative), sides)
+
+    def _log_sum(self, nodes: Floats, sign: int) -> Floats:
+        """The logarithm of the sum of the terms that have this sign."""
+        chosen = sign * self.coefficients > 0
+        constant = max(0.0, sign * self.fit.intercept)
+        if not chosen.any():
+            return np.full((len(nodes), len(nodes)), math.log(constant or SMALL_SUM))
+        logs = np.log(np.abs(self.coefficients)) - self.depths
+        largest = logs[chosen].max()
+        sums = self._sum(nodes, np.where(chosen, np.exp(np.minimum(logs - largest, 0)), 0.0))
+        result: Floats = np.log(sums) + largest
+        if constant:
+            return np.logaddexp(result, math.log(constant))
+        lost = np.argwhere(sums < SMALL_SUM)
+        across, up = (self._exponents(axis, nodes, chosen) for axis in (0, 1))
+        for part in np.array_split(lost, 1 + len(lost) * across.shape[1] // MAX_TERMS):
+            rows, columns = part.T
+            exponents = up[rows] + across[columns] + logs[chosen]
+            top = exponents.max(axis=1, keepdims=True)
+            shares = np.exp(np.maximum(exponents - top, LEAST_EXPONENT))
+            result[rows, columns] = top[:, 0] + np.log(shares.sum(axis=1))
+        return result
+
+    def _sum(self, nodes: Floats, weights: Floats) -> Floats:
+        total = np.zeros((len(nodes), len(nodes)))
+        for first in range(0, len(weights), CHUNK):
+            chunk = slice(first, first + CHUNK)
+            across, up = (
+                np.exp(np.maximum(self._exponents(axis, nodes, chunk), LEAST_EXPONENT))
+                for axis in (0, 1)
+            )
+            total += (up * weights[chunk]) @ across.T
+        return total
+
+    def _exponents(self, axis: int, nodes: Floats, centres: slice | np.ndarray) -> Floats:
+        """(nodes, centres): one axis's part of log k."""
+        gaps: Floats = np.subtract.outer(self.half_widths[axis] * nodes, self.places[axis][centres])
+        return -gaps * gaps
+
+
+def _degree(fit: Fit) -> int:
+    """Of f as a polynomial in its inputs; 0 if it is none."""
+    if isinstance(fit.kernel, Polynomial):
+        return fit.kernel.degree
+    return 1 if isinstance(fit.kernel, Linear) else 0
+
+
+def _nodes(xs: Floats, ys: Floats) -> Floats:
+    nodes = np.empty((len(ys), len(xs), 2))
+    nodes[:, :, 0], nodes[:, :, 1] = xs, ys[:, None]
+    return nodes.reshape(-1, 2)
+
+
+@lru_cache(maxsize=32)
+def _even(size: int) -> Floats:
+    return np.linspace(-1, 1, size)
 
 
 @lru_cache(maxsize=32)
@@ -79,5 +199,5 @@ def _chebyshev(count: int, size: int) -> tuple[Floats, Floats]:
     """Nodes in [−1, 1], and the matrix that interpolates from them to an even grid."""
     nodes = np.polynomial.chebyshev.chebpts1(count)
     at_nodes = np.polynomial.chebyshev.chebvander(nodes, count - 1)
-    at_grid = np.polynomial.chebyshev.chebvander(np.linspace(-1, 1, size), count - 1)
+    at_grid = np.polynomial.chebyshev.chebvander(_even(size), count - 1)
     return nodes, at_grid @ np.linalg.inv(at_nodes)

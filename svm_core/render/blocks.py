@@ -44,7 +44,7 @@ class Table(Block):
 class Axis:
     """A range that changes costs a new layout, so keep to round numbers."""
 
-    label: str
+    label: str | None  # None: the axis is not drawn
     low: float
     high: float
     log: bool = False

@@ -31,9 +31,10 @@ def field_marks(snapshot: Snapshot, fit: Fit | None) -> list[Mark]:
     if fit is not None and snapshot.planar:
         left, right, bottom, top = box = snapshot.box
         with np.errstate(all="ignore"):
-            values = field.decision_grid(fit, box, field.grid_size(fit, box))
+            plane = field.Plane(box)
+            values = field.decision_field(fit, plane, field.grid_size(fit, plane)).values
         corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
-        curves = (*contours.outlines(values, box, (-1.0, 0.0, 1.0)), corners)
+        curves = (*contours.outlines(values, box, (-1 - 1e-7, 0.0, 1 + 1e-7)), corners)
         lower, boundary, upper, frame = (snapshot.scaling.undo(curve) for curve in curves)
 
     def area(*outlines: Floats, **style: Any) -> Mark:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from svm_core.scene.dataset import CLASS_NAMES
+
 INK, MUTED, FAINT = "#1c2433", "#667085", "#c9cfda"
 # For what views add to the picture.
 BLUE, AMBER, VIOLET = "#2563eb", "#d97706", "#7c3aed"
@@ -21,14 +23,14 @@ class ClassStyle:
 
 # No two share a lightness, which is what keeps them apart in grey and without a kind of cone.
 CLASSES = (
-    ClassStyle("Pink", "#fa4695", "#fed9e8", "diamond", 1.45),
-    ClassStyle("Green", "#007641", "#a8d6bd", "circle", 1.0),
-    ClassStyle("Blue", "#0078ee", "#9fc3f4", "square", 0.9),
-    ClassStyle("Orange", "#eaa12f", "#ffcfa0", "triangle", 1.35, edge=INK),
-    ClassStyle("Purple", "#6c28ae", "#b99dca", "inverted_triangle", 1.35),
-    ClassStyle("Yellow", "#f8e000", "#fff5cc", "star", 1.55, edge=INK),
-    ClassStyle("Brown", "#642d01", "#d1ab9b", "plus", 1.2),
-    ClassStyle("Sky", "#5ed8ef", "#c4f3ff", "hourglass", 1.0, edge=INK),
+    ClassStyle(CLASS_NAMES[0], "#fa4695", "#fed9e8", "diamond", 1.45),
+    ClassStyle(CLASS_NAMES[1], "#007641", "#a8d6bd", "circle", 1.0),
+    ClassStyle(CLASS_NAMES[2], "#0078ee", "#9fc3f4", "square", 0.9),
+    ClassStyle(CLASS_NAMES[3], "#eaa12f", "#ffcfa0", "triangle", 1.35, edge=INK),
+    ClassStyle(CLASS_NAMES[4], "#6c28ae", "#b99dca", "inverted_triangle", 1.35),
+    ClassStyle(CLASS_NAMES[5], "#f8e000", "#fff5cc", "star", 1.55, edge=INK),
+    ClassStyle(CLASS_NAMES[6], "#642d01", "#d1ab9b", "plus", 1.2),
+    ClassStyle(CLASS_NAMES[7], "#5ed8ef", "#c4f3ff", "hourglass", 1.0, edge=INK),
 )
 PINK, GREEN = CLASSES[0].color, CLASSES[1].color
 # By label, for what shows the two sides of one machine.

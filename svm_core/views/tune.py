@@ -218,7 +218,8 @@ def _outline(model: Model, box: field.Box) -> Mark:
     left, bottom, right, top = model.scaling.apply(np.reshape(box, (2, 2)).T).ravel().tolist()
     own = left, right, bottom, top
     with np.errstate(all="ignore"):
-        values = field.decision_grid(model.fit, own, field.grid_size(model.fit, own))
+        plane = field.Plane(own)
+        values = field.decision_field(model.fit, plane, field.grid_size(model.fit, plane)).sides
     (curve,) = contours.outlines(values, box, [0.0])
     return path("Line", curve, label="Second fit", line_color=theme.BLUE, line_width=2)
 

@@ -88,7 +88,8 @@ def test_cholesky_solves_after_variables_are_left_out():
 def test_the_field_matches_the_decision_function(kernel, C):
     fit, box = solve(*datasets.generate("moons", 120, 0.5, 0), kernel, C), (-4.0, 5.0, -2.0, 3.0)
     expected = field.sample(fit.decision, *field.grid_axes(box, 160))
-    np.testing.assert_allclose(field.decision_grid(fit, box, 160), expected, rtol=1e-6, atol=1e-4)
+    found = field.decision_field(fit, field.Plane(box), 160).values
+    np.testing.assert_allclose(found, expected, rtol=1e-6, atol=1e-4)
 
 
 def test_outlines_lie_on_their_level_and_close():
