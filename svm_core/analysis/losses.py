@@ -50,7 +50,7 @@ class Objective:
 
 def is_flat(fit: Fit) -> bool:
     """Whether f is the same at every point, so that w is 0 or has only rounding's direction."""
-    return bool(np.ptp(fit.values) < ON_MARGIN / 10)
+    return fit.flat
 
 
 def margin_of(fit: Fit) -> float:

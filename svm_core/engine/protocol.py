@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Annotated
 
-import numpy as np
 from pydantic import Base64Bytes, Field
 
 from svm_core.engine import chooser, importing
@@ -57,7 +56,7 @@ def _loss_notice(verb: str, before: Scene, after: Scene) -> str:
     elif presets.is_unedited(before) and not old.test.any() and after.source is None:
         lost = 0
     else:
-        lost = 0 if new.X is old.X or np.array_equal(new.X[: len(old)], old.X) else len(old)
+        lost = 0 if new.starts_with(old) else len(old)
     return f"{verb} {counted(lost, 'point')}." if lost else ""
 
 

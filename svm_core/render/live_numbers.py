@@ -9,6 +9,7 @@ import numpy as np
 
 from svm_core.analysis import metrics
 from svm_core.analysis.losses import ON_MARGIN, margin_of
+from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import BOUND, FREE, IDLE
 from svm_core.model.kernels import Linear
 from svm_core.render import phrases
@@ -33,8 +34,8 @@ SHARES = {
 TEX_SIGNS = str.maketrans({"−": "-", ",": "{,}", "%": r"\%", "∞": r"\infty", "–": r"\text{--}"})
 
 
-def fit_numbers(snapshot: Snapshot) -> dict[str, float]:
-    """What any lesson may quote, whichever view is open. Counts are of the whole model."""
+def fit_numbers(snapshot: Snapshot, *, of_the_machine: bool = False) -> dict[str, float]:
+    """What any lesson may quote, in any view. Counts are the whole model's by default."""
     settings, training = snapshot.scene.settings, snapshot.training
     labels = snapshot.scene.data.labels[training.train.indices]
     named = ("sigma", "degree", "scale", "coef0", "nu", "epsilon")
@@ -50,21 +51,26 @@ def fit_numbers(snapshot: Snapshot) -> dict[str, float]:
     }
     if snapshot.fit is None:
         return numbers
-    return numbers | _counts(snapshot) | _errors(snapshot) | _of_the_machine(snapshot)
+    assert snapshot.predictor is not None
+    numbers["n_machines"] = len(snapshot.predictor.machines)
+    if of_the_machine or numbers["n_machines"] == 1:
+        numbers |= _counts(snapshot.fit.status, snapshot.fit.sample_weight)
+    else:
+        numbers |= _counts(snapshot.predictor.status, np.ones(len(labels)))
+    return numbers | _errors(snapshot) | _of_the_machine(snapshot)
 
 
-def _counts(snapshot: Snapshot) -> dict[str, float]:
-    predictor = snapshot.predictor
-    assert predictor is not None
-    cases, count = np.bincount(predictor.status, minlength=3).tolist(), len(predictor.status)
+def _counts(status: Ints, weights: Floats) -> dict[str, float]:
+    """Shares go by weight, as ν's bounds do."""
+    cases = np.bincount(status, minlength=3).tolist()
+    shares = (np.bincount(status, weights, minlength=3) / weights.sum()).tolist()
     return {
-        "n_machines": len(predictor.machines),
-        "n_support": count - cases[IDLE],
+        "n_support": cases[FREE] + cases[BOUND],
         "n_idle": cases[IDLE],
         "n_free": cases[FREE],
         "n_bound": cases[BOUND],
-        "support_share": 1 - cases[IDLE] / count,
-        "bound_share": cases[BOUND] / count,
+        "support_share": shares[FREE] + shares[BOUND],
+        "bound_share": shares[BOUND],
     }
 
 

@@ -87,6 +87,13 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.X)
 
+    def starts_with(self, other: "Dataset") -> bool:
+        """Whether its first rows are the other's, whichever of them are test rows."""
+        return all(
+            np.array_equal(getattr(self, name)[: len(other)], getattr(other, name))
+            for name in ("X", "labels", "weights")
+        )
+
     def take(self, rows: Bools | Ints) -> Self:
         return replace(
             self,

@@ -103,10 +103,5 @@ def is_unedited(scene: Scene) -> bool:
     """Whether the scene begins with its preset's rows, and has only test rows after them."""
     if scene.recipe is None:
         return False
-    drawn, data = draw(scene.recipe), scene.data
-    count = len(drawn)
-    return (
-        np.array_equal(data.X[:count], drawn.X)
-        and np.array_equal(data.labels[:count], drawn.labels)
-        and bool(data.test[count:].all() and (data.weights == 1).all())
-    )
+    drawn = draw(scene.recipe)
+    return scene.data.starts_with(drawn) and bool(scene.data.test[len(drawn) :].all())

@@ -120,7 +120,7 @@ def _describe(fault: ErrorDetails) -> str:
     if fault["type"] == "value_error":
         cause = str(fault["ctx"]["error"])
     else:
-        wanted = fault["msg"].replace("Input should", "must")
+        wanted = fault["msg"].replace("Input should", "must").partition(", unable to")[0]
         cause = STOCK_FAULTS.get(fault["type"], f"{wanted}, not {fault['input']!r:.40}")
     if place and cause.startswith(f"{place[-1]} "):
         place.pop()

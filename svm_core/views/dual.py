@@ -24,7 +24,7 @@ HEADROOM = 20  # a C more than this many times the largest α is left off the ch
 
 class Dual(MachineView):
     slug, title = "dual", "Dual"
-    takes_weights = True
+    models, takes_weights = ("svc", "nu"), True
     number_names = (
         "largest_alpha", "sum_alpha_y", "bound_on_margin", "error_term", "support_vectors", "idle",
         "free", "bound",
@@ -152,6 +152,8 @@ def _after_deleting(snapshot: Snapshot, fit: Fit, cases: dict[int, Ints]) -> str
         return "Every point is a support vector."
     if snapshot.scene.settings.standardize:
         return "They count in standardising, so turn that off first, or the boundary will shift."
+    if snapshot.scene.settings.model == "nu":
+        return "ν is a share of all the points, so without them the boundary will move."
     if snapshot.scene.settings.balanced:
         return "They count in balancing the classes, so the boundary may shift."
     if not fit.kernel.convex:

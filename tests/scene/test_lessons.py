@@ -18,10 +18,11 @@ from svm_core.server import assets
 from tests.frames import decode
 
 LESSONS = assets.lessons()
-SLUGS = [
+CHAPTER = [
     "hyperplanes", "margin", "hard-margin", "soft-margin", "hinge-loss", "dual", "hulls",
     "kernels", "bandwidth", "smo", "pitfalls",
 ]  # fmt: skip
+SLUGS = list(LESSONS)
 # The labels, and the 0 and 1 of the chapter's definitions, are true of every scene.
 DEFINITIONS = re.compile(r"(?:[+−±]1|(?:f|f\(x\)|α) [=≥] [01])(?![.,]?\d)|1/‖w‖")
 NUMBER = re.compile(r"(?<![\w$])[−-]?\d+(?:[.,]\d+)*")
@@ -102,7 +103,8 @@ def unbacked(text, *backing):
 
 
 def test_the_course_is_in_order_and_its_answers_move_about():
-    assert list(LESSONS) == SLUGS
+    assert SLUGS[: len(CHAPTER)] == CHAPTER
+    assert {"many-classes", "weights", "nu", "regression", "one-class"} <= set(SLUGS)
     assert {lesson.question.answer for lesson in LESSONS.values()} == {1, 2, 3}
 
 
@@ -122,15 +124,30 @@ def test_every_page_shows_what_it_claims(slug, numbers):
 
 
 @pytest.mark.parametrize("slug", SLUGS)
+def test_every_page_stays_true_after_the_student_does_what_it_suggests(slug, numbers):
+    student, lesson, written = Student(), LESSONS[slug], source(slug)
+    for number, step in enumerate([*written["steps"], written["question"]]):
+        page, is_question = lesson.pages[number], number == len(written["steps"])
+        if "tried" not in step:
+            assert is_question or "Point at" in page.text, f"{page.title} suggests nothing"
+            continue
+        student.ask("lesson", slug=slug, page=number, answer=1 if is_question else None)
+        for edit in step["tried"]:
+            seen = student.ask(**edit)
+        text = lesson.question.explanation if is_question else page.text
+        hold(seen, numbers, [text, page.formula], page.tried_claims)
+
+
+@pytest.mark.parametrize("slug", SLUGS)
 def test_steps_are_short_and_complete(slug):
     *steps, _ = pages = LESSONS[slug].pages
     assert 3 <= len(steps) <= 6
     for step in steps:
-        assert step.scene.view
+        assert step.scene.view or slug not in CHAPTER
         assert 2 <= len(re.findall(r"[.?](?: |$)", step.text)) <= 4, step.title
     for page in pages:
         assert Template(page.formula).get_identifiers(), page.title
-        assert page.equations.startswith("12.")
+        assert page.equations.startswith("12.") or slug not in CHAPTER
 
 
 @pytest.mark.parametrize("slug", SLUGS)
@@ -194,6 +211,15 @@ def test_a_lesson_file_of_the_first_release_opens_and_holds(slug, numbers):
         hold(seen, numbers, [page.text, page.formula], page.claims)
 
 
+def test_a_lecturers_titles_and_sources_are_their_own(tmp_path):
+    own = OWN.replace('"Mine"', '"For $$5"').replace('"First"', '"$$ and $margin"\nequations = "3"')
+    (tmp_path / "mine.toml").write_text(own, encoding="utf-8")
+    student = Student(assets.lessons(tmp_path))
+    card = student.ask("lesson", slug="mine")["lesson"]
+    assert (card["title"], card["heading"], card["source"]) == ("For $5", "$ and 1", "eq. 3")
+    assert student.ask("lesson", slug="dual")["lesson"]["source"].startswith("Mathematics for")
+
+
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(InputError, match="absent is not a folder"):
         assets.lessons(tmp_path / "absent")
@@ -219,6 +245,20 @@ def test_a_missing_folder_is_named(tmp_path):
         ("answer = 2", "answer = 3", "question: answer"),
         ('"dual"', '"duel"', "question: check: edit 1: There is no view"),
         ('explanation = "Because."', "", "question: explanation:"),
+        (
+            "$margin",
+            "$margim",
+            "step 1: text: there is no live number $margim. Did you mean $margin",
+        ),
+        ("margin = 1", "margim = 1", "step 1: claims: there is no live number"),
+        ("Because.", "$why", "question: explanation: there is no live number $why"),
+        ('"hulls.cap"', '"hulls.cup"', "step 1: options: hulls.cup: There is no option"),
+        ("= 0.5", '= "half"', "step 1: options: hulls.cap: must be a valid number"),
+        ('"hulls.cap" = 0.5', '"loss.mode" = "pat"', "step 1: options: loss.mode: There is no"),
+        ('"eight"', '"eight", size = 9', "step 1: edits: edit 1: size: unknown field"),
+        ('op = "view", view = "dual"', 'op = "undo"', "question: check: edit 1: There is no edit"),
+        ('"Mine"', '"$margin"', "title: $margin has no value here"),
+        pytest.param("answer = 2", "answer = " + "[" * 5000, "nested too deeply", id="nested"),
     ],
 )
 def test_a_faulty_lesson_is_reported_by_file_and_field(tmp_path, good, bad, where):

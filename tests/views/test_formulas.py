@@ -30,7 +30,8 @@ def test_it_holds_the_current_values():
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_only_tanh_lacks_values_and_it_says_why(kernel):
     shown = sheet(preset_scene({"name": "rings", "n": 30}), kernel=kernel)
-    assert (DASH in shown) == ("may not be the optimum" in shown) == (kernel == "tanh")
+    assert ("Margin" not in shown) == ("may not be the optimum" in shown) == (kernel == "tanh")
+    assert DASH not in shown
 
 
 @pytest.mark.parametrize(

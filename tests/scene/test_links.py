@@ -1,0 +1,97 @@
+import math
+
+import pytest
+
+from svm_core.errors import InputError
+from svm_core.scene.links import LinkReader, from_link
+from svm_core.scene.presets import preset_scene
+from svm_core.scene.saving import to_link
+from svm_core.scene.snapshot import solved
+
+READER = LinkReader(views=("dual", "worksheet"))
+
+
+def test_a_typed_link_sets_what_it_names():
+    scene = from_link("#preset=moons&kernel=linear&C=0.1&n=50&standardize=true&test=0.2")
+    settings = scene.settings
+    assert (settings.kernel, settings.C, settings.standardize) == ("linear", 0.1, True)
+    assert (len(scene.data), scene.data.test.sum()) == (50, 10)
+    assert from_link("preset=eight&C=inf").settings.price == math.inf
+    assert from_link("standardize").settings.standardize
+    assert from_link("model=svr&epsilon=0.5&preset=xor").settings.formulation().epsilon == 0.5
+
+
+def test_gamma_stands_for_sigma_or_for_the_scale_in_any_order():
+    assert from_link("gamma=2&kernel=rbf").settings.sigma == 0.5
+    assert from_link("gamma=2&kernel=poly").settings.scale == 2
+
+
+@pytest.mark.parametrize(
+    ("written", "labels", "names"),
+    [
+        ("3,1,1;1,0,-1", [1, 0], ("Pink", "Green")),
+        ("3,1,+1;1,0,−1;", [1, 0], ("Pink", "Green")),
+        ("3, 1, 1; 1, 0, 0", [1, 0], ("Pink", "Green")),
+        ("3,1,green;1,0,Blue", [1, 2], ("Pink", "Green", "Blue")),
+        ("3,1,dog;1,0,cat", [1, 0], ("cat", "dog")),
+        ("3,1,2;1,0,1", [1, 0], ("1", "2")),
+        ("3,1,-1;1,0,0;0,0,1", [0, 1, 2], ("-1", "0", "1")),
+        ("3,1;1,0", [1, 1], ("Pink", "Green")),
+    ],
+)
+def test_points_can_be_written_out(written, labels, names):
+    data = from_link(f"points={written}").data
+    assert data.X[:2].tolist() == [[3, 1], [1, 0]]
+    assert (data.labels.tolist(), data.class_names) == (labels, names)
+
+
+def test_written_points_are_fitted():
+    fit = solved(from_link("points=3,0,1;1,0,-1&C=inf")).fit
+    assert [*fit.weights, fit.intercept] == pytest.approx([1, 0, -2])
+
+
+@pytest.mark.parametrize(
+    ("extra", "cause"),
+    [
+        ("kernal=rbf", "no key 'kernal'"),
+        ("kernel=gauss", "no kernel 'gauss'"),
+        ("C=-1", "C must be a positive number"),
+        ("sigma=wide", "'wide'"),
+        ("nu=2", "nu"),
+        ("gamma=0", "gamma"),
+        ("test=30", "a fraction from 0 to below 1"),
+        ("view=duel", "no view 'duel'"),
+        ("mode=talk", "no mode 'talk'"),
+        ("controls=C,knob", "no control 'knob'"),
+        ("standardize=maybe", "standardize"),
+    ],
+)
+def test_a_bad_key_is_named_and_the_rest_still_opens(extra, cause):
+    opened = READER.open(f"preset=moons&{extra}&degree=2")
+    assert len(opened.scene.data) == 200 and opened.scene.settings.degree == 2
+    assert len(opened.faults) == 1 and cause in opened.faults[0]
+
+
+def test_keys_that_would_do_nothing_are_named():
+    assert "needs a preset" in READER.open("points=0,0,1&n=5").faults[0]
+    assert "both points and preset" in READER.open("points=0,0,1&preset=xor").faults[0]
+
+
+@pytest.mark.parametrize(
+    "written", ["1,2,a;3", "1,2,a;3,x,b", "1,2,a;nan,2,b", "1,2,a;3,4", "0,0,a;1,2,"]
+)
+def test_a_bad_point_is_named(written):
+    with pytest.raises(InputError, match="Point 2"):
+        from_link(f"points={written}")
+
+
+def test_modes_and_controls_go_with_any_start():
+    scene = READER.open(f"{to_link(preset_scene({'name': 'xor'}))}&mode=present&controls=C").scene
+    assert scene.options == {"page.mode": "present", "page.controls": "C"}
+    assert READER.open("points=0,0,1;1,1,-1&mode=worksheet").scene.view == "worksheet"
+
+
+def test_a_link_that_names_no_start_opens_the_served_scene():
+    served = preset_scene({"name": "iris"})
+    scene = LinkReader(served, views=["dual"]).open("view=dual").scene
+    assert scene.data is served.data and scene.view == "dual"
