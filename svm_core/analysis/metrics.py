@@ -8,6 +8,10 @@ import numpy as np
 from svm_core.arrays import Bools, Floats, Ints
 
 
+def share(flags: Bools) -> float:
+    return float(flags.mean()) if len(flags) else math.nan
+
+
 def confusion(truth: Ints, predicted: Ints | Floats, classes: int) -> Ints:
     """Counts, with a row for each true class and a column for each predicted one."""
     cells = classes * truth + predicted.astype(np.int64)
@@ -16,12 +20,12 @@ def confusion(truth: Ints, predicted: Ints | Floats, classes: int) -> Ints:
 
 def recall(counts: Ints) -> Floats:
     """The share of each class that is called right."""
-    return _share(counts.diagonal(), counts.sum(axis=1))
+    return _ratio(counts.diagonal(), counts.sum(axis=1))
 
 
 def precision(counts: Ints) -> Floats:
     """The share of each class's calls that are right."""
-    return _share(counts.diagonal(), counts.sum(axis=0))
+    return _ratio(counts.diagonal(), counts.sum(axis=0))
 
 
 def balanced_error(counts: Ints) -> float:
@@ -57,9 +61,9 @@ def curve(positive: Bools, scores: Floats) -> Curve:
     )
     return Curve(
         thresholds=np.append(math.inf, -levels),
-        recall=_share(hits, hits[-1]),
-        false_alarms=_share(alarms, alarms[-1]),
-        precision=np.append(1.0, _share(hits, hits + alarms)[1:]),
+        recall=_ratio(hits, hits[-1]),
+        false_alarms=_ratio(alarms, alarms[-1]),
+        precision=np.append(1.0, _ratio(hits, hits + alarms)[1:]),
     )
 
 
@@ -85,6 +89,6 @@ def r_squared(target: Floats, predicted: Floats | Ints, weights: Floats | None =
     return float(1 - np.average((target - predicted) ** 2, weights=weights) / variance)
 
 
-def _share(part: Ints, whole: Ints) -> Floats:
+def _ratio(part: Ints, whole: Ints) -> Floats:
     with np.errstate(invalid="ignore"):
         return part / whole

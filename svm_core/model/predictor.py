@@ -146,7 +146,7 @@ class Predictor:
 
     def _predict_scaled(self, Z: Floats) -> Ints | Floats:
         parts = [self.tally(self._decisions_scaled(chunk))[0] for chunk in self._chunks(Z)]
-        return np.asarray(np.concatenate(parts))
+        return np.concatenate(parts)  # type: ignore[return-value]
 
 
 def train(

@@ -30,6 +30,8 @@ SHARES = {
     "held_out_accuracy", "recall_positive", "recall_negative", "loo_error", "loo_bound",
     "best_cv_error", "worst_cv_error", "subgradient_final_excess",
     "support_share", "bound_share", "outside_share", "train_error", "test_error",
+    "error_rate", "balanced_error", "precision", "recall", "false_alarms", "bayes_error",
+    "test_outside_share",
 }  # fmt: skip
 TEX_SIGNS = str.maketrans({"−": "-", ",": "{,}", "%": r"\%", "∞": r"\infty", "–": r"\text{--}"})
 

@@ -200,7 +200,7 @@ class DrawTest(Edit):
 
     def apply(self, scene: Scene) -> Scene:
         recipe = scene.recipe
-        if not (recipe and presets.is_generated(recipe.name) and presets.is_unedited(scene)):
+        if not (recipe and presets.can_draw_more(scene)):
             raise InputError(
                 "Fresh points can be drawn only for a generated data set that was not edited. "
                 "Hold some points out instead."

@@ -105,3 +105,8 @@ def is_unedited(scene: Scene) -> bool:
         return False
     drawn = draw(scene.recipe)
     return scene.data.starts_with(drawn) and bool(scene.data.test[len(drawn) :].all())
+
+
+def can_draw_more(scene: Scene) -> bool:
+    """Whether fresh points from the preset would be like those on the canvas."""
+    return scene.recipe is not None and is_generated(scene.recipe.name) and is_unedited(scene)

@@ -8,11 +8,22 @@ from svm_core.scene.lessons import Vocabulary
 from svm_core.scene.links import MODES
 from svm_core.scene.schema import Name, choice_of
 
-SLUGS = ("margin", "loss", "dual", "hulls", "kernel", "solver", "tune", "formulas", "compare")
+SLUGS = (
+    "margin",
+    "loss",
+    "dual",
+    "hulls",
+    "kernel",
+    "solver",
+    "evaluate",
+    "tune",
+    "formulas",
+    "compare",
+)
 VIEWS: dict[str, View] = {slug: import_module(f"{__name__}.{slug}").VIEW for slug in SLUGS}
 TABS = {slug: view.title for slug, view in VIEWS.items() if slug != "compare"}
 
-LAYERS = ("shading", "margins", "rings", "errors", "test", "bayes")
+LAYERS = ("shading", "margins", "rings", "errors", "test")
 PAGE_OPTIONS = {
     "page.mode": choice_of(MODES),
     "page.controls": Name,

@@ -101,3 +101,23 @@ def test_a_lesson_gives_the_points_back_and_loads_maths_only_for_a_formula(lab):
     lab.button("Leave the lesson").click()
     expect(lesson).to_be_hidden()
     lab.scene(lambda s: s.lesson is None and np.array_equal(s.data.X, mine.data.X))
+
+
+def test_dragging_the_threshold_and_typing_a_grid(visit):
+    lab = visit("preset=overlap&n=40&view=evaluate")
+    lab.button("Draw 200 fresh").click()
+    expect(lab.view).to_contain_text("200 test points")
+    roc = lab.view.locator(".chart").first
+    roc.scroll_into_view_if_needed()
+    x, y, width, height = (roc.bounding_box()[side] for side in ("x", "y", "width", "height"))
+    lab.drag((x + 0.3 * width, y + 0.5 * height), (x + 0.8 * width, y + 0.05 * height))
+    lab.scene(lambda s: s.options.get("evaluate.threshold", 0) < -1)
+    expect(lab.canvas).to_contain_text("f = −")
+
+    lab.button("Tune").click()
+    values = lab.view.get_by_label("Values of C")
+    lab.type(values, "3 0.3")
+    expect(values).to_have_value("0.3, 3")
+    expect(lab.view).to_contain_text("10 of 10 fits")
+    lab.button("Use the best").click()
+    lab.scene(lambda s: s.settings.C in (0.3, 3))

@@ -1,48 +1,12 @@
-from dataclasses import replace
-from itertools import islice
-
 import numpy as np
 import pytest
 
-from svm_core.analysis import coordinate, validation
-from svm_core.errors import InputError
-from svm_core.render.blocks import Buttons, Chart, Note, Select
-from svm_core.render.view import Options, Studied
+from svm_core.analysis import coordinate
+from svm_core.render.blocks import Chart, Select
+from svm_core.render.view import Studied
 from svm_core.scene import edits
 from svm_core.scene.presets import preset_scene
-from svm_core.scene.snapshot import solved
-from svm_core.views import VIEWS
-
-
-class Open:
-    """A view on a preset or a scene."""
-
-    def __init__(self, slug, scene, options=(), **settings):
-        if isinstance(scene, str):
-            scene = preset_scene({"name": scene, "n": 40})
-        scene = replace(scene, settings=replace(scene.settings, **settings))
-        self.scene = scene.with_options({f"{slug}.{k}": v for k, v in dict(options).items()})
-        self.view, self.snapshot = VIEWS[slug], solved(self.scene)
-        self.given = self.snapshot, Options(self.snapshot, slug)
-
-    def study(self, slices=None):
-        if self.view.study_key(*self.given) is None:
-            return None
-        return [None, *filter(None, islice(self.view.study(*self.given), slices))][-1]
-
-    def draw(self, studied=None):
-        return self.view.draw(*self.given, studied or Studied(self.study()))
-
-    def act(self, action, value=None):
-        return self.view.act(*self.given, action, value)
-
-
-def words(drawing):
-    return " ".join(block.text for block in drawing.blocks if isinstance(block, Note))
-
-
-def actions(drawing):
-    return [a for block in drawing.blocks if isinstance(block, Buttons) for a, _ in block.actions]
+from tests.views.opened import Open, words
 
 
 def test_the_gram_matrix_is_ordered_by_class_and_has_its_rank():
@@ -119,55 +83,6 @@ def test_a_stale_replay_is_never_put_on_the_canvas():
     assert drawing.shown is None
     assert not drawing.overlay
     assert all(block.stale for block in drawing.blocks if isinstance(block, Chart))
-
-
-def test_the_search_stops_and_resumes_where_it_was(monkeypatch):
-    running = Open("tune", preset_scene({"name": "overlap", "n": 30, "seed": 77}))
-    assert "stop" in actions(running.draw(Studied(running.study(slices=20))))
-    stopped = Open("tune", running.act("stop"))
-    assert stopped.view.study_key(*stopped.given) != running.view.study_key(*running.given)
-    fits, train = [], validation.train
-    monkeypatch.setattr(validation, "train", lambda *given: fits.append(1) or train(*given))
-    waiting = stopped.draw()
-    assert not fits
-    assert 0 < waiting.numbers["progress"] < 1
-    assert "resume" in actions(waiting)
-    done = Open("tune", stopped.act("resume")).draw()
-    assert done.numbers["progress"] == 1
-    assert len(fits) == round(45 * (1 - waiting.numbers["progress"]))
-
-
-def test_adopting_a_cell_keeps_the_map():
-    opened = Open("tune", "xor", hard=True)
-    numbers = opened.draw().numbers
-    best = opened.act("adopt_best").settings
-    assert (best.price, best.sigma) == (numbers["best_c"], numbers["best_sigma"])
-    clicked = Open("tune", opened.act("adopt", [80, 0.23]))
-    assert (clicked.scene.settings.price, clicked.scene.settings.sigma) == (100, 0.2)
-    assert clicked.view.study_key(*clicked.given) == opened.view.study_key(*opened.given)
-    with pytest.raises(InputError):
-        opened.act("adopt", ["C", None])
-
-
-def test_tuning_says_whether_it_standardises():
-    assert "without standardising" in words(Open("tune", "eight").draw())
-    assert "standardised with those alone" in words(Open("tune", "eight", standardize=True).draw())
-
-
-def test_a_preset_is_tested_on_fresh_points_and_other_scenes_on_a_split():
-    scene, mode = preset_scene({"name": "moons", "n": 40}), {"mode": "held_out"}
-    fresh = Open("tune", scene, mode, standardize=True).draw().numbers
-    assert fresh["held_out_points"] == 500
-    assert 0.85 < fresh["held_out_accuracy"] < 1
-    assert fresh["loo_error"] <= fresh["loo_bound"]
-    split = Open("tune", replace(scene, recipe=None), mode).draw()
-    assert split.numbers["held_out_points"] == 12
-    assert "other 28" in words(split)
-
-
-def test_accuracy_hides_a_rare_class_that_recall_shows():
-    numbers = Open("tune", "imbalanced", {"mode": "held_out"}, C=0.01).draw().numbers
-    assert (numbers["held_out_accuracy"], numbers["recall_positive"]) == (0.94, 0)
 
 
 def test_no_rival_costs_nothing():
