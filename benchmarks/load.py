@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.startup import status_megabytes
-from svm_core.scene.links import from_link
 from tests.serving import Server
 from tests.visitor import Visitor
 
@@ -32,7 +31,7 @@ def cpu_seconds(server):
 async def edit(visitor, number, count):
     """Add points that no other visitor adds, and check that exactly those arrive."""
     random, waits = np.random.default_rng([number, visitor.sent]), []
-    expected, began = visitor.state["points"]["X"].tolist(), time.perf_counter()
+    expected, began = visitor.state["scene"]["data"]["X"].tolist(), time.perf_counter()
     # Each edit falls anywhere in its two seconds, as unrelated hands do.
     for moment in PAUSE * (np.arange(count) + random.random(count)):
         await asyncio.sleep(began + moment - time.perf_counter())
@@ -41,8 +40,9 @@ async def edit(visitor, number, count):
         await visitor.until(lambda state: state["status"]["state"] == "solved")
         waits.append(time.perf_counter() - asked)
         expected.append(place)
-        assert visitor.state["points"]["X"].tolist() == expected, "an edit was lost or crossed"
-    assert from_link(visitor.state["link"]).data.X.tolist() == expected
+        assert visitor.state["scene"]["data"]["X"].tolist() == expected, (
+            "an edit was lost or crossed"
+        )
     return waits
 
 

@@ -1,25 +1,51 @@
-"""Reads frames, for tests with a server and without."""
+"""Follows frames as the page does, for tests with a server and without."""
 
-import json
-import struct
+import base64
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from svm_core.engine import wire
 
-def decode(frame):
-    """A frame's sections by name, as static/channel.js reads them."""
-    sections, at = {}, 0
-    while at < len(frame):
-        text_length, blob_length = struct.unpack_from("<II", frame, at)
-        blob_at = at + 8 + text_length
-        blob = frame[blob_at : blob_at + blob_length]
+HELD = WeakKeyDictionary()  # by engine
 
-        def revive(value, blob=blob):
-            if "$array" not in value:
-                return value
-            kind, start, end, shape = value["$array"]
-            return np.frombuffer(blob[start:end], kind).reshape(shape)
 
-        name, value = json.loads(frame[at + 8 : blob_at], object_hook=revive)
-        sections[name], at = value, blob_at + blob_length
-    return sections
+def _changed(old, path, operands):
+    if path:
+        copy = old.copy()
+        whole = len(path) == len(operands) == 1
+        copy[path[0]] = operands[0] if whole else _changed(old[path[0]], path[1:], operands)
+        return copy
+    if len(operands) == 2:
+        copy = old.copy()
+        copy.flat[operands[0]] = operands[1]
+        return copy
+    start, stop, items, shape = operands
+    return np.concatenate([old.ravel()[:start], items, old.ravel()[stop:]]).reshape(shape)
+
+
+def decode(frame, held=None):
+    """A frame's events, and the sections that it changes, whole.
+
+    Any frame but the first needs ``held``, the sections so far, which is brought up to date.
+    """
+    held, events = {} if held is None else held, wire.decode(frame)
+    patch = [change for step in events.get("steps", []) for change in step["patch"]]
+    patch += events.pop("patch", [])
+    for path, *operands in patch:
+        held.update(_changed(held, path, operands))
+    return events | {path[0]: held[path[0]] for path, *_ in patch}
+
+
+def run(engine, *requests, slices=40):
+    """What is sent in answer, and during some slices of background work."""
+    held = HELD.setdefault(engine, {})
+    state = decode(engine.respond(requests, 1), held)
+    for _ in range(slices):
+        if engine.delay is not None:
+            state.update(decode(engine.advance(), held))
+    return state
+
+
+def chunk(data):
+    return {"op": "chunk", "first": True, "data": base64.b64encode(data).decode()}

@@ -37,7 +37,7 @@ class Visitor:
         async with asyncio.timeout(120):
             while not condition(self.state):
                 for frame in await self.frames():
-                    self.state.update(decode(frame))
+                    self.state.update(decode(frame, self.state))
         return self.state
 
     async def frames(self):

@@ -32,12 +32,8 @@ export async function render({ model, el, view }) {
   // The Labs of one notebook share their modules.
   if (!importShim.getImportMap().imports["#js/main.js"]) link(bundle);
   if (!model.own_page) await greet(model);
-  /** @type {Transport} */
-  const transport = {
-    send: (message) => model.send_msg(message),
-    listen: (receive) => model.on("msg:custom", receive),
-    onLost: (listener) => view.model.document.on_event("connection_lost", listener),
-  };
+  const { componentTransport } = await importShim("#js/state/transports/component.js");
+  const transport = componentTransport(model, view.model.document);
   const { start } = await importShim("#js/main.js");
   await start(el, bundle, { ownPage: model.own_page, transport });
 }

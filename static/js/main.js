@@ -1,35 +1,17 @@
 // Puts the page together. Each part gets `app`: the store, the server's tables and the elements.
 import { followAddress } from "#js/state/address.js";
 import { Canvas } from "#js/plot/canvas.js";
-import { watchConnection } from "#js/state/connection.js";
+import { stayConnected } from "#js/state/connection.js";
+import { attachNotices } from "#js/state/notices.js";
+import { attachSharing } from "#js/state/sharing.js";
 import { attachDataControls, attachModelControls } from "#js/controls/controls.js";
-import { h, show } from "#js/dom.js";
+import { h } from "#js/dom.js";
 import { attachFiles } from "#js/state/files.js";
+import { attachFigures } from "#js/plot/figures.js";
 import { attachGestures } from "#js/plot/gestures.js";
 import { attachSide } from "#js/sidebar/side.js";
 import { Store } from "#js/state/store.js";
 import { attachReadOut, attachToolbar } from "#js/controls/toolbar.js";
-
-function attachNotices({ store, part }) {
-  const element = part("notice");
-  let timer = null;
-  const dismiss = () => show(element, false);
-  store.on("notice", ({ text, error, action }) => {
-    const extra = action ? [h("button", { onclick: action[1] }, action[0])] : [];
-    element.replaceChildren(
-      h("span", {}, text),
-      ...extra,
-      h("button", { "aria-label": "Dismiss", onclick: dismiss }, "×"),
-    );
-    element.classList.toggle("error", Boolean(error));
-    show(element, true);
-    clearTimeout(timer);
-    timer = setTimeout(dismiss, error || action ? 20000 : 3000);
-  });
-  store.on("frame", ({ error, file }) =>
-    error ? store.emit("notice", { text: error, error: true }) : file && dismiss(),
-  );
-}
 
 export async function start(element, { files, spec }, host) {
   const root = h("div", {
@@ -47,7 +29,7 @@ export async function start(element, { files, spec }, host) {
   const styles = Object.keys(files).filter((name) => name.endsWith(".css"));
   element.append(h("style", {}, ...styles.map((name) => files[name])), root);
   const parts = new Map([...root.querySelectorAll("[id]")].map((each) => [each.id, each]));
-  const store = new Store(host.transport, spec.requests);
+  const store = new Store(spec);
   const app = {
     root,
     spec,
@@ -68,14 +50,16 @@ export async function start(element, { files, spec }, host) {
     attachReadOut,
     attachGestures,
     attachFiles,
+    attachFigures,
+    attachSharing,
   ]) {
     attach(app, canvas);
   }
   if (host.ownPage) {
-    followAddress(app);
-    watchConnection(app);
+    await followAddress(app);
     store.renderers.push(() => document.getElementById("loading")?.remove());
   } else {
     store.send({ op: "start" });
   }
+  stayConnected(app);
 }

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from svm_core.engine import importing
+from svm_core.engine import chooser, importing
 from svm_core.engine.fitter import Fitter
 from svm_core.engine.importing import File, Files
 from svm_core.scene import saving
-from svm_core.scene.history import History
 from svm_core.scene.lessons import Lesson
 from svm_core.scene.links import LinkReader
 from svm_core.scene.presets import preset_scene
@@ -39,7 +38,7 @@ class Editor:
     def __init__(self, course: Course) -> None:
         self.course = course
         self.links = LinkReader(course.first_scene, course.lessons, TABS)
-        self.history = History(course.first_scene)
+        self.scene = course.first_scene
         self.fitter = Fitter()
         self.files = Files(course.file)
         self.upload = bytearray()
@@ -47,8 +46,17 @@ class Editor:
         self.events: dict[str, Any] = {}  # they go out with the next answer
 
     @property
-    def scene(self) -> Scene:
-        return self.history.scene
+    def lacking(self) -> str | None:
+        """The digest of the file whose chooser is open, if the browser must send it again."""
+        source = self.scene.source
+        if source and chooser.is_open(self.scene) and not self.files.find(source):
+            return source.digest
+        return None
+
+    def take_upload(self) -> bytes:
+        """What the chunks so far add up to."""
+        data, self.upload = bytes(self.upload), bytearray()
+        return data
 
     def snapshot(self, scene: Scene | None = None) -> Snapshot:
         return self.fitter.follow(scene or self.scene, self.pixels)

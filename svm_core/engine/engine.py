@@ -1,8 +1,11 @@
-"""Requests in, frames out: edit, solve a slice, draw. Plain code that one worker runs at a time."""
+"""Requests in, frames out: edit, solve a slice, draw. Plain code that one worker runs at a time.
+
+A frame has ``steps``, a patch of the scene for each request that changed it, from which the browser
+makes its undo history; ``patch``, for all else that it shows; and the editor's events.
+"""
 
 import time
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,15 +13,15 @@ import numpy as np
 from svm_core.engine import chooser, protocol
 from svm_core.engine.editor import Course, Editor
 from svm_core.engine.fitter import Fitter
+from svm_core.engine.steps import Steps
 from svm_core.engine.view_runner import ViewRunner
-from svm_core.engine.wire import Encoder, encode_section
+from svm_core.engine.wire import Mirror, decode, encode_section
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit
 from svm_core.render import picture
 from svm_core.render.lesson_card import lesson_card
 from svm_core.render.view import Drawing
 from svm_core.scene.request import Message, parse
-from svm_core.scene.saving import to_link
 from svm_core.scene.snapshot import Snapshot
 from svm_core.views import VIEWS
 
@@ -29,8 +32,11 @@ class Engine:
     def __init__(self, course: Course) -> None:
         self.editor = Editor(course)
         self._runners: dict[str, ViewRunner] = {}
-        self._encoder = Encoder()
+        self._steps = Steps()
+        self._mirror = Mirror()
         self._pictured: tuple[Any, ...] = ()
+        self._moving = False  # a gesture is under way
+        self._uploading = False
         self._drawn_at = 0.0
 
     @property
@@ -45,14 +51,10 @@ class Engine:
         """Carry out the requests in order, and draw only the last scene: the newest wins."""
         for request in requests:
             self.carry_out(request)
-        frame = self._draw() if requests else b""
-        if requests and not requests[-1].get("live"):  # mid-gesture, the browser keeps a journal
-            frame += self._encoder.changes(
-                {"link": encode_section("link", to_link(self.editor.scene))}
-            )
-            self.editor.events["saved"] = True
-        events, self.editor.events = {**self.editor.events, "ack": ack}, {}
-        return frame + b"".join(encode_section(*event) for event in events.items())
+        # A chunk changes nothing, and may come before the scene that this server is to have.
+        idle = not requests or (self._uploading and not self._steps)
+        drawn = b"" if idle else self._draw()
+        return self._steps.take() + drawn + self._events(ack=ack)
 
     def advance(self) -> bytes:
         """One slice of background work, and a frame if it is worth one."""
@@ -65,27 +67,47 @@ class Engine:
                 news |= runner.delay == 0 and runner.study()
         return self._draw() if news else b""
 
-    def recover(self) -> None:
-        """After a fault, forget all but the scene; the next request works everything out anew."""
+    def recover(self) -> bytes:
+        """Forget all but the scene; the next request works everything out anew.
+
+        Returns the steps that a fault kept from going out, which its answer must carry.
+        """
         self.editor.fitter, self._runners = Fitter(), {}
-        self._encoder, self._pictured = Encoder(), ()
+        self._mirror, self._pictured = Mirror(), ()
+        return self._steps.take()
 
     def carry_out(self, message: Message) -> None:
         """A refusal leaves the scene as it was, and goes out with the next answer."""
+        op, request, refused = message.get("op"), None, True
+        if op == protocol.Start.op:  # a page that has nothing yet
+            self._steps, self._mirror, self._pictured = Steps(), Mirror(), ()
+        if op != protocol.Resize.op:
+            self._moving = message.get("live") is True
+        self._uploading = op == protocol.Chunk.op
+        before = self.editor.scene
         try:
             request = parse(message)
-            if isinstance(request, protocol.Start):
-                self._encoder, self._pictured = Encoder(), ()
             protocol.carry_out(request, self.editor)
+            refused = False
         except InputError as error:
             self.editor.events["error"] = str(error)
+        finally:
+            # The browser waits to hear which scene these two leave, whatever becomes of them.
+            if op in (protocol.Start.op, protocol.Restore.op):
+                self._steps.add(self.editor.scene, op=op, refused=refused)
+            elif request is not None and self.editor.scene is not before:
+                self._steps.add(self.editor.scene, op=op, gesture=request.gesture)
+
+    def _events(self, **more: Any) -> bytes:
+        events, self.editor.events = {**self.editor.events, **more}, {}
+        return b"".join(encode_section(*event) for event in events.items())
 
     def _draw(self) -> bytes:
         snapshot, editor = self.editor.snapshot(), self.editor
-        scene, sections = snapshot.scene, {}
+        scene, choosing = snapshot.scene, chooser.is_open(snapshot.scene)
         # A hidden view has no runner, so it computes and keeps nothing.
         slugs = {
-            "view": "" if chooser.is_open(scene) or scene.view == "compare" else scene.view,
+            "view": "" if choosing or scene.view == "compare" else scene.view,
             "compare": "compare",
         }
         self._runners = {
@@ -93,39 +115,26 @@ class Engine:
             for slug in slugs.values()
             if slug in VIEWS
         }
-        drawings = {}
+        drawings, sections = {name: Drawing([]) for name in slugs}, dict.fromkeys(slugs)
         for name, slug in slugs.items():
-            drawings[name], sections[name] = Drawing([]), encode_section(name, None)
             if slug in self._runners:
-                drawings[name], sections[name] = self._runners[slug].draw(snapshot, name)
+                drawings[name], encoded = self._runners[slug].draw(snapshot, name)
+                sections |= decode(encoded)  # a copy, since a study may go on writing to its arrays
         lesson = editor.course.lessons.get(scene.lesson[0]) if scene.lesson else None
         numbers = {**drawings["compare"].numbers, **drawings["view"].numbers}
-        plain = {
-            "scene": {
-                "settings": vars(scene.settings),
-                "recipe": scene.recipe and asdict(scene.recipe),
-                "names": {
-                    "axes": [scene.data.column_names[n] for n in scene.axes],
-                    "classes": scene.data.class_names,
-                },
-                "window": scene.window,
-                "equal_axes": scene.equal_axes,
-                "view": scene.view,
-                "can": {"undo": bool(editor.history.done), "redo": bool(editor.history.undone)},
-            },
+        sections |= {
             "points": {
-                "X": np.ascontiguousarray(snapshot.places),
-                "y": np.where(scene.data.labels > 0, 1, -1).astype(np.int8),
                 "size": picture.point_size(snapshot),
+                "places": snapshot.places.astype(np.float32) if snapshot.shows_scores else None,
             },
             "status": picture.read_out(snapshot, drawings["view"].shown),
             "lesson": lesson and lesson_card(lesson, snapshot, numbers),
-            "file": chooser.blocks(scene, editor.files) if chooser.is_open(scene) else None,
+            "file": chooser.blocks(scene, editor.files) if choosing else None,
             **self._picture(snapshot, drawings["view"].shown or snapshot.fit),
         }
-        sections.update((name, encode_section(name, value)) for name, value in plain.items())
         self._drawn_at = time.monotonic()
-        return self._encoder.changes(sections)
+        frame = encode_section("patch", self._mirror.patch(sections))
+        return frame + encode_section("wanted", digest) if (digest := editor.lacking) else frame
 
     def _picture(self, snapshot: Snapshot, fit: Fit | None) -> dict[str, Any]:
         """The sections that show a fit, unless they would be the same as last time."""

@@ -1,27 +1,28 @@
 """The requests that need more than the scene, each with its handler. The rest are edits."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Base64Bytes, Field
 
 from svm_core.engine import chooser, importing
 from svm_core.engine.editor import Editor
 from svm_core.engine.exports import EXPORTS
-from svm_core.engine.importing import File, Files
+from svm_core.engine.importing import File
 from svm_core.errors import InputError
 from svm_core.render.phrases import counted
 from svm_core.render.view import Options
 from svm_core.scene import presets, saving
+from svm_core.scene.dataset import Dataset
 from svm_core.scene.edits import Edit, Frame, SetWindow
-from svm_core.scene.history import History
 from svm_core.scene.request import REPLACED, Request, traits
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, Name, Option, one_of
 from svm_core.tables import MAX_FILE_BYTES
 from svm_core.views import VIEWS
 
-__all__ = ["Start", "carry_out", "traits"]
+__all__ = ["Chunk", "Resize", "Restore", "Start", "carry_out", "traits"]
 
 Pixels = Annotated[float, Field(ge=1, le=1e5)]
 
@@ -45,7 +46,7 @@ def carry_out(request: Request, editor: Editor) -> None:
         scene = scene.framed(editor.snapshot(scene).places)  # only the fit knows those places
     if request.replaces and (notice := _loss_notice(request.replaces, before, scene)):
         editor.events["notice"] = notice
-    editor.history.record(scene, request.gesture)
+    editor.scene = scene
 
 
 def _loss_notice(verb: str, before: Scene, after: Scene) -> str:
@@ -61,12 +62,11 @@ def _loss_notice(verb: str, before: Scene, after: Scene) -> str:
 
 
 class Start(Command):
-    op, undo_step, replayed = "start", False, False
+    op, undo_step = "start", False
     link: str = ""
 
-    def handle(self, editor: Editor) -> None:
-        if self.link:
-            editor.history = History(editor.open_link(self.link))
+    def handle(self, editor: Editor) -> Scene | None:
+        return editor.open_link(self.link) if self.link else None
 
 
 class Open(Command):
@@ -92,18 +92,34 @@ class Resize(Command):
         editor.pixels = self.width, self.height
 
 
-class Undo(Command):
-    op, undo_step, replayed = "undo", False, False
+class Restore(Command):
+    """The scene that the browser holds: after Undo or Redo, a lesson, or a lost connection."""
 
-    def handle(self, editor: Editor) -> None:
-        editor.history.undo()
+    op = "restore"
+    scene: dict[str, Any] | None = None  # None: it came in chunks, compressed
+    head: Index = 0  # so many of the present rows stay before the scene's own
+    tail: Index = 0  # and so many after them
 
+    def handle(self, editor: Editor) -> Scene:
+        if self.scene is None:
+            scene = saving.inflate(editor.take_upload())
+        else:
+            scene = saving.from_document(self.scene)
+        if self.head + self.tail == 0:
+            return scene
+        return replace(scene, data=self._with_kept_rows(scene.data, editor.scene.data))
 
-class Redo(Undo):
-    op = "redo"
-
-    def handle(self, editor: Editor) -> None:
-        editor.history.redo()
+    def _with_kept_rows(self, given: Dataset, present: Dataset) -> Dataset:
+        stop = len(present) - self.tail
+        if stop < self.head or given.X.shape[1] != present.X.shape[1]:
+            raise InputError("The scene to restore does not match the present one.")
+        arrays = {}
+        for name in saving.ARRAYS:
+            old = getattr(present, name)
+            arrays[name] = np.concatenate([old[: self.head], getattr(given, name), old[stop:]])
+        if arrays["labels"].max() >= len(given.class_names):
+            raise InputError("The scene to restore lacks a class of the rows that it keeps.")
+        return replace(given, **arrays)
 
 
 class Chunk(Command):
@@ -121,20 +137,20 @@ class Chunk(Command):
 class OpenFile(Command):
     """Reads the chunks sent before it."""
 
-    op, replayed, reads_file, replaces = "file", False, True, REPLACED
+    op, reads_file, replaces = "file", True, REPLACED
     name: Name
     test: bool = False  # its rows join the scene as test rows
     pasted: bool = False  # it must plainly be a table
     again: bool = False  # the scene already came from it, but the server no longer had it
 
     def handle(self, editor: Editor) -> Scene | None:
-        data, editor.upload = bytes(editor.upload), bytearray()
         try:
-            return self._read(data, editor.scene, editor.files)
+            return self._read(editor.take_upload(), editor)
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from error
 
-    def _read(self, data: bytes, scene: Scene, files: Files) -> Scene | None:
+    def _read(self, data: bytes, editor: Editor) -> Scene | None:
+        scene, files = editor.scene, editor.files
         if saving.is_scene_file(data) and not self.test:
             return saving.from_json(data)
         file = File.read(self.name, data, pasted=self.pasted)
@@ -143,15 +159,19 @@ class OpenFile(Command):
             return importing.with_test_file(scene, file.tables, files.taken(loaded))
         opened = None if self.again else importing.load(scene, file, importing.first_choice(scene))
         files.keep(file)  # last, since it may be refused
+        editor.events["received"] = file.digest
         return opened
 
 
 class Choose(Command):
-    op, replayed, reads_file, replaces = "choose", False, True, REPLACED
+    op, reads_file, replaces = "choose", True, REPLACED
     option: Name
     value: bool | int | str | None = None
 
-    def handle(self, editor: Editor) -> Scene:
+    def handle(self, editor: Editor) -> Scene | None:
+        if editor.lacking:
+            editor.events["deferred"] = True  # the browser sends the file, and then asks again
+            return None
         return chooser.choose(editor.scene, editor.files, self.option, self.value)
 
 
@@ -174,13 +194,6 @@ class OpenLesson(Command):
             raise InputError("The lesson has no such step or answer.")
         scene = lesson.answered(self.answer) if self.answer else lesson.scene(self.page)
         return scene.on_page_of(editor.scene)
-
-
-class Leave(Command):
-    op = "leave"
-
-    def handle(self, editor: Editor) -> Scene:
-        return editor.history.before_lesson() or replace(editor.scene, lesson=None)
 
 
 class Export(Command):

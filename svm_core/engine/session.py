@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -101,8 +102,8 @@ class Session:
             frame = await lane(self._lane).run(work, brief=brief)
         except Exception:
             log.exception("A request failed")
-            self.engine.recover()
-            frame = encode_section("error", "That failed on the server. Your scene is kept.")
+            frame = self.engine.recover()
+            frame += encode_section("error", "That failed on the server. Your scene is kept.")
             frame += encode_section("ack", ack) if answering else b""
         self._overran = answering and not frame
         if self._overran:
@@ -134,5 +135,7 @@ def _reads_file(request: Message) -> bool:
 
 def _points_brought(request: Message) -> float:
     """Roughly, and before the request is checked: a link spends ten characters on a point."""
+    if request.get("op") == "restore" and "scene" not in request:  # so large that it came in chunks
+        return math.inf
     count = request.get("n")
     return count if isinstance(count, int | float) else len(str(request.get("link"))) / 10

@@ -1,6 +1,11 @@
-"""Frames as bytes. state/channel.js reads them.
+"""Frames as bytes, and patches that carry only what changed. The page's frames.js reads them.
 
-A frame is a run of sections. Each is two 32-bit lengths, then JSON, then its arrays' bytes.
+A frame is a run of named sections. Each is two 32-bit lengths, then JSON, then its arrays' bytes.
+A patch is a list of changes, each a path of keys and then one of:
+
+    value                        replaces what is there
+    places, items                sets some entries of an array, counted flat
+    start, stop, items, shape    replaces a run of an array's entries
 """
 
 import json
@@ -9,41 +14,132 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svm_core.render.blocks import Axis, Block
 from svm_core.render.marks import Mark
 
-KEPT_TYPES = ("float32", "int8", "uint8")  # any other travels as float64
+Path = tuple[str | int, ...]
+Patch = list[tuple[Any, ...]]
+
+HEADER = struct.Struct("<II")
+RECORDS = (Block, Axis, Mark)
+# Any other type travels as float64.
+KEPT_TYPES: dict[np.dtype[Any], str] = {np.dtype(bool): "uint8"} | {
+    np.dtype(name): name
+    for name in ("float32", "int8", "uint8", "int16", "uint16", "int32", "uint32")
+}
+MAX_CHANGES = 32  # in one list or record; the paths of more would outweigh it
 
 
 def encode_section(name: str, value: Any) -> bytes:
     blob = bytearray()
 
     def plain(item: Any) -> Any:
-        if isinstance(item, Block | Axis | Mark):
+        if isinstance(item, RECORDS):
             return {"kind": type(item).__name__, **vars(item)}
-        if isinstance(item, np.generic | np.ndarray) and (
-            item.ndim == 0 or item.dtype.kind in "UO"
-        ):
-            return item.tolist()
-        if not isinstance(item, np.ndarray):
+        if not isinstance(item, np.generic | np.ndarray):
             raise TypeError(f"cannot send a {type(item).__name__}")
-        kind = next((kept for kept in KEPT_TYPES if item.dtype == kept), "float64")
-        start = len(blob)
+        if not _is_numbers(item):
+            return item.tolist()
+        kind, start = KEPT_TYPES.get(item.dtype, "float64"), len(blob)
         blob.extend(item.astype(kind, copy=False).tobytes())
         return {"$array": [kind, start, len(blob), item.shape]}
 
     text = json.dumps([name, value], default=plain, separators=(",", ":"), allow_nan=False).encode()
-    return struct.pack("<II", len(text), len(blob)) + text + blob
+    return HEADER.pack(len(text), len(blob)) + text + blob
 
 
-class Encoder:
-    """Sends a section only if it differs from when it was last sent."""
+def decode(frame: bytes) -> dict[str, Any]:
+    """A frame's sections, by name."""
+    sections, at, blob_at = {}, 0, 0
+
+    def revive(value: dict[str, Any]) -> Any:
+        match value:
+            case {"$array": [str(kind), start, end, shape]}:
+                return np.frombuffer(frame[blob_at + start : blob_at + end], kind).reshape(shape)
+        return value
+
+    while at < len(frame):
+        text_length, blob_length = HEADER.unpack_from(frame, at)
+        blob_at = at + HEADER.size + text_length
+        name, value = json.loads(frame[at + HEADER.size : blob_at], object_hook=revive)
+        sections[name], at = value, blob_at + blob_length
+    return sections
+
+
+def patch_between(old: Any, new: Any, path: Path) -> Patch:
+    """What turns ``old`` into ``new``. Neither may have been written to since it was made."""
+    if old is new:
+        return []
+    if type(old) is not type(new):
+        return [(path, new)]
+    if isinstance(new, str | float | int):
+        return [] if old == new else [(path, new)]
+    if isinstance(new, np.ndarray | np.generic):
+        if _is_numbers(new) and old.dtype == new.dtype and old.ndim:
+            return _array_patch(np.asarray(old), np.asarray(new), path)
+        return [] if old.dtype == new.dtype and np.array_equal(old, new) else [(path, new)]
+    before, after = _parts(old), _parts(new)
+    if before.keys() != after.keys():
+        return [(path, new)]
+    patch: Patch = []
+    for key, part in after.items():
+        if part is not before[key]:
+            patch += patch_between(before[key], part, (*path, key))
+            if len(patch) > MAX_CHANGES:
+                return [(path, new)]
+    return patch
+
+
+def _is_numbers(item: NDArray[Any] | np.generic) -> bool:
+    return item.ndim > 0 and item.dtype.kind not in "UO"
+
+
+def _parts(whole: Any) -> Mapping[Any, Any]:
+    if isinstance(whole, list | tuple):
+        return dict(enumerate(whole))
+    return whole if isinstance(whole, dict) else vars(whole)
+
+
+def _array_patch(old: NDArray[Any], new: NDArray[Any], path: Path) -> Patch:
+    # By their bits, since the NaN that breaks a line equals nothing.
+    items = new.ravel()
+    before, after = old.ravel().view(f"u{new.itemsize}"), items.view(f"u{new.itemsize}")
+    if old.shape == new.shape:
+        places = (before != after).nonzero()[0]
+        places = places.astype(np.uint16 if new.size <= 2**16 else np.uint32)
+        if len(places) == 0:
+            return []
+        if len(places) * (places.itemsize + new.itemsize) < new.nbytes:
+            return [(path, places, items[places])]
+        return [(path, new)]
+    head = _common_start(before, after)
+    tail = _common_start(before[head:][::-1], after[head:][::-1])
+    if head + tail == 0:
+        return [(path, new)]
+    return [(path, head, old.size - tail, items[head : new.size - tail], new.shape)]
+
+
+def _common_start(first: NDArray[Any], second: NDArray[Any]) -> int:
+    length = min(len(first), len(second))
+    differs = first[:length] != second[:length]
+    return int(differs.argmax()) if differs.any() else length
+
+
+class Mirror:
+    """What a browser holds, so that it is sent only what differs."""
 
     def __init__(self) -> None:
-        self._sent: dict[str, int] = {}
+        self._held: dict[str, Any] = {}
 
-    def changes(self, sections: Mapping[str, bytes]) -> bytes:
-        changed = [data for name, data in sections.items() if self._sent.get(name) != hash(data)]
-        self._sent.update((name, hash(data)) for name, data in sections.items())
-        return b"".join(changed)
+    def patch(self, sections: Mapping[str, Any]) -> Patch:
+        """What brings it up to date. A section that is left out stays as it is."""
+        patch: Patch = []
+        for name, value in sections.items():
+            known = name in self._held
+            patch += (
+                patch_between(self._held[name], value, (name,)) if known else [((name,), value)]
+            )
+        self._held.update(sections)
+        return patch

@@ -1,1 +1,1 @@
-"""What the user has made, as immutable values: scenes, edits, history, links, lessons."""
+"""What the user has made, as immutable values: scenes, edits, links, lessons."""

@@ -20,6 +20,7 @@ FORMAT = "svm-lab-scene"
 VERSION = 2
 MAX_SCENE_BYTES = 10_000_000
 ARRAYS = ("X", "labels", "weights", "test")
+DAMAGED_LINK = "This link is damaged: part of it was changed or lost."
 
 
 class SavedData(Record):
@@ -159,11 +160,19 @@ def to_link(scene: Scene) -> str:
 
 def unpack(code: str) -> Scene:
     """What follows ``scene=`` in a link."""
+    try:
+        packed = base64.urlsafe_b64decode(code + "==")
+    except ValueError as error:
+        raise InputError(DAMAGED_LINK) from error
+    return inflate(packed)
+
+
+def inflate(packed: bytes) -> Scene:
     unpacker = zlib.decompressobj()
     try:
-        data = unpacker.decompress(base64.urlsafe_b64decode(code + "=="), MAX_SCENE_BYTES + 1)
-    except (ValueError, zlib.error) as error:
-        raise InputError("This link is damaged: part of it was changed or lost.") from error
+        data = unpacker.decompress(packed, MAX_SCENE_BYTES + 1)
+    except zlib.error as error:
+        raise InputError(DAMAGED_LINK) from error
     if not unpacker.eof and len(data) <= MAX_SCENE_BYTES:
         raise InputError("This link is damaged: its end is missing. Copy the whole address.")
     return from_json(data)

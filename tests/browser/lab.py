@@ -7,8 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
+import pytest
 from PIL import Image
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from svm_core.scene.links import from_link
 
@@ -71,6 +72,14 @@ class Lab:
             link,
         )
         self.settle(state)
+
+    def forgive_knocks(self):
+        """Chromium itself logs each knock at a dead server."""
+        self.faults = [fault for fault in self.faults if "net::ERR_CONNECTION_" not in fault]
+
+    def reload_while_offline(self):
+        with pytest.raises(Error, match="ERR_CONNECTION_REFUSED"):
+            self.page.reload()
 
     def count(self, name):
         return int(self.status.get_attribute(f"data-{name}"))

@@ -15,13 +15,14 @@ def test_the_page_outlives_its_server(visit):
         lab.type(lab.field("C"), "4")
         lab.page.mouse.click(*lab.spot(0.05, 0.5))
         scene = lab.scene(lambda s: len(s.data) == 31)
+        lab.page.evaluate("window.samePage = true")
         before = tint(lab.picture())
         server.kill()
         lab.settle("offline")
         expect(lab.status).to_contain_text("Offline")
         assert (tint(lab.picture()) == before).mean() > 0.95
         server.start()
-        expect(lab.status).to_have_attribute("data-state", "solved")  # it has reloaded
+        expect(lab.status).to_have_attribute("data-state", "solved")
         lab.settle(points=31)
         expect(lab.field("C")).to_have_value("4")
 
@@ -42,8 +43,8 @@ def test_the_page_outlives_its_server(visit):
         assert back.settings == scene.settings
         assert np.array_equal(back.data.X[:30], scene.data.X[:30])
         assert lab.near(back.data.X[30:], [(0, 0), (1, 1)])
-        # Chromium itself logs each knock at the dead server.
-        lab.faults = [fault for fault in lab.faults if "net::ERR_CONNECTION_" not in fault]
+        assert lab.page.evaluate("window.samePage")
+        lab.forgive_knocks()
 
 
 def test_a_loading_state_stands_in_for_the_page(visit):
@@ -62,5 +63,15 @@ def test_panel_serve(visit):
         lab = visit(url=f"http://localhost:{server.port}/app")
         lab.click((1.5, 0.25))
         lab.settle(points=9)
+        lab.page.evaluate("window.samePage = true")
+        server.kill()
+        lab.settle("offline")
+        lab.click((1.5, -0.75))
+        server.start()
+        lab.settle(points=10)
+        lab.button("Undo").click()
+        lab.settle(points=9)
+        assert lab.page.evaluate("window.samePage")
+        lab.forgive_knocks()
         assert "Traceback" not in server.log
         lab.page.close()  # before its server goes

@@ -19,7 +19,7 @@ from svm_core.scene.request import REQUESTS
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import solved
 from svm_core.views import VIEWS
-from tests.frames import decode
+from tests.frames import run
 
 
 def preset(name, **more):
@@ -28,15 +28,6 @@ def preset(name, **more):
 
 def set_(**values):
     return {"op": "set", "values": values}
-
-
-def run(engine, *requests, slices=40):
-    """The sections sent in answer, and during some slices of background work."""
-    state = decode(engine.respond(requests, 1))
-    for _ in range(slices):
-        if engine.delay is not None:
-            state.update(decode(engine.advance()))
-    return state
 
 
 CLEAR = {"op": "clear"}
@@ -65,7 +56,7 @@ def test_every_view_copes_with_awkward_scenes(scene, caplog):
     for view in [slug for slug in VIEWS if slug != "compare"]:
         state = run(engine, {"op": "view", "view": view}, slices=2)
         assert state["view"]["blocks"] and "error" not in state
-        shown = json.dumps({**state, "link": ""}, default=lambda _: "")
+        shown = json.dumps(state, default=lambda _: "")
         assert not re.search(r"\bnan\b", shown, re.IGNORECASE)
     assert not caplog.records
 
@@ -98,7 +89,8 @@ def test_looking_around_keeps_a_long_solve_and_an_edit_drops_it():
 def test_only_what_changed_is_sent():
     engine = Engine(Course())
     run(engine, {"op": "start"})
-    assert "points" not in run(engine, set_(C=0.1))
+    (step,) = run(engine, set_(C=0.1))["steps"]
+    assert step["patch"] == [[["scene", "settings", "C"], 0.1]]
     assert "field" not in run(engine, {"op": "view", "view": "dual"})
 
 
@@ -117,7 +109,7 @@ def test_a_fault_in_a_view_is_shown_and_logged_and_the_canvas_goes_on(method, mo
     state = run(Engine(Course()), {"op": "view", "view": "kernel"}, preset("nine"))
     assert "ZeroDivisionError" in state["view"]["blocks"][0]["text"]
     assert "ZeroDivisionError" in caplog.text
-    assert state["status"]["state"] == "solved" and len(state["points"]["y"]) == 9
+    assert state["status"]["state"] == "solved" and len(state["scene"]["data"]["X"]) == 9
 
 
 def upload(data):

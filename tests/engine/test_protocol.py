@@ -4,7 +4,7 @@ from svm_core.engine import protocol
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.scene.request import REQUESTS
-from tests.frames import decode
+from tests.frames import decode, run
 
 
 def test_a_new_request_is_one_record_and_its_handler():
@@ -17,8 +17,8 @@ def test_a_new_request_is_one_record_and_its_handler():
 
     try:
         engine = Engine(Course())
-        assert decode(engine.respond([{"op": "greet", "times": 2}], 1))["greeting"] == "hello " * 2
-        assert "times" in decode(engine.respond([{"op": "greet", "times": "x"}], 2))["error"]
+        assert run(engine, {"op": "greet", "times": 2})["greeting"] == "hello " * 2
+        assert "times" in run(engine, {"op": "greet", "times": "x"})["error"]
         assert protocol.traits()["greet"]["quiet"]
     finally:
         del REQUESTS["greet"]

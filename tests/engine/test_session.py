@@ -20,8 +20,8 @@ LONG_FIT = [
 
 class Tab:
     def __init__(self):
-        self.frames, self.sent = [], 0
-        self.session = Session(Course(), lambda frame: self.frames.append(decode(frame)))
+        self.frames, self.sent, held = [], 0, {}
+        self.session = Session(Course(), lambda frame: self.frames.append(decode(frame, held)))
 
     def send(self, *requests):
         self.sent += 1
@@ -46,7 +46,7 @@ def test_requests_that_pile_up_are_all_kept_and_solved_once():
         tab = Tab()
         for _ in range(20):
             tab.send(ADD)
-        assert len((await tab.answer())["points"]["y"]) == 28 and len(tab.frames) == 1
+        assert len((await tab.answer())["scene"]["data"]["X"]) == 28 and len(tab.frames) == 1
 
     asyncio.run(scenario())
 
@@ -72,7 +72,7 @@ def test_a_batch_that_takes_many_turns_moves_to_the_slow_lane(monkeypatch):
             other.send(ADD)
             await other.answer()
             assert not busy.frames
-        assert len((await busy.answer())["points"]["y"]) == 11
+        assert len((await busy.answer())["scene"]["data"]["X"]) == 11
 
     monkeypatch.setattr(session, "TURN", -1)
     asyncio.run(scenario())
@@ -135,7 +135,7 @@ def test_a_fault_is_answered_and_the_session_goes_on(monkeypatch, caplog):
             tab.send(ADD)
             assert "failed" in (await tab.answer())["error"]
         tab.send(ADD)
-        assert len((await tab.answer())["points"]["y"]) == 10
+        assert len((await tab.answer())["scene"]["data"]["X"]) == 10
 
     asyncio.run(scenario())
     assert "ZeroDivisionError" in caplog.text

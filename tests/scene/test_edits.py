@@ -2,10 +2,8 @@ import numpy as np
 import pytest
 
 from svm_core.errors import InputError
-from svm_core.scene import history
 from svm_core.scene.dataset import Dataset
 from svm_core.scene.edits import apply
-from svm_core.scene.history import History
 from svm_core.scene.presets import PRESETS, preset_scene
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import solved
@@ -63,23 +61,3 @@ def test_equal_axes_give_way_only_to_very_different_ranges():
     salaries = Scene(Dataset.of([[20, 15_000], [60, 150_000]], [1, -1])).framed()
     assert not salaries.equal_axes and salaries.visible(2.0) == salaries.window
     assert Scene(Dataset.of([[5, 1], [5, 9]], [1, -1])).framed().equal_axes
-
-
-def test_a_gesture_is_one_step_and_looking_around_is_none():
-    past = History(EIGHT)
-    for x in (4, 5, 6):
-        past.record(apply(past.scene, {"op": "move", "index": 0, "to": [x, 0]}), "drag")
-    past.record(apply(past.scene, {"op": "window", "window": [0, 1, 0, 1]}))
-    assert (
-        past.undo().data.X is EIGHT.data.X and past.scene.window == (0, 1, 0, 1) and not past.done
-    )
-    assert past.redo().data.X[0, 0] == 6
-    past.record(apply(past.scene, {"op": "preset", "name": "moons"}))
-    assert past.undo().window == (0, 1, 0, 1)
-
-
-def test_history_is_bounded():
-    past = History(preset_scene({"name": "moons", "n": 20_000}))
-    for index in range(40):
-        past.record(apply(past.scene, {"op": "erase", "index": index}))
-    assert 5 <= len(past.done) <= history.MAX_STORED_POINTS / 19_900

@@ -52,9 +52,9 @@ class Student:
         self.engine, self.seen = engine.Engine(Course(lessons)), {}
 
     def ask(self, op, **arguments):
-        self.seen.update(decode(self.engine.respond([{"op": op, **arguments}], 0)))
+        self.seen.update(decode(self.engine.respond([{"op": op, **arguments}], 0), self.seen))
         while self.engine.delay is not None:
-            self.seen.update(decode(self.engine.advance()))
+            self.seen.update(decode(self.engine.advance(), self.seen))
         assert "error" not in self.seen
         return self.seen
 
@@ -177,18 +177,6 @@ def test_a_student_who_wanders_to_another_view_is_shown_the_way_back():
     _, formula, hint = student.ask("view", view="dual")["lesson"]["blocks"]
     assert r"\text{--}" in formula["tex"]
     assert "Hulls view" in hint["text"]
-
-
-@pytest.mark.parametrize("way_back", [["undo", "undo"], ["leave"]])
-def test_starting_a_lesson_loses_nobody_their_points(way_back):
-    student = Student()
-    mine = student.ask("add", points=[[0.25, 0.75, 1], [2, 2, -1]])["points"]["X"]
-    assert len(student.ask("lesson", slug="dual")["points"]["X"]) == 8
-    student.ask("lesson", slug="dual", page=2)
-    for op in way_back:
-        seen = student.ask(op)
-    assert seen["lesson"] is None
-    assert np.array_equal(seen["points"]["X"], mine)
 
 
 def test_a_lecturers_folder_adds_lessons_and_replaces_ours_by_name(tmp_path):

@@ -27,7 +27,7 @@ def long_fit(size):
 
 
 async def count_after(visitor, *requests):
-    return len((await visitor.ask(*requests))["points"]["y"])
+    return len((await visitor.ask(*requests))["scene"]["data"]["X"])
 
 
 @pytest.fixture(scope="module")

@@ -110,7 +110,7 @@ def test_it_serves_a_file_under_a_prefix_and_stops_during_a_fit(tmp_path, number
 
     async def visit(server):
         visitor = await Visitor(server.url).join()
-        assert len(visitor.state["points"]["y"]) == 5
+        assert len(visitor.state["scene"]["data"]["X"]) == 5
         assert visitor.state["scene"]["names"]["axes"] == ["mass", "width"]
         await visitor.ask(
             {"op": "preset", "name": "overlap", "n": 20_000},

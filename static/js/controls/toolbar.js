@@ -14,9 +14,9 @@ export function attachToolbar({ store, part, root, keys }, canvas) {
 
   /** Round the class's present centre, or in its own half of the canvas. */
   function randomPlace(sign) {
-    const { X, y } = store.state.points;
+    const { X, labels: y } = store.state.points;
     const { left, right, top, bottom, width, height } = canvas.plot.frame;
-    const members = [...y.keys()].filter((i) => y[i] === sign);
+    const members = [...y.keys()].filter((i) => y[i] > 0 === sign > 0);
     const mean = (axis) => members.reduce((sum, i) => sum + X[2 * i + axis], 0) / members.length;
     let centre = canvas.plot.toPixel([mean(0), mean(1)]);
     if (!canvas.plot.frame.contains(...centre))
@@ -87,14 +87,14 @@ export function attachToolbar({ store, part, root, keys }, canvas) {
     }
   });
 
-  store.renderers.push(({ tool, snap, scene, hover }) => {
+  store.renderers.push(({ tool, snap, scene, hover, can }) => {
     for (const entry of tools) setAttribute(entry.button, "aria-pressed", entry.tool === tool);
     for (const label of root.querySelectorAll("[data-class]"))
-      setText(label, scene.names.classes[label.dataset.class]);
+      setText(label, scene.data.class_names[label.dataset.class]);
     setAttribute(part("snap"), "aria-pressed", snap);
     setAttribute(canvas.element, "data-cursor", hover != null ? "point" : (tool ?? "pan"));
     for (const name of ["undo", "redo"])
-      setAttribute(part(name), "aria-disabled", !scene.can[name]);
+      setAttribute(part(name), "aria-disabled", !can[name]);
   });
 }
 
@@ -108,7 +108,7 @@ export function attachReadOut({ store, part, spec }) {
     const waiting = pending.some((request) => !spec.requests[request.op].quiet);
     setAttribute(element, "data-state", offline ? "offline" : waiting ? "solving" : status.state);
     setAttribute(element, "data-tone", offline ? "offline" : status.tone);
-    setAttribute(element, "data-points", confirmed.points.y.length);
+    setAttribute(element, "data-points", confirmed.points.labels.length);
     setAttribute(element, "data-support", status.support);
     setAttribute(element, "data-frame", fits);
     const facts = part("facts");

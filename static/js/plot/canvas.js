@@ -54,8 +54,8 @@ export class Canvas {
   #render(state) {
     if (!this.aspect) return;
     this.#showBox(state.scene, this.aspect, this.plot.frame.width);
-    this.#showPoints(state.points, state.held, state.scene.names.classes);
-    const { X, y, size } = state.points;
+    this.#showPoints(state.points, state.held, state.scene.data.class_names);
+    const { X, labels: y, size } = state.points;
     const overlays = [state.view?.overlay, state.compare?.overlay];
     this.#showFit(state.field, state.rings, y.length > CROWD, ...overlays);
     const hovered =
@@ -90,7 +90,7 @@ export class Canvas {
       roundStep((i && !scene.equal_axes ? GRID_PIXELS : pixels) * unit),
     );
     this.plot.setGrid(this.gridSteps);
-    this.plot.setLabels(scene.names.axes);
+    this.plot.setLabels([scene.projection.across, scene.projection.up].map((i) => scene.data.column_names[i]));
     this.plot.setBox(box);
     const { left, top, height } = this.plot.frame;
     setAttribute(this.element, "data-box", box.join(" "));
@@ -99,7 +99,7 @@ export class Canvas {
 
   /** The held point is left out, so that dragging it does not repaint the others. */
   #showPoints = whenChanged((points, held, names) => {
-    const passes = points.y.length > CROWD ? PASSES : 1;
+    const passes = points.labels.length > CROWD ? PASSES : 1;
     const marks = Array.from({ length: passes }, (_, pass) =>
       this.#pointMarks(points, (index) => index !== held && (index >> 1) % passes === pass),
     );
@@ -126,12 +126,12 @@ export class Canvas {
     showLegend(this.app.part("view-legend"), added);
   });
 
-  #pointMarks({ X, y, size }, wanted) {
+  #pointMarks({ X, labels: y, size }, wanted) {
     const { colors, markers, marker_scales } = this.app.spec;
     return [1, -1].map((sign) => {
       const data = { x: [], y: [] };
       for (let i = 0; i < y.length; i++) {
-        if (y[i] === sign && wanted(i)) (data.x.push(X[2 * i]), data.y.push(X[2 * i + 1]));
+        if (y[i] > 0 === sign > 0 && wanted(i)) (data.x.push(X[2 * i]), data.y.push(X[2 * i + 1]));
       }
       const look = {
         marker: markers[sign],
@@ -147,12 +147,13 @@ export class Canvas {
     const pixel = place && state.held == null ? this.plot.toPixel(place) : null;
     show(card, pixel && this.plot.frame.contains(...pixel));
     if (card.hidden) return;
-    const { axes, classes } = state.scene.names;
+    const { data, projection } = state.scene;
+    const [axes, classes] = [[projection.across, projection.up].map((i) => data.column_names[i]), data.class_names];
     const rows = [
       [axes[0], figure(place[0], 10)],
       [axes[1], figure(place[1], 10)],
     ];
-    const count = state.points.y.length;
+    const count = state.points.labels.length;
     if (state.values?.shape[1] === count) {
       const margin = state.values[count + state.hover];
       const slack = margin > 1 - 1e-6 ? 0 : 1 - margin;
@@ -164,7 +165,7 @@ export class Canvas {
     }
     setText(
       card.firstElementChild,
-      `Point ${state.hover + 1}: ${classes[Number(state.points.y[state.hover] > 0)]}`,
+      `Point ${state.hover + 1}: ${classes[Number(state.points.labels[state.hover] > 0)]}`,
     );
     card.lastElementChild.replaceChildren(
       ...rows.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
@@ -177,7 +178,7 @@ export class Canvas {
 
   /** The point under a pixel, or null. */
   pointAt(pixel, extraReach = 0) {
-    const { X, y, size } = this.app.store.state.points;
+    const { X, labels: y, size } = this.app.store.state.points;
     return this.plot.nearest(
       pixel,
       y.length,

@@ -1,127 +1,105 @@
-// The scene lives in the address, so a reload, or another server, loses nothing.
-//
-// The server sends a link after each finished edit. Requests since then form a journal, which is
-// stored when the page is left and played again when it returns.
-import { enqueue } from "#js/state/channel.js";
+// The address names the scene, and Back and Forward bring back the scenes of this tab.
 import { show } from "#js/dom.js";
+import { traitsOf } from "#js/state/journal.js";
+import { fragmentOf } from "#js/state/link.js";
+import { freshName } from "#js/state/storage.js";
+import { Tab } from "#js/state/tab.js";
 
-const MAX_LINK = 100_000; // characters; beyond it, mail and chat programs cut links short
-const MAX_MESSAGE = 900_000;
-const STORED = "stored"; // the address of a scene that only this tab's storage holds
-const KEY = `svm-lab:${location.pathname}`;
+const MAX_MESSAGE = 900_000; // characters
+const STORED = "stored"; // the address of a scene that only its own tab holds
 const WRITE_PAUSE = 350; // ms; Safari allows 100 changes of address in 30 s
 
-const hash = () => location.hash.slice(1);
+const fragment = () => location.hash.slice(1);
 
-function readStored() {
-  try {
-    const stored = JSON.parse(sessionStorage.getItem(KEY));
-    return stored?.addresses.includes(hash()) ? stored : null;
-  } catch {
-    return null; // an embedded page may be denied storage
+/** Why the address cannot be opened, if that can be told here. */
+function faultOfAddress() {
+  if (fragment() === STORED) {
+    return "That scene was too large for a link, so it stayed in its own tab. Ask for its file.";
   }
+  return fragment().length > MAX_MESSAGE ? "This link is longer than any scene's." : null;
 }
 
-/** Start from the address, and keep it up to date. */
-export function followAddress({ store, part, spec }) {
-  const notice = (text, error) => store.emit("notice", { text, error });
-  const offerFile = () =>
-    store.emit("notice", {
-      text: "This scene is too large for a link. It survives a reload in this tab; to share it, save it as a file.",
-      action: ["Save scene", () => store.send({ op: "export", kind: "scene" })],
-    });
-  const usable = (text) => {
-    if (text === STORED)
-      notice(
-        "That scene was too large for a link, so it stayed in its own tab. Ask for its file.",
-        true,
-      );
-    else if (text.length > MAX_MESSAGE) notice("This link is longer than any scene's.", true);
-    else return true;
-  };
-  const stored = readStored();
-  let [link, journal] = [stored?.link ?? hash(), []];
-  // A short address such as #lesson=dual, or a damaged one, stays until something is edited.
-  let [edited, inLesson, timer, writtenAt] = [Boolean(stored?.edited), null, null, -Infinity];
-  // A reload asks for the address as it stood when it began, which we may rewrite before it ends.
-  let addresses = [hash()];
+/**
+ * Start from this tab's work or else from the address, and keep the address up to date.
+ * @param {App} app
+ */
+export async function followAddress(app) {
+  const { store, spec, part } = app;
+  const tab = new Tab(app);
+  const resumed = await tab.resume();
+  const { place } = tab.note;
+  const stamp = () => ({ slot: tab.slot, entry: place.entry });
+  let written = fragment();
+  /** @type {Scene | null} */
+  let linked = null;
+  let timer = 0;
 
-  function save() {
-    try {
-      const requests = journal.map((entry) => entry.request);
-      sessionStorage.setItem(
-        KEY,
-        JSON.stringify({
-          addresses,
-          edited,
-          link: edited || hash() === STORED ? link : hash(),
-          journal: requests,
-        }),
-      );
-    } catch {
-      if (link.length > MAX_LINK)
-        notice(
-          "The browser would not store this scene. Save it as a file before you reload.",
-          true,
-        );
+  /** @param {"start" | "open"} op */
+  function openAddress(op) {
+    const fault = faultOfAddress();
+    if (fault) store.emit("notice", { text: fault, error: true });
+    if (!fault || op === "start") store.enter({ op, link: fault ? "" : fragment() });
+  }
+
+  /** @param {string} entry of the Back list */
+  function moveTo(entry) {
+    const from = place.entry;
+    place.entry = entry;
+    store.enter({ op: "revisit", from, to: entry });
+  }
+
+  function arrive() {
+    const entry = history.state?.entry ?? (fragment() === written ? place.entry : freshName());
+    if (entry !== place.entry) {
+      const known = store.work.ahead?.visited.some((visit) => visit.entry === entry);
+      // A short address such as #lesson=dual, or a damaged one, stays until something is edited.
+      place.edited = Boolean(known) && /^(scene=|stored$)/.test(fragment());
+      moveTo(entry);
+      if (!known) openAddress("open");
+      [written, linked] = [fragment(), null];
     }
+    history.replaceState(stamp(), "");
   }
 
-  function write(method = "replaceState") {
-    clearTimeout(timer);
-    const wait = writtenAt + WRITE_PAUSE - performance.now();
-    if (wait > 0 && method === "replaceState") return (timer = setTimeout(write, wait));
-    writtenAt = performance.now();
-    const large = link.length > MAX_LINK;
-    history[method](null, "", `#${large ? STORED : link}`);
-    addresses = method === "pushState" ? [hash()] : [...addresses.slice(-2), hash()];
-    show(part("too-large"), large);
-    if (large) save();
+  async function write() {
+    const { scene } = store.state;
+    const { entry } = place;
+    linked = scene;
+    const link = await fragmentOf(scene);
+    if (entry === place.entry) {
+      show(part("too-large"), !link);
+      if (place.edited) history.replaceState(stamp(), "", `#${link ?? STORED}`);
+      written = fragment();
+    }
+    timer = setTimeout(() => {
+      timer = 0;
+      writeSoon();
+    }, WRITE_PAUSE);
   }
 
-  store.on("request", (entry) => {
-    const { op } = entry.request;
-    if (!spec.requests[op].quiet && op !== "start") edited = op !== "open";
-    if (spec.requests[op].replayed) enqueue(journal, entry, spec.requests);
-  });
-  store.on("frame", (frame) => {
-    // A lesson gets its own entry in the browser's history, so Back finds the points before it.
-    const starts = Boolean(frame.lesson) && inLesson === false && edited;
-    if ("lesson" in frame) inLesson = Boolean(frame.lesson);
-    if ("saved" in frame) journal = journal.filter((entry) => entry.number > frame.ack);
-    if (!frame.link) return;
-    link = frame.link;
-    if (edited || frame.file || link.length > MAX_LINK)
-      write(starts ? "pushState" : "replaceState");
-  });
-  addEventListener("pagehide", save);
-  addEventListener("hashchange", () => {
-    clearTimeout(timer);
-    addresses = [hash()];
-    const target = hash() === STORED ? (readStored()?.link ?? STORED) : hash();
-    if (usable(target)) store.send({ op: "open", link: target });
-  });
-
-  part("too-large").addEventListener("click", offerFile);
-  part("copy").addEventListener("click", async () => {
-    while (store.state.pending.length && !store.local.offline)
-      await new Promise(requestAnimationFrame);
-    if (link.length > MAX_LINK) return offerFile();
+  let handMoves = false;
+  function writeSoon() {
+    const steady = store.local.offline ? store.state : store.idle;
+    if (timer || handMoves || !steady || store.state.scene === linked) return;
+    timer = -1;
     write();
-    const address = `${location.href.split("#")[0]}#${link}`;
-    try {
-      await navigator.clipboard.writeText(address);
-      notice("Link copied.");
-    } catch {
-      prompt("Copy this link:", address); // the clipboard needs HTTPS, which a lecture hall may lack
-    }
-  });
+  }
 
-  // Only a reload resumes. Opening the same address afresh means the scene that it names.
-  const resumed =
-    performance.getEntriesByType("navigation")[0]?.type !== "navigate" || hash() === STORED;
-  if (!resumed) [link, edited] = [hash(), false];
-  store.send({ op: "start", link: usable(link) ? link : "" });
-  if (resumed && stored?.journal.length)
-    [...stored.journal, { op: "settle" }].forEach((request) => store.send(request));
+  store.on("request", (/** @type {LabRequest} */ request) => {
+    if (request.op !== "resize") handMoves = Boolean(request.live);
+    // A lesson gets its own entry in the Back list, so Back finds the points before it.
+    if (request.op === "lesson" && store.state && !store.state.scene.lesson) {
+      moveTo(freshName());
+      history.pushState(stamp(), "");
+    }
+    const opens = ["start", "open", "revisit"].includes(request.op);
+    place.edited ||= !(opens || traitsOf(spec, request).quiet);
+  });
+  store.renderers.push(writeSoon);
+  addEventListener("popstate", arrive);
+
+  if (!resumed) {
+    openAddress("start");
+    history.replaceState(stamp(), "");
+  } else arrive();
 }

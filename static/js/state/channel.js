@@ -1,86 +1,113 @@
-// Requests out and frames in. svm_core/engine/wire.py writes the frames.
+// The numbered messages of one connection, and which of them still wait for an answer.
+import { Pace } from "#js/state/pace.js";
 
-const IN_FLIGHT = 3; // so that solving, travelling and painting overlap
-const SEND_PAUSE = 10; // ms
-const MAX_BATCH = 200;
-const ARRAYS = { float64: Float64Array, float32: Float32Array, int8: Int8Array, uint8: Uint8Array };
+const SEND_PAUSE = 10; // ms; the server allows little more than 100 messages a second
+const CHUNK_BYTES = 240_000;
+const CHUNKS_IN_FLIGHT = 2;
 
-function* sections(buffer) {
-  const lengths = new DataView(buffer);
-  for (let at = 0; at < buffer.byteLength;) {
-    const [textLength, blobLength] = [lengths.getUint32(at, true), lengths.getUint32(at + 4, true)];
-    const blob = at + 8 + textLength;
-    const text = new TextDecoder().decode(new Uint8Array(buffer, at + 8, textLength));
-    yield JSON.parse(text, (_, value) => {
-      if (!value?.$array) return value;
-      const [type, start, end, shape] = value.$array;
-      return Object.assign(new ARRAYS[type](buffer.slice(blob + start, blob + end)), { shape });
-    });
-    at = blob + blobLength;
-  }
+/** @typedef {{sequence: number, entries: number, sentAt: number, inFlight: number}} Flight */
+
+/** @param {Uint8Array} bytes */
+export function base64(bytes) {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
-/** Add to a list. A live request replaces the last one of its gesture; nothing else is dropped. */
-export function enqueue(list, entry, traits) {
-  const [last, next] = [list.at(-1)?.request, entry.request];
-  const continues = next.live && last?.live && last.op === next.op && last.gesture === next.gesture;
-  if (continues && traits[next.op].merges) list.pop();
-  list.push(entry);
-}
-
+/** Once its connection is lost, nothing that waits on a channel goes on. */
 export class Channel {
-  #queue = [];
+  /** @type {Flight[]} */
   #flights = [];
-  #count = 0;
-  #timer = null;
-  #sentAt = -Infinity;
-  // Asked anything before "start", the server would answer with its default scene.
-  #started = false;
-  online = true;
-  /** When the server last answered, or was first asked since. */
-  heardAt = 0;
+  #pace = new Pace();
+  // Two outputs of one notebook's Lab hear each other's answers, so each counts from its own start.
+  #sequence = Math.floor(Math.random() * 1e6);
+  #sentAt = Number.NEGATIVE_INFINITY;
+  #heardAt = 0;
+  #send;
+  #wake = () => {};
+  #closed = false;
 
-  constructor(transport, traits, onFrame) {
-    Object.assign(this, { transport, traits });
-    transport.listen((buffer) => {
-      const frame = Object.fromEntries(sections(buffer));
-      if ("ack" in frame)
-        this.#flights = this.#flights.filter((batch) => batch.at(-1).number > frame.ack);
-      this.heardAt = performance.now();
-      onFrame(frame);
-      this.#flush();
-    });
+  /** @param {(message: string) => void} send */
+  constructor(send) {
+    this.#send = send;
   }
 
-  /** The requests that no frame has shown yet, oldest first. */
-  get pending() {
-    return [...this.#flights.flat(), ...this.#queue].map((entry) => entry.request);
+  /** How many of the journal's entries are on their way. */
+  get carrying() {
+    return this.#flights.reduce((sum, flight) => sum + flight.entries, 0);
   }
 
-  send(request) {
-    const entry = { number: ++this.#count, request };
-    enqueue(this.#queue, entry, this.traits);
-    this.#started ||= request.op === "start";
-    // Later in this task, so that requests made together travel together.
-    queueMicrotask(() => this.#flush());
-    return entry;
+  /** For how many ms an answer has been owed, with nothing heard. */
+  get silence() {
+    const [oldest] = this.#flights;
+    return oldest ? performance.now() - Math.max(oldest.sentAt, this.#heardAt) : 0;
   }
 
-  #flush() {
-    if (!this.#started || !this.online || this.#timer) return;
-    if (!this.#queue.length || this.#flights.length >= IN_FLIGHT) return;
-    const wait = this.#sentAt + SEND_PAUSE - performance.now();
-    if (wait > 0) {
-      this.#timer = setTimeout(() => ((this.#timer = null), this.#flush()), wait);
-      return;
-    }
-    // A chunk of a file ends a batch, which keeps every message under the server's limit.
-    const end = this.#queue.findIndex((entry) => entry.request.op === "chunk") + 1 || MAX_BATCH;
-    const batch = this.#queue.splice(0, Math.min(end, MAX_BATCH));
+  /**
+   * @param {LabRequest[]} requests
+   * @param {number} entries how many of the journal's entries they settle
+   */
+  post(requests, entries = 0) {
+    if (this.#closed) return;
+    const sequence = ++this.#sequence;
     this.#sentAt = performance.now();
-    if (!this.#flights.length) this.heardAt = this.#sentAt;
-    this.#flights.push(batch);
-    this.transport.send(JSON.stringify([batch.at(-1).number, batch.map((entry) => entry.request)]));
-    this.#flush();
+    const inFlight = this.#flights.length + 1;
+    this.#flights.push({ sequence, entries, sentAt: this.#sentAt, inFlight });
+    this.#send(JSON.stringify([sequence, requests]));
+  }
+
+  /**
+   * Send bytes for the next request to read.
+   * @param {Uint8Array} bytes
+   */
+  async upload(bytes) {
+    for (let at = 0; at === 0 || at < bytes.length; at += CHUNK_BYTES) {
+      await this.until(() => this.#flights.length < CHUNKS_IN_FLIGHT);
+      const data = base64(bytes.subarray(at, at + CHUNK_BYTES));
+      this.post([{ op: "chunk", data, first: at === 0 }]);
+    }
+    await this.drained();
+  }
+
+  /**
+   * Note a frame. The server answers all messages up to `ack` together.
+   * @param {number | undefined} ack
+   * @returns {number} how many of the journal's entries that settles
+   */
+  heard(ack) {
+    this.#heardAt = performance.now();
+    const count = this.#flights.findIndex((flight) => flight.sequence === ack) + 1;
+    const answered = this.#flights.splice(0, count);
+    const last = answered.at(-1);
+    if (last) this.#pace.learn(this.#heardAt - last.sentAt, last.inFlight);
+    this.stir();
+    return answered.reduce((sum, flight) => sum + flight.entries, 0);
+  }
+
+  /** Have the waiter look at its condition again. */
+  stir() {
+    this.#wake();
+  }
+
+  close() {
+    this.#closed = true;
+  }
+
+  /** @param {() => unknown} condition */
+  async until(condition) {
+    while (this.#closed || !condition()) {
+      await new Promise((resolve) => {
+        this.#wake = () => resolve(null);
+      });
+    }
+  }
+
+  drained() {
+    return this.until(() => !this.#flights.length);
+  }
+
+  /** Wait until another message would build no backlog. */
+  async room() {
+    await this.until(() => this.#flights.length < this.#pace.window);
+    const wait = this.#sentAt + SEND_PAUSE - performance.now();
+    if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
   }
 }

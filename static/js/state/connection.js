@@ -1,38 +1,66 @@
-// Notice that the server has gone, and reload when it is back. address.js keeps the scene.
+// Keeps the page connected. A lost server is awaited, and the next one is given the scene.
+import { Channel } from "#js/state/channel.js";
+import { decode } from "#js/state/frames.js";
 
-const POLL_PAUSE = 1000; // ms
+const RETRY_PAUSE = 700; // ms
+const FULL_PAUSE = 10_000;
 const SILENCE = 5000; // ms without an answer, after which the server is asked if it lives
+const LIVENESS_PATIENCE = 4000;
+
+/**
+ * Between once and twice as long, so that a whole hall does not knock at once.
+ * @param {number} least
+ */
+function pause(least) {
+  return new Promise((resolve) => setTimeout(resolve, least * (1 + Math.random())));
+}
 
 async function alive() {
   try {
+    const signal = AbortSignal.timeout(LIVENESS_PATIENCE);
     // Under `panel serve` the route may be missing, but a 404 is an answer too.
-    return (
-      (await fetch("liveness", { cache: "no-store", signal: AbortSignal.timeout(4000) })).status <
-      500
-    );
+    return (await fetch("liveness", { cache: "no-store", signal })).status < 500;
   } catch {
     return false;
   }
 }
 
-export function watchConnection({ store, host }) {
-  const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
+/**
+ * One connection, from its opening to its end.
+ * @param {App} app
+ * @returns {Promise<Loss>}
+ */
+async function converse({ store, host }) {
+  const channel = new Channel((message) => link.send(message));
+  let over = false;
+  const link = await host.transport.connect((frame) => over || store.receive(decode(frame)));
+  store.work.serve(channel);
 
-  async function comeBack() {
-    if (store.local.offline) return;
-    store.channel.online = false;
-    store.setLocal({ offline: true });
-    // At random, so that a whole hall does not knock at once.
-    do await pause(POLL_PAUSE * (0.5 + Math.random()));
+  let watch = 0;
+  /** @type {Promise<Loss>} When wifi drops, a socket may stay open, and silent, for minutes. */
+  const silenced = new Promise((resolve) => {
+    const silent = () => host.ownPage && channel.silence > SILENCE;
+    watch = setInterval(async () => {
+      if (silent() && !(await alive()) && silent()) resolve("lost");
+    }, SILENCE / 2);
+  });
+  const loss = await Promise.race([link.closed, silenced]);
+  over = true;
+  clearInterval(watch);
+  channel.close();
+  link.close();
+  return loss;
+}
+
+/** @param {App} app */
+export async function stayConnected(app) {
+  for (;;) {
+    const loss = await converse(app).catch(() => "lost");
+    app.store.setLocal({ offline: true });
+    app.store.emit("offline", { full: loss === "full" });
+    if (loss === "full") await pause(FULL_PAUSE);
+    // Browsers put off a socket that has failed, by up to a minute, so a fetch knocks first.
+    do await pause(RETRY_PAUSE);
     while (!(await alive()));
-    location.reload();
   }
-
-  host.transport.onLost(comeBack);
-  // When wifi drops, the socket may stay open, and silent, for minutes.
-  setInterval(async () => {
-    const silent = () =>
-      store.channel.pending.length && performance.now() - store.channel.heardAt > SILENCE;
-    if (!store.local.offline && silent() && !(await alive()) && silent()) comeBack();
-  }, SILENCE / 2);
 }

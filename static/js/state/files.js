@@ -1,120 +1,113 @@
-// Files in, by picking, dropping or pasting; and files out.
-import { download, h } from "#js/dom.js";
-import { labelled, swatch } from "#js/plot/legend.js";
+// Files in, by picking, dropping or pasting; and the files that the server makes.
+import { download } from "#js/dom.js";
 
-const CHUNK_BYTES = 240_000;
+const SLOW_BYTES = 500_000; // a larger file is worth a word while it travels
+const MAX_NAME = 200;
+const TEST_NAME = /(?<![a-z])(test(ing)?|valid(ation)?|val|holdout)(?![a-z])|\.t$/i;
+const TRAINING_NAME = /(?<![a-z])train(ing)?(?![a-z])/i;
+const FIELDS =
+  "input:not([type=range], [type=checkbox], [type=radio], [type=button]), textarea, [contenteditable]";
 
-function base64(blob) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.slice(reader.result.indexOf(",") + 1));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
+/**
+ * Of two files, which trains and which tests; null if their names do not say.
+ * @template {{name: string}} T
+ * @param {T[]} files
+ * @returns {T[] | null}
+ */
+export function trainingAndTest(files) {
+  if (files.length !== 2) return null;
+  // So that "digitsTest" has the word, and "latest" has not.
+  const named = (/** @type {RegExp} */ word) =>
+    files.filter(({ name }) => word.test(name.replace(/([a-z])([A-Z])/g, "$1 $2")));
+  const [tests, trainings] = [named(TEST_NAME), named(TRAINING_NAME)];
+  const other = (/** @type {T} */ file) => files[1 - files.indexOf(file)];
+  if (tests.length === 1) return [other(tests[0]), tests[0]];
+  return trainings.length === 1 ? [trainings[0], other(trainings[0])] : null;
 }
 
-/** The plot on white, with its legend and the read-out's verdict beneath, as SVG text. */
-function pictureOf(canvas, verdict) {
-  const plot = canvas.plot.toSVG();
-  const [width, height] = ["width", "height"].map((side) => Number(plot.getAttribute(side)));
-  const ruler = Object.assign(h("canvas").getContext("2d"), { font: "14px sans-serif" });
-  const font = { "font-family": "sans-serif", "font-size": 14, fill: "#1c2433" };
-  let [x, y] = [12, height + 4];
-  const place = (text, sample) => {
-    const [indent, length] = [sample ? 28 : 0, ruler.measureText(text).width];
-    if (x > 12 && x + indent + length > width) [x, y] = [12, y + 22];
-    const entry = h(
-      "g",
-      { transform: `translate(${x} ${y})` },
-      sample ?? "",
-      h("text", { x: indent, y: 13, ...font }, text),
-    );
-    x += indent + length + (sample ? 16 : 5);
-    return entry;
-  };
-  const entries = labelled(canvas.plot.marks).map((mark) => place(mark.label, swatch(mark)));
-  if (verdict) ((x = Infinity), entries.push(...verdict.split(" ").map((word) => place(word))));
-  const size = { width, height: y + 26 };
-  const svg = h("svg", size, h("rect", { ...size, fill: "white" }), plot, ...entries);
-  // XML cannot hold most control characters, and a file's names may have them.
-  return {
-    ...size,
-    text: new XMLSerializer()
-      .serializeToString(svg)
-      .replace(/[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g, " "),
-  };
-}
+/** @param {App} app */
+export function attachFiles({ store, spec, part, root, keys }) {
+  const refuse = (/** @type {string} */ text) => store.emit("notice", { text, error: true });
 
-async function toPNG({ text, width, height }) {
-  const image = h("img", { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
-  await image.decode();
-  const bitmap = h("canvas", { width: 2 * width, height: 2 * height });
-  bitmap.getContext("2d").drawImage(image, 0, 0, bitmap.width, bitmap.height);
-  return new Promise((resolve) => bitmap.toBlob(resolve));
-}
-
-export function attachFiles({ store, spec, part, root, keys }, canvas) {
-  const refuse = (text) => store.emit("notice", { text, error: true });
-
-  async function upload(blob, name) {
-    if (blob.size > spec.limits.file) {
-      return refuse(
-        `${name} is ${(blob.size / 1e6).toFixed(1)} MB, over the limit of ${Math.floor(spec.limits.file / 1e6)} MB.`,
-      );
+  /**
+   * @param {File} file
+   * @returns {Promise<LabRequest | null>}
+   */
+  async function requestFor(file) {
+    const { name, size } = file;
+    if (size > spec.limits.file) {
+      const limit = Math.floor(spec.limits.file / 1e6);
+      refuse(`${name} is ${(size / 1e6).toFixed(1)} MB, over the limit of ${limit} MB.`);
+      return null;
     }
-    const starts = Array.from(
-      { length: Math.max(1, Math.ceil(blob.size / CHUNK_BYTES)) },
-      (_, i) => i * CHUNK_BYTES,
-    );
     try {
-      const chunks = await Promise.all(
-        starts.map((start) => base64(blob.slice(start, start + CHUNK_BYTES))),
-      );
-      chunks.forEach((data, i) =>
-        store.send({ op: "chunk", data, first: i === 0, live: true, gesture: i }),
-      );
+      const upload = await store.work.uploads.keep(new Uint8Array(await file.arrayBuffer()));
+      return { op: "file", name: name.slice(0, MAX_NAME).toWellFormed(), upload };
     } catch (error) {
-      return refuse(`${name} could not be read: ${error.message}`);
+      refuse(`${name} could not be read: ${/** @type {Error} */ (error).message}`);
+      return null;
     }
-    store.send({ op: "file", name: name.slice(0, 200) });
+  }
+
+  /**
+   * @param {File[]} files one, or a training file and a test file
+   * @param {{test?: boolean, pasted?: boolean}} [how]
+   */
+  async function open(files, how = {}) {
+    const ordered = files.length > 1 ? trainingAndTest(files) : files;
+    if (!ordered) {
+      refuse(
+        `None of these ${files.length} files was opened. Open one, or a training file and a ` +
+          "test file with “test” in its name.",
+      );
+      return;
+    }
+    const [first, second] = await Promise.all(ordered.map(requestFor));
+    if (!first || second === null || !store.send({ ...first, ...how })) return;
+    if (second) store.send({ ...second, test: true, follows: true });
     store.setLocal({ edited: true });
-    if (starts.length > 2) store.emit("notice", { text: `Reading ${name}…` });
+    if (files.some((file) => file.size > SLOW_BYTES)) {
+      store.emit("notice", { text: `Reading ${ordered[0].name}…`, untilRead: true });
+    }
   }
 
   const picker = part("picker");
-  part("open").addEventListener("click", () => picker.click());
+  let pickingTest = false;
+  function pick({ test = false }) {
+    pickingTest = test;
+    picker.multiple = !test;
+    picker.click();
+  }
+  store.on("pick-file", pick);
+  part("open").addEventListener("click", () => pick({}));
   picker.addEventListener("change", async () => {
-    if (picker.files.length) await upload(picker.files[0], picker.files[0].name);
+    await open([...picker.files], pickingTest ? { test: true } : {});
+    pickingTest = false;
     picker.value = "";
   });
-  root.addEventListener(
-    "dragover",
-    (event) => (event.preventDefault(), root.classList.add("dropping")),
-  );
+
+  root.addEventListener("dragover", (event) => {
+    event.preventDefault();
+    root.classList.add("dropping");
+  });
   root.addEventListener("dragleave", () => root.classList.remove("dropping"));
   root.addEventListener("drop", (event) => {
     event.preventDefault();
     root.classList.remove("dropping");
-    const [file] = event.dataTransfer.files;
-    if (file) upload(file, file.name);
-  });
-  keys.addEventListener("paste", (event) => {
-    if (event.composedPath()[0].matches?.("input:is([type=text], [type=number])")) return;
-    // Spreadsheets put a picture of the cells on the clipboard too, so text comes first.
-    const [text, [file]] = [event.clipboardData.getData("text/plain"), event.clipboardData.files];
-    if (text.trim()) upload(new Blob([text]), "Pasted cells");
-    else if (file) upload(file, file.name);
+    open([...(event.dataTransfer?.files ?? [])]);
   });
 
-  store.on(
-    "frame",
-    (frame) => frame.download && download(frame.download[0], new Blob([frame.download[1]])),
-  );
-  const picture = () => pictureOf(canvas, store.state.view?.caption || store.state.status.message);
-  part("svg").addEventListener("click", () =>
-    download("svm-lab.svg", new Blob([picture().text], { type: "image/svg+xml" })),
-  );
-  part("png").addEventListener("click", async () =>
-    download("svm-lab.png", await toPNG(picture())),
-  );
+  keys.addEventListener("paste", (event) => {
+    const { clipboardData } = /** @type {ClipboardEvent} */ (event);
+    const [target] = event.composedPath();
+    if (!clipboardData || (target instanceof Element && target.matches(FIELDS))) return;
+    // Spreadsheets put a picture of the cells on the clipboard too, so text comes first.
+    const text = clipboardData.getData("text/plain");
+    if (text.trim()) open([new File([text], "Pasted cells")], { pasted: true });
+    else open([...clipboardData.files]);
+  });
+
+  store.on("frame", (frame) => {
+    if (frame.download) download(frame.download[0], new Blob([frame.download[1]]));
+  });
 }

@@ -1,14 +1,25 @@
 // Messages on a websocket of their own, under `svm-lab`.
 
+const TRY_LATER = 1013;
+
 /** @returns {Transport} */
 export function socketTransport() {
-  const socket = new WebSocket(new URL("socket", location.href).href.replace("http", "ws"));
-  socket.binaryType = "arraybuffer";
-  const opened = new Promise((resolve) => socket.addEventListener("open", resolve));
-  const closed = new Promise((resolve) => socket.addEventListener("close", resolve));
   return {
-    send: (message) => opened.then(() => socket.send(message)),
-    listen: (receive) => socket.addEventListener("message", (event) => receive(event.data)),
-    onLost: (listener) => closed.then(listener),
+    async connect(receive) {
+      const socket = new WebSocket(new URL("socket", location.href).href.replace("http", "ws"));
+      socket.binaryType = "arraybuffer";
+      socket.onmessage = (event) => receive(event.data);
+      await new Promise((resolve, reject) => {
+        socket.onopen = resolve;
+        socket.onerror = reject;
+      });
+      return {
+        send: (message) => socket.readyState === WebSocket.OPEN && socket.send(message),
+        close: () => socket.close(),
+        closed: new Promise((resolve) => {
+          socket.onclose = ({ code }) => resolve(code === TRY_LATER ? "full" : "lost");
+        }),
+      };
+    },
   };
 }

@@ -1,0 +1,233 @@
+// The visitor's work: a history that the server has confirmed, and a journal of what it has not.
+// A server holds only a copy of the present scene, so any other can take its place.
+import { patched } from "#js/state/frames.js";
+import { begun, recorded, TRAVELS } from "#js/state/history.js";
+import { played, supersedes, traitsOf } from "#js/state/journal.js";
+import { restore } from "#js/state/restore.js";
+import { Uploads } from "#js/state/uploads.js";
+
+/** @import { Channel } from "#js/state/channel.js" */
+
+const MAX_IN_FLIGHT = 200; // requests; the server takes no more in one message
+const MAX_BATCH_CHARACTERS = 500_000;
+
+export class Work {
+  /** @type {Timeline | null} null until a server has opened the first scene */
+  timeline = null;
+  /** @type {Entry[]} */
+  journal = [];
+  /** The number of the last entry whose effect is in the timeline. */
+  through = 0;
+  /** @type {Record<string, any>} what the last server sent */
+  sections = {};
+  uploads = new Uploads();
+
+  #spec;
+  #tell;
+  /** @type {Channel | null} */
+  #channel = null;
+  /** @type {Scene | null} the scene that the present server has */
+  #served = null;
+  /** @type {LabRequest[]} the last `resize`, which each server must hear */
+  #size = [];
+  /** @type {string | undefined} the digest of a file that the server asks for */
+  #wanted;
+  /** @type {Record<string, any>} */
+  #lastAnswer = {};
+  /** @type {{count: number, timeline: Timeline} | null} after so many of the journal's entries */
+  #played = null;
+
+  /**
+   * @param {any} spec
+   * @param {(event: string, detail?: any) => void} tell
+   */
+  constructor(spec, tell) {
+    this.#spec = spec;
+    this.#tell = tell;
+  }
+
+  /** The history with the journal played in. */
+  get ahead() {
+    if (!this.timeline) return null;
+    const { count, timeline } = this.#played ?? { count: 0, timeline: this.timeline };
+    const requests = this.journal.slice(count).map((entry) => entry.request);
+    const result = played(this.#spec, timeline, requests);
+    this.#played = { count: this.journal.length, timeline: result };
+    return result;
+  }
+
+  /** @returns {LabRequest[]} what the server has yet to answer, in its own words */
+  get pending() {
+    const requests = this.journal.map(({ request }) =>
+      request.op in TRAVELS ? { op: "restore" } : request,
+    );
+    return this.#mustRestore ? [{ op: "restore" }, ...requests] : requests;
+  }
+
+  get #mustRestore() {
+    return this.timeline !== null && this.timeline.scene !== this.#served;
+  }
+
+  /**
+   * Go on from where an earlier page stopped.
+   * @param {{timeline: Timeline | null, through: number, entries: Entry[]}} earlier
+   */
+  resume({ timeline, through, entries }) {
+    Object.assign(this, { timeline, through, journal: [...entries, ...this.journal] });
+  }
+
+  /** @param {Entry} entry */
+  add(entry) {
+    const lastIsSent = this.journal.length <= (this.#channel?.carrying ?? 0);
+    if (!lastIsSent && supersedes(this.#spec, entry.request, this.journal.at(-1)?.request)) {
+      this.journal.pop();
+      // Its successor overwrites all that it did, so it need not be unplayed.
+      if (this.#played) this.#played.count = Math.min(this.#played.count, this.journal.length);
+    }
+    this.journal.push(entry);
+    if (entry.request.op === "resize") this.#size = [entry.request];
+    this.#channel?.stir();
+  }
+
+  /** @param {number} count of entries that are done with */
+  #settle(count) {
+    for (const { number } of this.journal.splice(0, count)) {
+      this.through = Math.max(this.through, number);
+    }
+    this.#played = null;
+  }
+
+  /** @param {Record<string, any>} frame */
+  receive(frame) {
+    const { steps = [], patch = [], ack, wanted, deferred } = frame;
+    for (const step of steps) this.#take(step);
+    if (this.#served) this.sections = patched(this.sections, patch);
+    this.#wanted ??= wanted;
+    if (ack !== undefined) this.#lastAnswer = frame;
+    const answered = this.#channel?.heard(ack) ?? 0;
+    if (answered && !deferred) this.#settle(answered);
+  }
+
+  /** @param {{op: string, gesture?: string, refused?: boolean, patch: Patch}} step */
+  #take({ op, gesture, refused, patch }) {
+    // Until the whole scene has come, a step is one of another output of the same notebook's Lab.
+    if (!this.#served && patch[0]?.[0].length !== 1) return;
+    const { scene } = patched({ scene: this.#served }, patch);
+    this.#served = scene;
+    if (!this.timeline) this.timeline = begun(scene);
+    else if (op === "restore" && refused) {
+      // The scene that this server will not have stays one Undo away.
+      this.timeline = recorded(this.ahead ?? this.timeline, scene);
+      this.#settle(this.journal.length);
+    } else if (op !== "restore" && traitsOf(this.#spec, { op }).undo_step) {
+      this.timeline = recorded(this.timeline, scene, gesture);
+    } else this.timeline = { ...this.timeline, scene };
+    this.#played = null;
+  }
+
+  /** The scene that the server's picture is of. */
+  get shown() {
+    return this.#served ?? this.timeline?.scene;
+  }
+
+  /**
+   * Bring a new server up to date, and keep it so for as long as its channel lasts.
+   * @param {Channel} channel
+   */
+  async serve(channel) {
+    this.#channel = channel;
+    this.#served = null;
+    this.#wanted = undefined;
+    const unsent = () => this.journal[channel.carrying]?.request;
+    for (;;) {
+      await channel.until(() => this.#mustRestore || this.#wanted || unsent());
+      if (this.#mustRestore) await this.#restore(channel);
+      else if (this.#wanted) await this.#resupply(channel, this.#wanted);
+      else if (this.#goesAlone(unsent())) await this.#sendAlone(channel);
+      else await this.#sendBatch(channel);
+    }
+  }
+
+  /** @param {LabRequest} request */
+  #goesAlone(request) {
+    return request.op in TRAVELS || traitsOf(this.#spec, request).reads_file;
+  }
+
+  /** @param {Channel} channel */
+  async #sendBatch(channel) {
+    await channel.until(() => channel.carrying < MAX_IN_FLIGHT);
+    await channel.room();
+    const batch = [];
+    let characters = 0;
+    for (const { request } of this.journal.slice(channel.carrying, MAX_IN_FLIGHT)) {
+      characters += JSON.stringify(request).length;
+      if (this.#goesAlone(request) || (batch.length && characters > MAX_BATCH_CHARACTERS)) break;
+      batch.push(request);
+    }
+    if (batch.length) channel.post(batch, batch.length);
+  }
+
+  /**
+   * The next entry needs the answers to all before it, or those after it need its own.
+   * @param {Channel} channel
+   */
+  async #sendAlone(channel) {
+    await channel.drained();
+    if (this.#wanted) return;
+    if (!(this.journal[0].request.op in TRAVELS)) return this.#sendFileRequest(channel);
+    while (this.journal[0]?.request.op in TRAVELS) {
+      this.timeline &&= played(this.#spec, this.timeline, [this.journal[0].request]);
+      this.#settle(1);
+    }
+    this.#tell("travelled");
+  }
+
+  /** @param {Channel} channel */
+  async #sendFileRequest(channel) {
+    const { upload, follows, ...request } = this.journal[0].request;
+    // A test file is no use if its training file was refused.
+    let sendable = !(follows && this.#lastAnswer.error);
+    if (upload && sendable) {
+      const bytes = await this.uploads.find(upload);
+      sendable = Boolean(bytes);
+      if (bytes) await channel.upload(bytes);
+      else this.#reportLost();
+    }
+    channel.post([sendable ? request : { op: "settle" }], 1);
+    await channel.drained();
+    const { received } = this.#lastAnswer;
+    if (upload && received) this.uploads.alias(upload, received);
+  }
+
+  /**
+   * @param {Channel} channel
+   * @param {string} digest
+   */
+  async #resupply(channel, digest) {
+    const name = this.#served?.source?.name ?? "";
+    const bytes = await this.uploads.find(digest);
+    if (bytes) {
+      await channel.upload(bytes);
+      channel.post([{ op: "file", name, again: true }]);
+      await channel.drained();
+    }
+    if (!bytes || this.#lastAnswer.received !== digest) {
+      this.#reportLost();
+      channel.post([{ op: "forget-file" }]);
+      await channel.drained();
+    }
+    this.#wanted = undefined;
+  }
+
+  #reportLost() {
+    const text = "This browser no longer has that file. Open it again to choose its columns.";
+    this.#tell("notice", { text, error: true });
+  }
+
+  /** @param {Channel} channel */
+  async #restore(channel) {
+    const { scene } = /** @type {Timeline} */ (this.timeline);
+    channel.post([await restore(channel, scene, this.#served), ...this.#size]);
+    await channel.drained();
+  }
+}
