@@ -1,65 +1,61 @@
 """The files that the page offers. Pictures are made in the browser."""
 
 from collections.abc import Callable
+from typing import Any
 
-from svm_core.errors import InputError
+import numpy as np
+from numpy.typing import NDArray
+
+from svm_core.arrays import Ints
+from svm_core.engine.script import sklearn_script
 from svm_core.model.fit import STATUS_NAMES
 from svm_core.scene.saving import to_json
 from svm_core.scene.snapshot import Snapshot
-from svm_core.tables import points_csv
+from svm_core.tables import dataset_csv
+from svm_core.tables.export import Cell
 
 
 def csv_text(snapshot: Snapshot) -> str:
-    scene, fit = snapshot.scene, snapshot.fit
-    points = (scene.data.X, snapshot.y, scene.data.column_names, scene.data.class_names)
-    if fit is None or not fit.converged:  # the file could not say that its numbers are uncertified
-        return points_csv(*points)
-    status = [STATUS_NAMES[kind] for kind in fit.status]
-    return points_csv(*points, fit.alpha, fit.values, fit.slack, status)
-
-
-def sklearn_script(snapshot: Snapshot) -> str:
-    """Names appear only through ``ascii``, so they stay text."""
-    scene, fit, settings = snapshot.scene, snapshot.fit, snapshot.scene.settings
-    if fit is None:
-        raise InputError("There is no fit to reproduce yet.")
-    shape, definition = fit.kernel.sklearn_arguments, ""
-    if shape is None:
-        shape, definition = "kernel=kernel", fit.kernel.source
-    notes = [
-        f"# SVM Lab found {len(fit.support)} support vectors and {fit.errors} training errors."
-    ]
-    if settings.hard:
-        notes.append("# SVC has no hard margin, but any C above every alpha gives the same fit.")
-    if snapshot.state != "solved" or not fit.kernel.convex:
-        notes.append("# That fit is not a certified optimum, so SVC may find another.")
-    C = 10 * float(fit.alpha.max()) if settings.hard else settings.C
-    scaler = f"StandardScaler(with_std={settings.standardize})"
-    if not settings.standardize and not fit.kernel.shift_invariant:
-        scaler = '"passthrough"'  # centring, which helps SVC's precision, would change these
-    rows = "".join(
-        f"    [{a!r}, {b!r}, {label:.0f}],\n"
-        for (a, b), label in zip(scene.data.X.tolist(), snapshot.y, strict=True)
+    data, target = snapshot.scene.data, snapshot.scene.target_column
+    columns = sorted(range(data.X.shape[1]), key=lambda column: column == target)  # It goes last.
+    return dataset_csv(
+        data.X[:, columns],
+        data.labels,
+        [data.column_names[column] for column in columns],
+        data.class_names,
+        results=_results(snapshot),
+        weights=data.weights,
+        test=data.test,
     )
-    remarks = "\n".join(notes)
-    return f"""\
-import numpy as np
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 
-feature_names = {scene.data.column_names!a}
-class_names = {dict(zip((-1, 1), scene.data.class_names, strict=True))!a}
-data = np.array([
-{rows}])
-X, y = data[:, :2], data[:, 2]
 
-{definition}{remarks}
-svc = SVC({shape}, C={C!r}, tol=1e-8, max_iter=50_000_000)
-model = make_pipeline({scaler}, svc).fit(X, y)
-print("support vectors:", len(svc.support_))
-print("training errors:", np.sum(model.predict(X) != y))
-"""
+def _results(snapshot: Snapshot) -> dict[str, list[Cell]]:
+    """Blank unless the fit converged: the file could not say that its numbers are uncertified."""
+    data, training, predictor = snapshot.scene.data, snapshot.training, snapshot.predictor
+    has_many = training.spec.task == "classes" and len(data.class_names) > 2
+    value = "prediction" if training.spec.task == "regression" else "f(x)"
+    names = ["predicted class", "status"] if has_many else ["alpha", value, "slack", "status"]
+    results: dict[str, list[Cell]] = {name: [None] * len(data) for name in names}
+    if predictor is None or not predictor.converged:
+        return results
+
+    def fill(name: str, rows: Ints, values: NDArray[Any]) -> None:
+        for row, cell in zip(rows.tolist(), values.tolist(), strict=True):
+            results[name][row] = cell
+
+    train, test = training.train.indices, training.test.indices
+    fill("status", train, np.array(STATUS_NAMES)[predictor.status])
+    if has_many:
+        class_names = np.array(data.class_names, dtype=object)
+        fill("predicted class", train, class_names[predictor.predicted.astype(int)])
+        fill("predicted class", test, class_names[training.test_predicted.astype(int)])
+    else:
+        fit = predictor.machines[0].fit
+        fill("alpha", train, fit.alpha)
+        fill("slack", train, fit.slack)
+        fill(value, train, fit.values)
+        fill(value, test, training.test_decisions[:, 0])
+    return results
 
 
 EXPORTS: dict[str, tuple[str, Callable[[Snapshot], str]]] = {

@@ -6,7 +6,6 @@ from svm_core.tables.export import dataset_csv
 from svm_core.tables.formats import read_tables
 from svm_core.tables.limits import MAX_FILE_BYTES
 from svm_core.tables.matching import match_test
-from svm_core.tables.plane import Points, choose_points, points_csv
 from svm_core.tables.reading import read_dataset, read_file, read_points
 from svm_core.tables.selection import NoLabelError, Offer, offer_of
 from svm_core.tables.table import Table
@@ -17,15 +16,12 @@ __all__ = [
     "FileData",
     "NoLabelError",
     "Offer",
-    "Points",
     "Schema",
     "Table",
     "choose_dataset",
-    "choose_points",
     "dataset_csv",
     "match_test",
     "offer_of",
-    "points_csv",
     "read_dataset",
     "read_file",
     "read_points",

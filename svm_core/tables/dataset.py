@@ -51,7 +51,7 @@ class FileData:
     schema: Schema
     left_out: tuple[tuple[str, str], ...]  # A column's name, and why.
     skipped_rows: tuple[int, ...]  # Rows with missing values, numbered as in the file.
-    skipped_summary: str  # One line on the rows that were left out; empty if there are none.
+    skipped_summary: str  # One line on rows left out or in doubt; empty if there are none.
 
     @property
     def left_out_summary(self) -> str:
@@ -216,15 +216,18 @@ def _with_usable_classes(
     data: FileData, selection: Selection, grouping: Grouping, canvas: bool
 ) -> FileData:
     """Say which classes lost every row to gaps, and refuse if too few are left."""
-    assert data.labels is not None
-    present = np.unique(data.labels)
+    labels = data.labels
+    assert labels is not None
+    present = np.unique(labels)
     lost = np.setdiff1d(grouping.index[grouping.index >= 0], present)
     losses = " ".join(_loss(selection, grouping, index) for index in lost[:3])
-    trained = np.unique(data.labels[~data.test])
+    trained = np.unique(labels[~data.test])
     if len(present) < 2 and losses:
         raise InputError(f"{losses} That leaves one class: choose other features, or fill them in.")
+    notes = filter(None, [data.skipped_summary, losses, _likely_slip(data)])
+    data = replace(data, skipped_summary=" ".join(notes))
     if canvas:  # A class with no rows keeps its place, and so every other its colour.
-        return replace(data, skipped_summary=f"{data.skipped_summary} {losses}".strip())
+        return data
     if not len(trained):
         raise InputError("Every usable row is a test row, so there is nothing to train on.")
     if len(trained) < 2:
@@ -235,11 +238,20 @@ def _with_usable_classes(
     names = tuple(data.class_names[index] for index in present)
     return replace(
         data,
-        labels=np.searchsorted(present, data.labels),
+        labels=np.searchsorted(present, labels),
         class_names=names,
         schema=replace(data.schema, class_names=names),
-        skipped_summary=f"{data.skipped_summary} {losses}".strip(),
     )
+
+
+def _likely_slip(data: FileData) -> str:
+    """A third class with a single row may be another misspelt, and would be fitted unnoticed."""
+    assert data.labels is not None
+    sizes = np.bincount(data.labels, minlength=len(data.class_names))
+    lone = [quoted(data.class_names[index]) for index in np.flatnonzero(sizes == 1)]
+    if not lone or (sizes > 1).sum() < 2:
+        return ""
+    return f"Only one row has the class {listed(lone, 5)}: check its spelling."
 
 
 def _loss(selection: Selection, grouping: Grouping, index: int) -> str:

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -16,8 +17,7 @@ from svm_core.tables.text import fold, quoted
 
 # The data's columns are followed by "class", by one of these, which records the classes' order,
 _SIGN, _NUMBER = "sign", "class number"
-# and by some of these. Only a regression has a prediction; its target is the last data column.
-_RESULTS = {"alpha", "f(x)", "prediction", "predicted class", "slack", "status", "weight", "split"}
+# and by a fit's results. Only a regression has a "prediction"; its target is the last data column.
 
 # A leading apostrophe keeps a cell text. A spreadsheet that expects another delimiter
 # starts new cells after semicolons, tabs and line breaks, so those places get one too.
@@ -25,6 +25,7 @@ _CELL_START = r"(\A|(?<=[;\t\r\n]))"
 _NEEDS_GUARD = re.compile(_CELL_START + r"""(?=[=+\-@'"\s\0＝＋－＠]|\Z)""")
 _GUARD = re.compile(_CELL_START + "'")
 _HARMLESS = re.compile(r"[+-][0-9]+")
+_TITLE_ROWS = 5
 
 Cell = float | str | None
 
@@ -59,8 +60,9 @@ def dataset_csv(
     return out.getvalue()
 
 
-def is_header(cells: Sequence[str]) -> bool:
-    return bool(_tail(cells))
+def header_row(rows: Iterable[Sequence[str]]) -> int | None:
+    """Where our header is, if it is at the top or under a title."""
+    return next((i for i, cells in enumerate(islice(rows, _TITLE_ROWS + 1)) if _tail(cells)), None)
 
 
 def read_back(grid: Grid) -> Table:
@@ -85,17 +87,13 @@ def read_back(grid: Grid) -> Table:
 
 
 def _tail(cells: Sequence[str]) -> dict[str, int]:
-    """Where our own columns are; empty if this is not our header."""
+    """Where our own columns are; empty if this is not our header. Notes may have been added."""
     names = [fold(cell) for cell in cells]
-    while names and not names[-1]:
-        names.pop()
-    start = len(names)
-    while start and names[start - 1] in _RESULTS:
-        start -= 1
-    is_ours = start > 2 and names[start - 2] == "class" and names[start - 1] in (_SIGN, _NUMBER)
-    if not (is_ours and "status" in names[start:]):
-        return {}
-    return {name: i for i, name in enumerate(names[start - 2 :], start - 2)}
+    for start in range(len(names) - 3, 0, -1):
+        if names[start] == "class" and names[start + 1] in (_SIGN, _NUMBER):
+            tail = {name: i for i, name in enumerate(names) if i >= start}
+            return tail | {"class": start} if "status" in tail else {}
+    return {}
 
 
 def _classes(grid: Grid, label: int, by_sign: bool) -> Column:

@@ -1,5 +1,7 @@
 """Recognise a file's format by its content, and hand it to that format's reader."""
 
+import re
+
 from svm_core.errors import InputError
 from svm_core.tables.foreign import foreign_zip, refuse_foreign_bytes, refuse_foreign_text
 from svm_core.tables.limits import MAX_FILE_BYTES
@@ -13,6 +15,8 @@ from svm_core.tables.readers.records import is_json, read_json
 from svm_core.tables.readers.workbook import is_workbook, read_workbook
 from svm_core.tables.table import Table
 from svm_core.tables.text import decode
+
+_MARKDOWN_FENCE = re.compile(r"\A\s*```\w*(?=[\r\n])|(?<=[\r\n])```\s*\Z")  # Copied with the text.
 
 
 def read_tables(data: bytes, *, pasted: bool = False) -> tuple[Table, ...]:
@@ -45,6 +49,8 @@ def _read_zip(members: dict[str, bytes]) -> tuple[Table, ...]:
 
 
 def _read_text(text: str, pasted: bool) -> tuple[Table, ...]:
+    if "```" in text:
+        text = _MARKDOWN_FENCE.sub("", text)
     if not text.strip():
         return ()
     refuse_foreign_text(text)

@@ -47,9 +47,9 @@ class Grid:
             kinds[index] = kind_of_text(self.texts[index])
         self.kinds = kinds[self.ids]
 
-    def drop_first_row(self) -> None:
-        self.rows, self.lengths = self.rows[1:], self.lengths[1:]
-        self.ids, self.kinds = self.ids[1:], self.kinds[1:]
+    def drop_rows(self, count: int) -> None:
+        self.rows, self.lengths = self.rows[count:], self.lengths[count:]
+        self.ids, self.kinds = self.ids[count:], self.kinds[count:]
 
     def cells(self, row: int) -> list[str]:
         return [self.texts[index] for index in self.ids[row, : self.lengths[row]]]

@@ -93,9 +93,10 @@ def count_line(grid: Grid) -> list[str] | None:
 
 def with_class_names(table: Table, names: list[str]) -> Table:
     """Name the classes 0, 1, 2, ... of the last column."""
-    if not (names and table.columns):
+    filled = [column for column in table.columns if column.n_distinct]
+    if not (names and filled):
         return table
-    *features, last = table.columns
+    *features, last = filled
     if len(set(names)) < len(names) or not np.isin(last.numbers, np.arange(len(names))).all():
         return table
     blank = np.full(len(table.rows), np.nan)

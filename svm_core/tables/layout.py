@@ -1,5 +1,7 @@
 """Find the table in a grid: a title and a header above the data, notes and totals below."""
 
+import re
+
 import numpy as np
 
 from svm_core.errors import InputError
@@ -15,10 +17,11 @@ _ROWS_TO_JUDGE_BY = 10
 
 def find_table(grid: Grid) -> Table:
     """The grid's table; it has no columns if the grid holds no numbers."""
-    if len(grid.rows) > 1 and export.is_header(grid.cells(0)):
+    if (header := export.header_row(map(grid.cells, range(len(grid.rows) - 1)))) is not None:
+        grid.drop_rows(header)
         return export.read_back(grid)
     if (class_names := headers.count_line(grid)) is not None:
-        grid.drop_first_row()
+        grid.drop_rows(1)
         return headers.with_class_names(_plain_table(grid), class_names)
     return headers.read_orange_rows(grid) or headers.with_orange_flags(_plain_table(grid))
 
@@ -108,6 +111,7 @@ def _is_total(grid: Grid, row: int) -> bool:
 
 def _names(grid: Grid, header: int, body: slice, width: int) -> list[str]:
     names = [tidy(cell) for cell in grid.cells(header)]
+    names[0] = re.sub(r"\A#+ (?!of )", "", names[0])  # The mark of a comment under a title.
     if len(names) == width - 1:
         # R's write.table gives the row names no header cell.
         leading = grid.column(None, 0, body)

@@ -10,7 +10,7 @@ from svm_core import KernelSVM
 from svm_core.analysis import datasets
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
-from svm_core.engine.exports import sklearn_script
+from svm_core.engine.script import sklearn_script
 from svm_core.model.kernels import KERNELS, Kernel
 from tests.frames import decode
 

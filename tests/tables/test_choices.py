@@ -3,13 +3,13 @@
 import pytest
 
 from svm_core.errors import InputError
-from svm_core.tables import Choice, choose_points, read_points, read_tables
+from svm_core.tables import Choice, choose_dataset, read_points, read_tables
 
 THREE = b"a,b,c,kind\n1.5,2,7,p\n2.5,3,7,q\n3.5,1,8,r\n4.5,,8,r\n"
 
 
 def on_plane(data, **choice):
-    return choose_points(read_tables(data), Choice(**choice), plane=True)
+    return choose_dataset(read_tables(data), Choice(**choice), canvas=True)
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,8 @@ def on_plane(data, **choice):
 )
 def test_guesses(text, features, label):
     points = on_plane(text.replace(" ", "\n").encode())
-    assert (points.feature_names, points.label_name) == (features, label)
+    axes = tuple(points.feature_names[column] for column in points.plane)
+    assert (axes, points.label_name) == (features, label)
 
 
 def test_numeric_classes_sort_as_numbers():
@@ -42,7 +43,8 @@ def test_case_tells_classes_apart_only_if_nothing_else_does():
 def test_three_classes():
     with pytest.raises(InputError, match=r"3 classes: p, q, r.*--positive"):
         read_points(THREE)
-    assert on_plane(THREE).class_names == ("not p", "p")
+    assert on_plane(THREE).class_names == ("p", "q", "r")
+    assert on_plane(THREE, positive="p").class_names == ("not p", "p")
     rest = read_points(THREE, positive="Q")
     assert (rest.y.tolist(), rest.skipped_rows) == ([-1, 1, -1], (5,))
     pair = read_points(THREE, positive="p", negative="q", features=[" B ", 1])
@@ -51,18 +53,19 @@ def test_three_classes():
 
 
 def test_the_plane_takes_a_single_class():
-    assert on_plane(b"x,y,label\n1,2,a\n3,4,a\n").y.tolist() == [1, 1]
+    data = on_plane(b"x,y,label\n1,2,a\n3,4,a\n")
+    assert (data.labels.tolist(), data.class_names) == ([0, 0], ("a",))
 
 
 def test_a_resolved_choice_survives_duplicate_and_numeric_headers():
     tables = read_tables(b"a,a,b,1,k\n1.5,2.5,0,9,p\n3.5,4.5,0,8,q\n")
-    points = choose_points(tables, Choice(features=("2", "1")), plane=True)
+    points = choose_dataset(tables, Choice(features=("2", "1")), canvas=True)
     assert points.X.tolist() == [[2.5, 9], [4.5, 8]]
-    assert points.numeric_columns == ((1, "a (1)"), (2, "a (2)"), (3, "b"), (4, "1"))
-    again = choose_points(tables, points.choice, plane=True)
+    assert points.offer.numeric_columns == ((1, "a (1)"), (2, "a (2)"), (3, "b"), (4, "1"))
+    again = choose_dataset(tables, points.choice, canvas=True)
     assert (again.X.tolist(), again.choice) == (points.X.tolist(), points.choice)
     with pytest.raises(InputError, match="choose by number: 1, 2"):
-        choose_points(tables, Choice(features=("a",)))
+        choose_dataset(tables, Choice(features=("a",)))
 
 
 @pytest.mark.parametrize(

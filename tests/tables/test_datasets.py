@@ -92,6 +92,11 @@ def test_a_class_lost_to_gaps_is_named():
     assert data.skipped_summary.endswith('5, 6, 7. Every "oak" row lacks height.')
 
 
+def test_a_class_of_one_row_is_pointed_out():
+    assert 'one row has the class "ash."' in chosen(TREES + "2,2,ash.\n").skipped_summary
+    assert chosen(TREES).skipped_summary == ""
+
+
 def test_the_canvas_gives_up_a_column_rather_than_many_rows():
     text = led_by("depth", [1.5, "", "", 2.5, "", 3.5])
     assert chosen(text).X.shape == (3, 3)

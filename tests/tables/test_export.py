@@ -13,3 +13,9 @@ def test_a_file_exported_by_the_first_release_loads_whole():
     assert points.y.tolist() == [1, 1, -1, -1]
     assert points.feature_names == ("Größe; cm", "=height")
     assert points.class_names == ("oak", "-ash")
+
+
+def test_a_title_and_a_column_of_notes_do_not_turn_results_into_features():
+    lines = RELEASED.read_text("utf-8-sig").splitlines()
+    edited = "My fit\n" + "".join(f"{line},note\n" for line in lines)
+    assert read_points(edited.encode()).X.tolist() == read_points(RELEASED).X.tolist()

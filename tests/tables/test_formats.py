@@ -50,6 +50,12 @@ FORMS = {
     "orange flags": ("cD#tree,C#width,height,mC#plot\n" + lines("{tree},{w},{h},{plot}"), NAMES),
     "arff commas": (ARFF + lines("{w},{h},{tree},"), NAMES),
     "arff comments": (ARFF + lines("{w},{h},'{tree}' % it's 100%"), NAMES),
+    "hash under a title": ("Trees\n# " + TREES, NAMES),
+    "count, trailing commas": (
+        "6,2,ash,oak,\n" + lines("{w},{h},{k},"),
+        ("column 1", "column 2"),
+    ),
+    "fenced": (f"```json\n{json.dumps(RECORDS)}\n```\n", NAMES),
     "json": (json.dumps(RECORDS, indent=1), NAMES),
     "json, wrapped": (json.dumps({"fields": ["a"], "data": RECORDS}), NAMES),
     "json lines": ("\n".join(map(json.dumps, RECORDS)), NAMES),

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from svm_core.errors import InputError
-from svm_core.tables import Choice, choose_points, points_csv, read_points, read_tables
+from svm_core.tables import Choice, choose_dataset, dataset_csv, read_points, read_tables
 from tests.tables import samples
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
@@ -39,20 +39,20 @@ def test_numbers_are_read_exactly(write, X):
 @seeded(150)
 @given(
     X=arrays(float, (4, 2), elements=finite),
-    y=arrays(float, 4, elements=st.sampled_from([-1.0, 1.0])),
+    labels=arrays(int, 4, elements=st.integers(0, 2)),
     features=st.tuples(names, names),
-    classes=st.lists(names, min_size=2, max_size=2, unique=True),
-    fitted=st.booleans(),
+    classes=st.lists(names, min_size=2, max_size=3, unique=True),
+    status=st.sampled_from(["free", None]),
 )
-def test_an_export_loads_back_and_holds_no_formula(X, y, features, classes, fitted):
-    results = (np.ones(4), y, np.zeros(4), ["free"] * 4) if fitted else (None,) * 4
-    text = points_csv(X, y, features, classes, *results)
-    points = choose_points(read_tables(text.encode("utf-8-sig")), Choice(), plane=True)
-    assert points.X.tobytes() == X.tobytes()
-    np.testing.assert_array_equal(points.y, y)
-    assert points.feature_names == features
-    for sign in set(y.tolist()):
-        assert points.class_names[sign > 0] == classes[sign > 0]
+def test_an_export_loads_back_and_holds_no_formula(X, labels, features, classes, status):
+    labels = labels % len(classes)
+    text = dataset_csv(X, labels, features, classes, results={"status": [status] * 4})
+    data = choose_dataset(read_tables(text.encode("utf-8-sig")), Choice(), canvas=True)
+    assert data.X.tobytes() == X.tobytes()
+    np.testing.assert_array_equal(data.labels, labels)
+    assert data.feature_names == features
+    for label in labels:
+        assert data.class_names[label] == classes[label]
     for row in csv.reader(io.StringIO(text, newline="")):
         for cell in row:
             if cell.lstrip().startswith(("=", "+", "-", "@")):
@@ -60,10 +60,23 @@ def test_an_export_loads_back_and_holds_no_formula(X, y, features, classes, fitt
             assert ";=" not in cell
 
 
+EXPORT = dataset_csv(
+    samples.X,
+    np.array(samples.LABELS),
+    "ab",
+    "pq",
+    results={"status": [None] * 4},
+    weights=np.arange(4.0),
+    test=np.arange(4) == 3,
+)
 FILES = {
     "csv": (b"Title\n" + samples.delimited(), 150),
     "aligned": (samples.delimited(separator="  "), 100),
-    "export": (points_csv(samples.X, samples.Y, "ab", "pq").encode(), 100),
+    "export": (EXPORT.encode(), 100),
+    "json": (b'[{"a": 1.5, "b": 2, "k": "p"},\n{"a": 0.5, "b": 3, "k": "q"}]', 50),
+    "orange": (b"u,v,k\nc,c,d\nweight,,class\n1,2.5,p\n2,3.5,q\n", 50),
+    "count line": (b"3,2,p,q\n1.5,2,0\n2.5,1,1\n0.5,4,1\n", 50),
+    "npz": (samples.npz({"X": samples.X, "y": samples.LABELS}), 30),
     "libsvm": (samples.libsvm(), 100),
     "arff": (samples.arff() + b"{0 1, 2 1}\n", 100),
     "xlsx": (samples.workbook(S=samples.rows()), 30),
@@ -76,21 +89,21 @@ def test_mutated_files(name):
     original, examples = FILES[name]
 
     @seeded(examples)
-    @given(edits=edits, plane=st.booleans())
-    def check(edits, plane):
+    @given(edits=edits, canvas=st.booleans(), task=st.sampled_from(["classes", None, "novelty"]))
+    def check(edits, canvas, task):
         data = bytearray(original)
         for where, length, noise in edits:
-            if name in ("xlsx", "matlab"):
+            if name in ("xlsx", "matlab", "npz"):
                 length = len(noise)  # Shifted offsets would only ever fail the first check.
             start = int(where * len(data))
             data[start : start + length] = noise
         try:
-            X, y = choose_points(read_tables(bytes(data)), Choice(), plane=plane)
+            read = choose_dataset(read_tables(bytes(data)), Choice(task=task), canvas=canvas)
         except InputError as error:
             assert str(error).isprintable()
         else:
-            assert np.isfinite(X).all()
-            assert len(X) == len(y) > 0
-            assert set(y) <= {-1, 1}
+            assert np.isfinite(read.X).all()
+            assert len(read.X) == len(read.weights) == len(read.test) > 0
+            assert read.labels is None or set(read.labels) <= set(range(len(read.class_names)))
 
     check()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from svm_core.tables import Choice, choose_points, read_file, read_points, read_tables
+from svm_core.tables import Choice, choose_dataset, read_file, read_points, read_tables
 from tests.tables.samples import PUBLIC, needs_public_files
 
 pytestmark = needs_public_files
@@ -28,10 +28,10 @@ pytestmark = needs_public_files
 )
 def test_every_file_loads(name, shape, first, classes):
     tables = read_tables(read_file(PUBLIC / name))
-    plane = choose_points(tables, Choice(), plane=True)
-    assert (plane.X.shape, plane.classes) == ((shape[0], 2), tuple(classes.split()))
-    X, _ = choose_points(tables, Choice(positive=plane.classes[0]))
-    assert (X.shape, X[0, 0]) == (shape, first)
+    for canvas in (True, False):
+        data = choose_dataset(tables, Choice(), canvas=canvas)
+        assert (data.X.shape, data.X[0, 0], len(data.plane)) == (shape, first, 2)
+        assert data.class_names == tuple(classes.split())
 
 
 def test_second_sheet_and_skipped_rows():

@@ -75,7 +75,7 @@ def _score(sample: str, delimiter: str) -> tuple[bool, int]:
             cells.pop()
         if len(cells) > 1:
             by_length[len(cells)] += len(list(islice(filter(is_number, cells), 2)))
-    return bool(rows) and export.is_header(rows[0]), max(by_length.values(), default=0)
+    return export.header_row(rows) is not None, max(by_length.values(), default=0)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
