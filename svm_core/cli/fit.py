@@ -165,7 +165,8 @@ def _test_file(path: str, train: FileData) -> FileData:
         raise InputError(f"--test: {error}") from None
     known = {name for name, _ in train.left_out} | {train.label_name}
     data = replace(data, left_out=tuple(c for c in data.left_out if c[0] not in known))
-    for summary in filter(None, (data.skipped_summary, data.left_out_summary)):
+    sheet = f"Read sheet {quoted(data.offer.sheet or '')}." if len(data.offer.sheets) > 1 else ""
+    for summary in filter(None, (sheet, data.skipped_summary, data.left_out_summary)):
         _warn(f"--test: {summary}")
     return data
 

@@ -13,10 +13,11 @@ from svm_core.analysis.validation import Sample, Validated
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import BOUND, Fit
 from svm_core.model.kernels import Linear
+from svm_core.model.outcomes import Cure
 from svm_core.model.predictor import Machine, Predictor
 from svm_core.model.spec import MULTI_CLASS
 from svm_core.tables import FileData
-from svm_core.tables.text import counted, listed, printable
+from svm_core.tables.text import counted, listed, printable, quoted
 
 _MAX_LISTED = 50
 _MAX_MATRIX_CLASSES = 20  # A wider confusion matrix is of no use on a terminal.
@@ -59,6 +60,25 @@ class Report:
         with np.errstate(all="ignore"):
             return metrics.auc(self.test.target == 1, self.predictor.decisions(self.test.X)[:, 0])
 
+    @cached_property
+    def _fault(self) -> str:
+        """Why a converged fit is of no use, if it is not."""
+        predictor, faults = self.predictor, []
+        if not predictor.converged:
+            return ""
+        if any(machine.fit.flat for machine in predictor.machines):
+            faults.append("w = 0" if len(predictor.machines) == 1 else "a machine has w = 0")
+        if self.task == "classes" and np.ptp(predictor.predicted) == 0:
+            name = self.class_names[int(predictor.predicted[0])]
+            faults.append(f"it predicts {quoted(name)} at every training row")
+        return " and ".join(faults)
+
+    @property
+    def message(self) -> str:
+        tried = [Cure.STANDARDIZE] if self.predictor.spec.standardize else []
+        outcome = self.predictor.worst.message_without(*tried)
+        return f"{outcome} But the fit is useless: {self._fault}." if self._fault else outcome
+
     def scores(self) -> dict[str, dict[str, float]]:
         """For each of "train", "test" and "cv" that there is: errors, or RMSE and R²."""
         pairs = {"train": (self.train.target, self.predictor.predicted)}
@@ -78,7 +98,7 @@ class Report:
 
     def warnings(self) -> list[str]:
         """What a reader of the JSON alone should not miss."""
-        verdict = "" if self.predictor.converged else self.predictor.message
+        verdict = "" if self.predictor.converged and not self._fault else self.message
         return [line for line in (self.data.left_out_summary, *self._notes(), verdict) if line]
 
     def as_json(self) -> dict[str, Any]:
@@ -107,12 +127,12 @@ class Report:
             "machines": [*map(self._sides, machines)] if self.task == "classes" else None,
             "intercept": by_machine(lambda fit: _finite(fit.intercept)),
             "coef": by_machine(_weights) if isinstance(predictor.spec.kernel, Linear) else None,
-            "margin": by_machine(lambda fit: _finite(fit.margin)),
+            "margin": by_machine(_margin),
             "dual": by_machine(lambda fit: _finite(fit.dual)),
             "gap": _finite(predictor.gap),
             "converged": predictor.converged,
             "n_iter": int(sum(machine.fit.iterations for machine in machines)),
-            "message": predictor.message,
+            "message": self.message,
             "standardized": predictor.spec.standardize,
             "sheet": data.choice.sheet,
             "features": data.feature_names,
@@ -125,7 +145,7 @@ class Report:
     def as_text(self) -> str:
         facts = self._data_facts() | self._model_facts() | self._score_facts() | self._fit_facts()
         lines = [f"{name:<{_NAME_WIDTH}}{value}" for name, value in facts.items() if value]
-        return "\n".join([*lines, *self._matrix_lines(), *self._notes(), self.predictor.message])
+        return "\n".join([*lines, *self._matrix_lines(), *self._notes(), self.message])
 
     def _notes(self) -> list[str]:
         notes = [self.data.skipped_summary] if self.data.skipped_summary else []
@@ -204,7 +224,7 @@ class Report:
             return {"Worst gap": f"{self.predictor.gap:.1e}"}
         fit = self.predictor.machines[0].fit
         weights = [f"{weight:.6g}" for weight in _weights(fit) or () if weight is not None]
-        has_margin = self.task == "classes" and math.isfinite(fit.margin)
+        has_margin = self.task == "classes" and _margin(fit) is not None
         facts = {
             "Weights": listed(weights, _MAX_LISTED),
             "Intercept": f"{fit.intercept:.6g}",
@@ -235,6 +255,10 @@ class Report:
     def _sides(self, machine: Machine) -> list[str | None]:
         negative = None if machine.negative is None else self.class_names[machine.negative]
         return [negative, self.class_names[machine.positive]]
+
+
+def _margin(fit: Fit) -> float | None:
+    return None if fit.flat else _finite(fit.margin)
 
 
 def _weights(fit: Fit) -> list[float | None] | None:

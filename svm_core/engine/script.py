@@ -9,6 +9,7 @@ from svm_core.analysis.metrics import rmse
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
 from svm_core.model.fit import FREE, Fit
+from svm_core.model.formulations import NuSVC
 from svm_core.model.predictor import Predictor
 from svm_core.scene.snapshot import Rows, Snapshot, Training
 
@@ -241,21 +242,30 @@ def _why_different(predictor: Predictor, estimator: str) -> str:
         return "This kernel is not positive semi-definite, so each solver may find its own answer."
     if not predictor.converged:
         return "SVM Lab's fit had not reached a certified optimum when this script was saved."
-    cause = (
-        f"{estimator} keeps the kernel's values in single precision, which is too coarse where "
-        f"they or C are large. {_advice(predictor)}"
+    if all(_is_pinned(machine.fit) for machine in predictor.machines):
+        return (
+            f"{estimator} keeps the kernel's values in single precision, which is too coarse "
+            f"where they or C are large. {_advice(predictor)}"
+        )
+    return (
+        "No free support vector pins a margin down, so a whole range of fits is optimal. "
+        f"On unscaled data, {estimator}'s single precision can also move it."
     )
-    if all(FREE in machine.fit.status for machine in predictor.machines):
-        return cause
-    return f"With no free support vector, a whole range of b is optimal. Besides, {cause}"
+
+
+def _is_pinned(fit: Fit) -> bool:
+    """Whether free support vectors fix b. Under ν the margin varies too: each class needs one."""
+    sides = np.unique(fit.y[fit.status == FREE])
+    return len(sides) >= (2 if isinstance(fit.formulation, NuSVC) else 1)
 
 
 def _advice(predictor: Predictor) -> str:
-    cure = "Standardise the features or soften the margin to bring the two closer"
-    if predictor.spec.standardize:
-        cure = "Soften the margin to bring the two closer"
-    certified = predictor.converged and predictor.spec.kernel.convex
-    return f"SVM Lab's fit is the certified optimum. {cure}." if certified else f"{cure}."
+    spec = predictor.spec
+    loosen = "lower C" if "C" in spec.formulation.parameters() else "raise nu"
+    cure = loosen if spec.standardize else f"standardise the features or {loosen}"
+    certified = predictor.converged and spec.kernel.convex
+    standing = "SVM Lab's fit is the certified optimum. " if certified else ""
+    return f"{standing}To bring the two closer, {cure}."
 
 
 def _wrapped(text: str) -> str:

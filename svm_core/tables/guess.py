@@ -51,7 +51,7 @@ def guess_label(table: Table, taken: Collection[int] = ()) -> int | None:
             # Beside a column x, y is a coordinate; beside x1 and x2 it is the label.
             names[i] not in coordinates,
             names[i] == "y" and is_plausible,
-            table.features is not None and i not in table.features,
+            table.is_set_apart(i),
             is_plausible,
             is_text or count <= _FEW_CLASSES,
             is_text and is_prominent,
@@ -84,7 +84,7 @@ def is_evident_label(table: Table, index: int) -> bool:
     column = table.columns[index]
     if index == table.label or not column.is_numeric:
         return True
-    if table.features is not None and index not in table.features:
+    if table.is_set_apart(index):
         return True
     names = _folded_names(table)
     if _LABEL_NAME.fullmatch(names[index]):
@@ -119,7 +119,7 @@ def guess_target(table: Table, taken: Collection[int] = ()) -> int | None:
     if (named := _named_target(table, taken)) is not None:
         return named
     numeric = [i for i, column in enumerate(table.columns) if column.is_numeric and i not in taken]
-    apart = [i for i in numeric if table.features and i not in table.features]
+    apart = [i for i in numeric if table.is_set_apart(i)]
     return max(apart or set(numeric) - set(flawed_features(table, taken)), default=None)
 
 
@@ -160,7 +160,7 @@ def _flaw(table: Table, index: int) -> str:
     column = table.columns[index]
     if not column.n_distinct:
         return "empty"
-    if index in table.ignored or (table.features is not None and index not in table.features):
+    if index in table.ignored or table.is_set_apart(index):
         return "no feature, by the file's own account"
     if not column.is_numeric:
         return "text"

@@ -29,7 +29,7 @@ def is_named_id(table: Table, index: int) -> bool:
     if not (column.is_numeric and column.is_whole):
         return False
     if column.name is None:  # R and pandas give the row names no header.
-        is_leading = not any(other.is_numeric for other in table.columns[:index])
+        is_leading = column is next(other for other in table.columns if other.is_numeric)
         return table.has_header and is_leading and column.n_distinct == len(table.rows)
     words = _words(column.name)
     if _ROW_NAME.fullmatch(fold(column.name)) or _ID_WORDS.intersection(words):

@@ -1,6 +1,7 @@
 """A test file's columns and classes, matched to those of the training data."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,16 +22,18 @@ from svm_core.tables.dataset import (
 from svm_core.tables.limits import check_shape
 from svm_core.tables.selection import Selection, offer_of, pick_sheet
 from svm_core.tables.table import Column, Table
-from svm_core.tables.text import counted, listed, quoted
+from svm_core.tables.text import counted, fold, listed, quoted
 
 Columns = tuple[list[int], int | None]  # The features and the label, 0-based.
 
 _LIBSVM_NAME = re.compile(r"x\d+")
+_TEST_SHEET = re.compile("test|valid", re.IGNORECASE)
 _UNNAMED = re.compile(r"column (\d+)")
 
 
-def match_test(tables: Sequence[Table], schema: Schema, sheet: str | int | None = None) -> FileData:
+def match_test(tables: Sequence[Table], schema: Schema) -> FileData:
     """Every row as a test row, with the schema's columns in its order and its class indices."""
+    sheet = next((t.name for t in tables if t.columns and _TEST_SHEET.search(t.name)), None)
     table = pick_sheet(tables, sheet)
     is_named = schema.has_header and not all(map(_UNNAMED.fullmatch, schema.feature_names))
     if table.is_sparse and all(map(_LIBSVM_NAME.fullmatch, schema.feature_names)):
@@ -64,13 +67,7 @@ def _by_name(table: Table, schema: Schema) -> Columns:
     if names[: len(schema.feature_names)] == schema.feature_names:  # Even if some repeat.
         features = list(range(len(schema.feature_names)))
     else:
-        found = {name: matches(names, name) for name in schema.feature_names}
-        if absent := [name for name, places in found.items() if not places]:
-            raise InputError(
-                f"The test file lacks the training data's {_columns(absent)}. "
-                f"Its columns are: {listed(names)}."
-            )
-        features = [_only(found[name], name, table, schema) for name in schema.feature_names]
+        features = _places(names, schema.feature_names)
     if schema.task == "novelty" and not schema.class_names:
         return features, None
     named = matches(names, schema.label_name) if schema.label_name else []
@@ -84,13 +81,26 @@ def _by_name(table: Table, schema: Schema) -> Columns:
     return features, label
 
 
-def _only(places: list[int], name: str, table: Table, schema: Schema) -> int:
-    if len(places) > 1 or schema.feature_names.count(name) > 1:
+def _places(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    """Where each wanted name is, letter for letter or else ignoring case and padding."""
+    exact, folded = defaultdict(list), defaultdict(list)
+    for place, name in enumerate(names):
+        exact[name].append(place)
+        folded[fold(name)].append(place)
+    found = {name: exact[name] or folded[fold(name)] for name in wanted}
+    if absent := [name for name, places in found.items() if not places]:
         raise InputError(
-            f"Several columns are called {quoted(name)}, so the test file cannot be matched "
-            f"by name. Its columns are: {listed(table.column_names)}."
+            f"The test file lacks the training data's {_columns(absent)}. "
+            f"Its columns are: {listed(names)}."
         )
-    return places[0]
+    uses = Counter(found[name][0] for name in wanted)
+    for name, places in found.items():
+        if len(places) > 1 or uses[places[0]] > 1:
+            raise InputError(
+                f"Several columns are called {quoted(name)}, so the test file cannot be matched "
+                f"by name. Its columns are: {listed(names)}."
+            )
+    return [found[name][0] for name in wanted]
 
 
 def _by_position(table: Table, schema: Schema) -> Columns:
@@ -119,7 +129,7 @@ def _by_position(table: Table, schema: Schema) -> Columns:
 
 def _guess_label(table: Table, schema: Schema, taken: list[int]) -> int | None:
     guesser = guess.guess_target if schema.task == "regression" else guess.guess_label
-    return guesser(table, taken)
+    return guesser(table, set(taken))
 
 
 def _match_classes(grouping: Grouping, schema: Schema) -> Grouping:

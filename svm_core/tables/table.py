@@ -86,6 +86,14 @@ class Table:
     def column_names(self) -> tuple[str, ...]:
         return tuple(map(self.column_name, range(len(self.columns))))
 
+    def is_set_apart(self, index: int) -> bool:
+        """Whether the format names its features, and this column is not among them."""
+        return self.features is not None and index not in self._feature_set
+
+    @cached_property
+    def _feature_set(self) -> frozenset[int]:
+        return frozenset(self.features or ())
+
     def column_name(self, index: int) -> str:
         name = self.columns[index].name
         return f"column {index + 1}" if name is None else name

@@ -209,6 +209,14 @@ def test_an_unconverged_fit_is_reported_and_exits_0(run):
     assert "Not separable" in err
 
 
+def test_an_optimal_fit_that_is_useless_says_so_and_has_no_margin(run):
+    ring = b"1,0,a\n-1,0,a\n0,1,a\n0,-1,a\n0,0,b\n"
+    _, out, err = run(ring, "--kernel", "linear", "--json")
+    assert (strict_json(out)["converged"], strict_json(out)["margin"]) == (True, None)
+    assert 'useless: w = 0 and it predicts "a" at every training row' in err
+    assert "Margin" not in run(ring, "--kernel", "linear")[1]
+
+
 def test_progress_goes_to_stderr(run, monkeypatch):
     monkeypatch.setattr(fit, "PROGRESS_SECONDS", 0)
     _, out, err = run(samples.delimited(), "--json")

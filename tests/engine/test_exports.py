@@ -127,7 +127,7 @@ def test_the_script_says_when_svc_stops_early(capsys, monkeypatch):
     monkeypatch.setattr(script, "MAX_ITERATIONS", 100_000)
     _, out = run(unscaled(1e5), capsys)
     assert "SVC stopped early" in out
-    assert "Standardise the features" in " ".join(out.split())
+    assert "standardise the features" in " ".join(out.split())
     assert "agrees" in run(unscaled(1e5, standardize=True), capsys)[1]
 
 

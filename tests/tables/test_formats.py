@@ -167,6 +167,7 @@ REFUSED = {
     "JSON, but not a list of records": b'{"x": [1, 2], "y": [3, 4]}',
     "lists or objects inside": b'[{"x": [1, 2], "y": 0}]',
     "fault at line 2, column 7": b'{"x": 1}\n{"x": }',
+    "more than 500,000 rows": b"{}\n" * 500_002,
     "nested too deeply": b"[" * 100_000,
 }
 

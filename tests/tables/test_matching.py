@@ -4,7 +4,7 @@ import pytest
 
 from svm_core.errors import InputError
 from svm_core.tables import Choice, Schema, choose_dataset, match_test, read_tables
-from tests.tables.samples import TREES
+from tests.tables.samples import TREE_ROWS, TREES, workbook
 
 BODY = TREES.split("\n", 1)[1]
 THREE = TREES + "4.5,3.5,elm\n"
@@ -49,6 +49,11 @@ def test_the_rest_and_a_pair():
     scene = Schema(("height", "width"), ("not elm", "elm"))
     data = match_test(read_tables(THREE.encode()), scene)
     assert (data.X[0].tolist(), data.labels.tolist()) == ([2, 1.5], [0] * 6 + [1])
+
+
+def test_a_workbooks_test_sheet_is_preferred():
+    tables = read_tables(workbook(Training=TREE_ROWS, Testing=TREE_ROWS[2:4]))
+    assert match_test(tables, choose_dataset(tables, Choice()).schema).labels.tolist() == [0, 1]
 
 
 def test_a_target_and_no_label():

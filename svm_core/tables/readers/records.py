@@ -24,6 +24,7 @@ def is_json(text: str) -> bool:
 
 def read_json(text: str) -> Table:
     """Rows are numbered by record."""
+    check_shape(rows=max(text.count("{"), text.count("[")) - 1, columns=0)  # Before parsing.
     values = list(_values(text))
     records = _records(values[0]) if len(values) == 1 else values
     if all(isinstance(record, list) for record in records):
