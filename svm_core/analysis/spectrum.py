@@ -8,6 +8,7 @@ import numpy as np
 from svm_core.arrays import Floats
 from svm_core.model.fit import Fit
 from svm_core.model.kernels import Kernel, Linear, Polynomial
+from svm_core.model.lifted import Lifted
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,8 @@ def feature_count(kernel: Kernel, columns: int = 2) -> float:
     """How many terms the kernel's expansion has, which no Gram matrix's rank exceeds."""
     if isinstance(kernel, Polynomial):
         return math.comb(columns + kernel.degree - (kernel.coef0 == 0), kernel.degree)
+    if isinstance(kernel, Lifted):
+        return columns + len(kernel.terms)
     return columns if isinstance(kernel, Linear) else math.inf
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.model.kernels import Kernel, Linear, Polynomial
+from svm_core.model.lifted import Lifted
 from svm_core.solver.dual import EPSILON
 
 MAX_MONOMIALS = 250
@@ -26,6 +27,8 @@ def proves_inseparable(kernel: Kernel, X: Floats, y: Floats) -> bool:
     X = X + 0.0  # which makes −0 and 0 one place
     if {row.tobytes() for row in X[y > 0]} & {row.tobytes() for row in X[y < 0]}:
         return True
+    if isinstance(kernel, Lifted):
+        kernel, X = Linear(), kernel.features(X).T
     if not isinstance(kernel, Linear | Polynomial):
         return False
     degree = kernel.degree if isinstance(kernel, Polynomial) else 1

@@ -9,12 +9,14 @@ from typing import Annotated, Any
 from pydantic import Field, PlainValidator, with_config
 
 from svm_core.model.formulations import FORMULATIONS, Formulation
-from svm_core.model.kernels import KERNELS, RBF, Kernel, check_parameter, make_kernel
+from svm_core.model.kernels import KERNELS, RBF, Kernel, Linear, check_parameter, make_kernel
+from svm_core.model.lifted import TERMS, Lifted
 from svm_core.model.spec import MULTI_CLASS, Spec
 from svm_core.scene.dataset import MAX_CLASSES, MAX_WEIGHT
 from svm_core.scene.schema import NO_EXTRAS, checked, must_be, one_of
 
 Weight = Annotated[float, Field(ge=0, le=MAX_WEIGHT), must_be("a number from 0 to a million")]
+TermName = Annotated[str, one_of(TERMS, "feature")]
 
 
 def _parameter(name: str) -> PlainValidator:
@@ -40,6 +42,7 @@ class Settings:
     multi_class: Annotated[str, one_of(MULTI_CLASS, "scheme for many classes")] = "ovo"
     balanced: bool = False  # weigh each class by the inverse of its size, not by class_weights
     class_weights: Annotated[tuple[Weight, ...], Field(max_length=MAX_CLASSES)] = ()
+    lift: Annotated[tuple[TermName, ...], Field(max_length=len(TERMS))] = ()  # if it is linear
 
     @property
     def task(self) -> str:
@@ -51,6 +54,8 @@ class Settings:
         return math.inf if self.hard and self.model == "svc" else self.C
 
     def make_kernel(self) -> Kernel:
+        if self.lift and self.kernel == Linear.name:
+            return Lifted(tuple(name for name in TERMS if name in self.lift))
         return make_kernel(
             self.kernel, sigma=self.sigma, degree=self.degree, scale=self.scale, coef0=self.coef0
         )
