@@ -17,6 +17,7 @@ from svm_core.scene.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
 RESTART_PAUSE = 0.25  # seconds between fresh starts of a study, which leaves a drag its frames
+WITHHELD = "Hidden with the solution. The Worksheet view can show it."
 
 
 class ViewRunner:
@@ -58,7 +59,8 @@ class ViewRunner:
         """The drawing and its encoding. A fault becomes a message, and the canvas goes on."""
         options = Options(snapshot, self.view.slug)
         try:
-            obstacle = self.view.obstacle(snapshot)
+            withheld = snapshot.scene.hides_solution and not self.view.safe_when_hidden
+            obstacle = WITHHELD if withheld else self.view.obstacle(snapshot)
             self._follow(snapshot, options, idle=bool(obstacle))
             if not self._fault:
                 drawing = Drawing([Note(obstacle)]) if obstacle else self._draw(snapshot, options)

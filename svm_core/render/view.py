@@ -78,6 +78,7 @@ class View:
     option_types: ClassVar[Mapping[str, Any]] = {}
     number_names: ClassVar[Sequence[str]] = ()
     handles: ClassVar[Mapping[str, tuple[float, float]]] = {}  # at first, as shares of the window
+    safe_when_hidden: ClassVar[bool] = False  # it works out no solution of its own to show
 
     def obstacle(self, snapshot: Snapshot) -> str:
         """Why the view does not apply to this scene, if so. It then shows just that."""

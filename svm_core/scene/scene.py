@@ -106,6 +106,14 @@ class Scene:
         features = [column for column in self.projection.features if column != target]
         return self.axes if set(features) == set(self.axes) else features or self.axes[:1]
 
+    @property
+    def hides_solution(self) -> bool:
+        """A worksheet does, until the student asks. Nothing is fitted then, so nothing can leak."""
+        options = self.options
+        return (
+            options.get("page.mode") == "worksheet" and options.get("worksheet.shown") is not True
+        )
+
     def anchor(self) -> Floats:
         """A value for every column: where a slice holds those that it does not show."""
         chosen = self.projection.anchor
@@ -123,6 +131,7 @@ class Scene:
         return (
             self.data is other.data
             and self.settings == other.settings
+            and self.hides_solution == other.hides_solution
             and (self.inputs, self.target_column) == (other.inputs, other.target_column)
         )
 
@@ -133,7 +142,8 @@ class Scene:
 
     def on_page_of(self, other: "Scene") -> "Scene":
         """Presenting, and the choice of controls, outlast a change of data or of lesson."""
-        return self.with_options({k: v for k, v in other.options.items() if k.startswith("page.")})
+        page = {k: v for k, v in other.options.items() if k.startswith("page.")}
+        return self.with_options({k: v for k, v in page.items() if v != "worksheet"})
 
     def framed(self, places: Floats | None = None) -> "Scene":
         """With the window round the points, and equal axes unless that would flatten them."""

@@ -101,6 +101,8 @@ class Snapshot:
 
     @property
     def state(self) -> str:
+        if self.scene.hides_solution:
+            return "hidden"
         if self.training.refusal:
             return "stopped"
         if self.predictor is None:
@@ -230,7 +232,7 @@ def snapshots(scene: Scene, start: Predictor | None = None) -> Iterator[Snapshot
     """One after each slice of the solver's work; the last is final."""
     train = Rows.of(scene, test=False)
     training = Training(scene.settings.spec(), train, Rows.of(scene, test=True))
-    if not training.has_enough:
+    if scene.hides_solution or not training.has_enough:
         yield Snapshot(scene, training)
         return
     steps = train_steps(
