@@ -58,6 +58,7 @@ def _read_text(text: str, pasted: bool) -> tuple[Table, ...]:
         return (read_json(text),)
     if is_arff(text):
         return (read_arff(text),)
-    if is_libsvm(text):
+    # Pasted, "Score 3:1" is likelier a sentence than a point whose label is a word.
+    if is_libsvm(text) and not (pasted and text.lstrip()[0].isalpha()):
         return (read_libsvm(text),)
     return (read_pasted(text) if pasted else read_delimited(text),)

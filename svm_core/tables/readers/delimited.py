@@ -22,7 +22,7 @@ _DELIMITERS = "\t;,| "
 _SAMPLE_CHARS, _SAMPLE_ROWS = 200_000, 200
 _COMMENT = re.compile(r"[#%]+ +(?=\S)|#+(?=[^\W\d_])")
 _NAME_WITH_MARK = re.compile(r"% |# of ")  # "% shade", "# of rings".
-_LINES_AROUND_PASTED = 2  # A header, and a title or a row of units.
+_LINES_ABOVE_PASTED = 2  # A header, and a title or a row of units.
 
 
 def read_delimited(text: str) -> Table:
@@ -33,29 +33,41 @@ def read_delimited(text: str) -> Table:
 def read_pasted(text: str) -> Table:
     """As a file is read, if the text is plainly a table. Prose may hold a few numbers too."""
     delimiter = _delimiter(text)
-    refusal = "The pasted text is not a table: that takes two or more like rows of numbers."
     try:
         grid = Grid(_rows(text, delimiter), delimiter)
-        rows, lengths = grid.rows, grid.lengths
         table = find_table(grid)
     except InputError as error:
         raise InputError(f"The pasted text cannot be read as a table. {error}") from None
-    numeric = [column for column in table.columns if column.is_numeric and not column.is_mixed]
-    if not numeric:
-        raise InputError(refusal)
-    is_data = ~np.all([column.missing for column in numeric], axis=0)
-    data_lengths = lengths[np.isin(rows, table.rows[is_data])]
-    n_text = sum(column.n_distinct > 0 for column in table.columns) - len(numeric)
-    is_table = (
-        len(data_lengths) >= 2
-        and len(rows) - len(data_lengths) <= max(_LINES_AROUND_PASTED, len(rows) // 4)
-        and (data_lengths == np.median(data_lengths)).mean() >= 0.9
-        # Spaces and commas cut sentences into cells too, but few of those are numbers.
-        and (len(numeric) > n_text if delimiter == " " else len(numeric) >= min(2, n_text))
-    )
-    if not is_table:
-        raise InputError(refusal)
+    if not (_is_mostly_numbers(table, delimiter) and _is_regular(table, grid)):
+        raise InputError(
+            "The pasted text is not a table: that takes two or more like rows of numbers."
+        )
     return table
+
+
+def _is_mostly_numbers(table: Table, delimiter: str) -> bool:
+    """Spaces and commas cut sentences into cells too, but those are words, or unique phrases."""
+    text = [c for c in table.columns if c.n_distinct and (c.is_mixed or not c.is_numeric)]
+    n_numeric = sum(column.n_distinct > 0 for column in table.columns) - len(text)
+    if delimiter == " ":
+        return n_numeric > len(text)
+    has_phrases = any(
+        len(column.words) == len(table.rows) and all(" " in word for word in column.words)
+        for column in text
+    )
+    is_prose = has_phrases and delimiter in ",;" and not table.has_header
+    return n_numeric >= (2 if len(text) > 1 else 1) and not is_prose
+
+
+def _is_regular(table: Table, grid: Grid) -> bool:
+    """Whether the rows of numbers are alike in length, with few other lines among them."""
+    has_number = np.any([~np.isnan(column.numbers) for column in table.columns], axis=0)
+    is_data = np.isin(grid.rows, table.rows[has_number])
+    lengths, above = grid.lengths[is_data], int(is_data.argmax())
+    others = len(grid.rows) - len(lengths) - min(above, _LINES_ABOVE_PASTED)
+    if len(lengths) < 2 or others > len(lengths) // 4:
+        return False
+    return bool((lengths == np.bincount(lengths).argmax()).mean() >= 0.9)
 
 
 def _delimiter(text: str) -> str:
