@@ -99,6 +99,8 @@ SCENES = {
     "nu": scene_of(3, model="nu", nu=0.4, kernel="rbf", class_weights=(2.0,)),
     "regression": scene_of(model="svr", kernel="rbf", epsilon=0.3, standardize=True),
     "one-class": scene_of(model="one-class", kernel="rbf", sigma=2.0, nu=0.3),
+    "lifted": scene_of(features=(0, 1), lift=("x2^2", "x1*x2", "x1^2+x2^2"), standardize=True),
+    "lifted line": scene_of(3, features=(0,), lift=("x1^2",)),
     "linear one-class": scene_of(model="one-class"),
 }
 
