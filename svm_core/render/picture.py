@@ -1,125 +1,119 @@
-"""A fit as marks on the canvas, and the read-out beneath it."""
+"""Everything that the canvas and the read-out show of a snapshot, as sections of a frame."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from svm_core.analysis import contours, field
-from svm_core.arrays import Floats
-from svm_core.model.fit import BOUND, FREE, Fit
-from svm_core.model.kernels import RBF
-from svm_core.model.scaling import scales_differ
-from svm_core.render import theme
-from svm_core.render.blocks import figure
-from svm_core.render.marks import Mark, path
+from svm_core.analysis.regions import UNSURE
+from svm_core.model.fit import Fit
+from svm_core.model.predictor import Predictor
+from svm_core.render.captions import machine_name
+from svm_core.render.field_section import AT_REST, MOVING, drawn_regions, field_section
+from svm_core.render.read_out import read_out
+from svm_core.render.tally import Tally
 from svm_core.scene.snapshot import Snapshot
 
-NOWHERE = np.empty((0, 2))
-BREAK = np.full((1, 2), np.nan)
+# A row's byte, as plot/rings.js reads it: its status in the low two bits, then these.
+WRONG, RING_STEP, RING_LEVELS = 4, 8, 15
+MAX_SIZED_RINGS = 300  # more are drawn alike, so that their bytes seldom change
+POINT_SIZES = ((40, 15), (120, 12), (400, 9), (1000, 7), (5000, 5))  # at most so many: pixels
 
 
 def point_size(snapshot: Snapshot) -> float:
     """In pixels; smaller as the canvas fills, and on a phone."""
-    count = len(snapshot.X) * max(1.0, 420 / min(snapshot.pixels)) ** 2
-    steps = ((40, 15), (120, 12), (400, 9), (1000, 7), (5000, 5))
-    return next((size for most, size in steps if count <= most), 3)
+    count = len(snapshot.scene.data) * max(1.0, 420 / min(snapshot.pixels)) ** 2
+    return next((size for most, size in POINT_SIZES if count <= most), 3)
 
 
-def field_marks(snapshot: Snapshot, fit: Fit | None) -> list[Mark]:
-    """Always the same marks, empty without a fit, so that the legend stays as it is."""
-    lower = boundary = upper = frame = NOWHERE
-    if fit is not None and snapshot.planar:
-        left, right, bottom, top = box = snapshot.box
-        with np.errstate(all="ignore"):
-            plane = field.Plane(box)
-            values = field.decision_field(fit, plane, field.grid_size(fit, plane)).values
-        corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
-        curves = (*contours.outlines(values, box, (-1 - 1e-7, 0.0, 1 + 1e-7)), corners)
-        lower, boundary, upper, frame = (snapshot.scaling.undo(curve) for curve in curves)
+class Painter:
+    """One visitor's picture. It works nothing out again that cannot have changed."""
 
-    def area(*outlines: Floats, **style: Any) -> Mark:
-        # Patches fill by the even-odd rule, so a second outline cuts itself out of the first.
-        joined = np.vstack([part for outline in outlines for part in (outline, BREAK)][:-1])
-        return path("Patch", joined, line_color=None, **style)
+    def __init__(self) -> None:
+        self._fitted: tuple[Any, ...] = ()
+        self._framed: tuple[Any, ...] = ()
+        self._sections: dict[str, Any] = {}
+        self._tally: Tally | None = None
+        self._unsure = False
 
-    margins = np.vstack([lower, BREAK, upper])
-    return [
-        area(boundary, fill_color=theme.GREEN, fill_alpha=0.13),
-        area(frame, boundary, fill_color=theme.PINK, fill_alpha=0.11),
-        area(lower, upper, fill_color=theme.MUTED, fill_alpha=0.1),
-        path(
-            "Line", margins, line_color=theme.INK, line_width=1.5, line_dash=(7, 6), label="Margins"
-        ),
-        path("Line", boundary, line_color=theme.INK, line_width=3, label="Boundary"),
-    ]
+    def sections(
+        self, snapshot: Snapshot, *, shown: Fit | None = None, moving: bool = False
+    ) -> dict[str, Any]:
+        """``shown`` is a fit that a view draws in place of the chosen machine's."""
+        projection, sections = snapshot.scene.projection, self._sections
+        predictor = _drawn_predictor(snapshot, shown)
+        chosen = _chosen_machine(snapshot, shown)
+        fitted = (snapshot.training, shown, chosen)
+        if fitted != self._fitted:
+            self._fitted, self._framed = fitted, ()
+            self._tally = Tally.of(snapshot, predictor) if predictor else None
+            sections["flags"] = self._tally and _flags(snapshot, self._tally, chosen)
+            sections["values"] = None
+        if self._tally and not moving and sections["values"] is None:
+            sections["values"] = _values(snapshot, self._tally)
 
-
-def ring_marks(snapshot: Snapshot, fit: Fit | None) -> list[Mark]:
-    """A ring round each support vector, whose area grows with alpha, and a cross on each error."""
-    X, size = snapshot.places[snapshot.rows], point_size(snapshot)
-    status = fit.status if fit else np.zeros(len(X))
-    share = fit.alpha / (fit.alpha.max() or 1.0) if fit else status
-    sizes = (size * (1.45 + 0.95 * np.sqrt(share))).astype(np.float32)
-
-    def rings(kind: int, **style: Any) -> Mark:
-        chosen = status == kind
-        return path("Scatter", X[chosen], size=sizes[chosen], fill_color=None, **style)
-
-    bold, wrong = size >= 9, X[fit.misclassified] if fit else NOWHERE
-    return [
-        rings(BOUND, line_color=theme.AMBER, line_width=1.5 if bold else 1, label="Bound SV"),
-        rings(FREE, line_color=theme.INK, line_width=2.5 if bold else 1.5, label="Free SV"),
-        path(
-            "Scatter",
-            wrong,
-            marker="x",
-            size=2.3 * size,
-            line_color=theme.ALARM,
-            line_width=2 if bold else 1,
-            label="Misclassified",
-        ),
-    ]
+        box, detail = snapshot.canvas_box, MOVING if moving else AT_REST
+        # A picture that is exact already stays so while the hand moves something else.
+        if (box, projection, detail) != self._framed != (box, projection, AT_REST):
+            self._framed = box, projection, detail
+            drawn = drawn_regions(snapshot, predictor, box, detail, chosen) if predictor else None
+            sections["field"] = drawn and field_section(drawn, detail)
+            self._unsure = drawn is not None and drawn.has(UNSURE)
+        status = read_out(snapshot, self._tally, chosen=chosen, shown=shown, unsure=self._unsure)
+        return {**sections, "status": status}
 
 
-def read_out(snapshot: Snapshot, shown: Fit | None) -> dict[str, Any]:
-    """Of the snapshot's fit, or of the one that a view shows in its place."""
-    scene, result, fit = snapshot.scene, snapshot.result, shown or snapshot.fit
-    kernel = scene.settings.make_kernel()
-    if result is None:
-        message = "No points yet. Click the canvas to place one, or pick a data set."
-        if len(snapshot.y):
-            missing = scene.data.class_names[int(snapshot.y[0] < 0)]
-            message = f"One class so far. Add a point of “{missing}” to get a boundary."
-    elif shown and not shown.converged:
-        message = "A replay: the picture and these counts are of one step, not of the optimum."
-    elif snapshot.state == "solved" and kernel.convex:
-        message = f"Solved. The duality gap is {_gap(result.gap)}, which certifies the optimum."
+def _drawn_predictor(snapshot: Snapshot, shown: Fit | None) -> Predictor | None:
+    """None if a machine has no boundary to show, for then no region is known."""
+    predictor = snapshot.predictor
+    if predictor is None:
+        return None
+    if shown:
+        machines = list(predictor.machines)
+        machines[snapshot.machine_index] = replace(machines[snapshot.machine_index], fit=shown)
+        return replace(predictor, machines=tuple(machines))
+    return predictor if all(each.fit.has_function for each in predictor.machines) else None
+
+
+def _chosen_machine(snapshot: Snapshot, shown: Fit | None) -> int | None:
+    """The one whose margins and rings show. Of several, none does until it is asked for."""
+    several = snapshot.predictor is not None and len(snapshot.predictor.machines) > 1
+    asked = snapshot.scene.projection.machine is not None or shown or snapshot.shows_scores
+    return snapshot.machine_index if asked or not several else None
+
+
+def _flags(snapshot: Snapshot, tally: Tally, chosen: int | None) -> np.ndarray:
+    """One byte for each row of the scene. A ring's area grows with alpha."""
+    predictor, training = tally.predictor, snapshot.training.train.indices
+    flags = np.zeros(len(snapshot.scene.data), dtype=np.uint8)
+    if chosen is None:
+        flags[training] = predictor.status
     else:
-        message = result.message
-        if fit and kernel.convex and fit.gap < np.inf:
-            message += f" The gap is {_gap(fit.gap)} after {fit.iterations:,} steps."
-    certain = snapshot.state != "solved" or (kernel.convex and (shown is None or shown.converged))
-    tone = snapshot.state if certain else "caution"
-    milliseconds = 1000 * snapshot.training.seconds
-    took = f"{milliseconds:.1f} ms" if milliseconds < 1000 else f"{snapshot.training.seconds:.1f} s"
-    return {
-        "state": snapshot.state,
-        "tone": tone,
-        "message": message,
-        "support": len(fit.support) if fit else 0,
-        "facts": [
-            ("Points", f"{len(snapshot.y):,}"),
-            ("Support vectors", f"{len(fit.support):,}" if fit else "–"),
-            ("Margin r", figure(fit.margin) if fit and kernel.convex else "–"),
-            ("Training errors", f"{fit.errors:,}" if fit else "–"),
-            ("Solve time", took if result else "–"),
-        ],
-        "gamma": f"γ = 1/2σ² = {figure(kernel.gamma, 3)}" if isinstance(kernel, RBF) else "",
-        "suggest_scaling": not scene.settings.standardize
-        and len(snapshot.y) > 3
-        and scales_differ(snapshot.training.train.X),
-    }
+        machine = predictor.machines[chosen]
+        support = machine.fit.support
+        marks = machine.fit.status[support]
+        if 0 < len(support) <= MAX_SIZED_RINGS:
+            alpha = machine.fit.alpha[support]
+            marks = marks + RING_STEP * np.rint(RING_LEVELS * np.sqrt(alpha / alpha.max()))
+        flags[training[machine.rows[support]]] = marks
+    flags[training[tally.wrong]] |= WRONG
+    flags[snapshot.training.test.indices[tally.test_wrong]] |= WRONG
+    return flags
 
 
-def _gap(gap: float) -> str:
-    return figure(gap, 1) if gap >= 1e-11 else "below 1e−11"
+def _values(snapshot: Snapshot, tally: Tally) -> dict[str, Any]:
+    """For the hover card: the chosen machine's alpha and f, with NaN where a row has none."""
+    training, machine = snapshot.training, tally.predictor.machines[snapshot.machine_index]
+    alpha, f = np.full((2, len(snapshot.scene.data)), np.nan, dtype=np.float32)
+    rows = training.train.indices[machine.rows]
+    with np.errstate(over="ignore"):
+        alpha[rows], f[rows] = machine.fit.alpha, machine.fit.values
+        if len(training.test) and machine is snapshot.machine:
+            f[training.test.indices] = training.test_decisions[:, snapshot.machine_index]
+    values = {"alpha": alpha, "f": f, "positive": machine.positive, "negative": machine.negative}
+    if len(tally.predictor.machines) > 1:
+        predicted = np.empty(len(f), dtype=np.uint8)
+        predicted[training.train.indices] = tally.predictor.predicted
+        predicted[training.test.indices] = tally.test_predicted
+        values |= {"predicted": predicted, "machine": machine_name(snapshot)}
+    return values

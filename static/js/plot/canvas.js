@@ -1,44 +1,75 @@
-// The main plot: points, the fit, what the views add, and the hover card.
-import { figure, h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+// The main plot: points, the fit, and what the views add.
+import { h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+import { canvasKeys } from "#js/plot/canvas-keys.js";
+import { showCard } from "#js/plot/card.js";
+import { ghosts, lines, pinsOf, shading, visiblePins } from "#js/plot/field.js";
 import { showLegend } from "#js/plot/legend.js";
 import { Plot } from "#js/plot/plot.js";
+import { bulks, CROWD, highlight, pointMarks, stackCounts } from "#js/plot/points.js";
+import { ringMarks } from "#js/plot/rings.js";
+import { emphasisOf, PLAIN } from "#js/plot/sketch.js";
 import { roundStep, roundTo, visibleBox } from "#js/plot/viewport.js";
 
 const GRID_PIXELS = 58; // the least between grid lines
-const CROWD = 3000; // points; more would bury the boundary, and one class the other
-const PASSES = 12; // in which a crowd's classes take turns to be painted
+const NO_FLAGS = new Uint8Array();
+/** The boundary lies over the rings, and over a crowd. @type {Record<string, import("#js/plot/plot.js").Pace>} */
+const LAYERS = {
+  shading: "moving",
+  crowd: "cached",
+  ghosts: "moving",
+  rings: "moving",
+  lines: "moving",
+  overlay: "moving",
+  hand: "moving",
+  points: "still",
+  top: "still",
+};
 
-export function highlight(places, size, color) {
-  const data = { x: places.map((place) => place[0]), y: places.map((place) => place[1]) };
-  return {
-    glyph: "Scatter",
-    data,
-    style: { size, line_color: color, line_width: 3, fill_color: color, fill_alpha: 0.15 },
-  };
+/** The last result, for as long as the arguments stay the same. @type {<T extends (...values: any[]) => any>(work: T) => T} */
+function remembered(work) {
+  /** @type {any} */
+  let result;
+  const update = whenChanged((/** @type {any[]} */ ...values) => {
+    result = work(...values);
+  });
+  return /** @type {any} */ (
+    (/** @type {any[]} */ ...values) => {
+      update(...values);
+      return result;
+    }
+  );
 }
 
 export class Canvas {
   box = [0, 1, 0, 1];
   gridSteps = [1, 1];
+  /** Data units, once the plot is drawn. @type {number[]} */
+  perPixel = [];
+  aspect = 0;
+  /** What the legend lists. @type {import("#js/plot/legend.js").Key[]} */
+  keys = [];
+  #label = h("p", { id: "picture-label", tabindex: 0, hidden: "" });
+  #bulks = remembered((labels, test, weights, settings, task) =>
+    bulks({ X: [], size: 0, labels, test, weights }, settings, task),
+  );
+  #shading = remembered(shading);
+  #lines = remembered(lines);
+  #rings = remembered(ringMarks);
+  #ghosts = remembered((pins, projection, box) => ghosts(visiblePins(pins, projection), this.app.spec, box));
 
+  /** @param {App} app */
   constructor(app) {
-    const { store, spec, part } = (this.app = app);
+    const { store, spec, part } = app;
+    this.app = app;
     this.element = part("plot");
-    const layers = {
-      field: true,
-      overlay: true,
-      rings: true,
-      hand: true,
-      points: false,
-      top: false,
-    };
+    part("legend").before(this.#label);
     this.plot = new Plot(part("bokeh"), {
       colors: spec.colors,
-      layers,
+      layers: LAYERS,
       fontSize: 14,
       borders: [52, 44],
     });
-    const resized = whenChanged((width, height) => {
+    const resized = whenChanged((/** @type {number} */ width, /** @type {number} */ height) => {
       if (!(width > 0 && height > 0)) return;
       this.aspect = width / height;
       store.send({ op: "resize", width, height });
@@ -47,151 +78,135 @@ export class Canvas {
       const measure = () => resized(this.plot.frame.width, this.plot.frame.height);
       this.plot.onPaint(measure);
       measure();
-      store.renderers.push((state) => this.#render(state));
+      store.renderers.push((/** @type {any} */ state) => this.#render(state));
     });
   }
 
+  /** @param {any} state */
   #render(state) {
-    if (!this.aspect) return;
-    this.#showBox(state.scene, this.aspect, this.plot.frame.width);
-    this.#showPoints(state.points, state.held, state.scene.data.class_names);
-    const { X, labels: y, size } = state.points;
-    const overlays = [state.view?.overlay, state.compare?.overlay];
-    this.#showFit(state.field, state.rings, y.length > CROWD, ...overlays);
-    const hovered =
-      state.hover != null && state.hover < y.length
-        ? [[X[2 * state.hover], X[2 * state.hover + 1]]]
-        : [];
-    this.plot.draw("hand", [
-      highlight(hovered, 2.4 * size + 8, this.app.spec.colors.blue),
-      ...this.#pointMarks(state.points, (index) => index === state.held),
-    ]);
-    this.#showCard(state, hovered[0]);
-    showLegend(this.app.part("legend"), [
-      ...this.#classKeys,
-      ...state.field.toReversed(),
-      ...state.rings.toReversed(),
-    ]);
-    this.plot.paint();
+    if (!this.aspect || !state.status) return;
+    const { plot, app } = this;
+    const { scene, points, status, field } = state;
+    /** @type {(layer?: string) => boolean} */
+    const isOn = (layer) => scene.options[`layers.${layer}`] !== false;
+    /** @type {(layer: string, marks: Mark[]) => void} */
+    const draw = (layer, marks) => plot.draw(layer, marks.filter((mark) => isOn(mark.layer)));
+
+    plot.setEmphasis(emphasisOf(state));
+    this.element.parentElement.toggleAttribute("data-presenting", plot.emphasis !== PLAIN);
+    plot.setLabels(status.axes);
+    this.#showBox(scene.window, scene.equal_axes, this.aspect, plot.frame.width, plot.emphasis);
+    const bulk = this.#bulks(points.labels, points.test, points.weights, scene.settings, status.task);
+    // In a slice, a drag moves no point but the held one.
+    const alone = state.held != null && scene.projection.picture === "slice";
+    this.#showPoints(
+      ...[alone ? state.held : points.X, points.labels, points.test, points.size],
+      ...[bulk, status.task, isOn("test")],
+    );
+
+    // An edit that the server has yet to answer may have moved the rows that its flags are for.
+    const flags = state.flags ?? NO_FLAGS;
+    const flagged = flags.length === points.labels.length ? points : state.confirmed.points;
+    const rings = this.#rings(flags, flagged, flagged === points ? bulk : null, app.spec.strokes, isOn("test"));
+    draw("shading", this.#shading(field, app.spec, status.task));
+    draw("ghosts", this.#ghosts(pinsOf(state), scene.projection, this.box));
+    draw("rings", Object.values(rings));
+    draw("lines", this.#lines(field, app.spec));
+    this.#showOverlays(state.view?.overlay, state.compare?.overlay);
+    this.#showHand(state, alone ? [state.held] : [], bulk);
+
+    this.keys = canvasKeys(state, app.spec, rings, isOn);
+    showLegend(app.part("legend"), this.keys, (request) => app.store.send(request));
+    setText(this.#label, status.label);
+    setAttribute(this.#label, "title", status.label);
+    show(this.#label, status.label);
+    plot.paint();
   }
 
-  #showBox = whenChanged((scene, aspect, width) => {
-    const box = (this.box = visibleBox(scene, aspect));
-    const perPixel = (this.perPixel = [
-      (box[1] - box[0]) / width,
-      ((box[3] - box[2]) * aspect) / width,
-    ]);
-    // Long numbers need more room along the horizontal axis.
-    const digits = String(
-      roundTo(Math.max(-box[0], box[1]), roundStep(GRID_PIXELS * perPixel[0])),
-    ).length;
-    const pixels = Math.max(GRID_PIXELS, 10 * digits + 15);
-    this.gridSteps = perPixel.map((unit, i) =>
-      roundStep((i && !scene.equal_axes ? GRID_PIXELS : pixels) * unit),
-    );
-    this.plot.setGrid(this.gridSteps);
-    this.plot.setLabels([scene.projection.across, scene.projection.up].map((i) => scene.data.column_names[i]));
-    this.plot.setBox(box);
-    const { left, top, height } = this.plot.frame;
-    setAttribute(this.element, "data-box", box.join(" "));
-    setAttribute(this.element, "data-area", [left, top, width, height].join(" "));
-  });
+  #showBox = whenChanged(
+    /** @type {(window: number[], equal: boolean, aspect: number, width: number, emphasis: Emphasis) => void} */
+    (window, equal, aspect, width, emphasis) => {
+      const box = visibleBox({ window, equal_axes: equal }, aspect);
+      const perPixel = [(box[1] - box[0]) / width, ((box[3] - box[2]) * aspect) / width];
+      // Long numbers need more room along the horizontal axis.
+      const longest = roundTo(Math.max(-box[0], box[1]), roundStep(GRID_PIXELS * perPixel[0]));
+      const pixels = Math.max(GRID_PIXELS, 10 * emphasis.text * String(longest).length + 15);
+      this.box = box;
+      this.perPixel = perPixel;
+      this.gridSteps = perPixel.map((unit, i) => roundStep((i && !equal ? GRID_PIXELS : pixels) * unit));
+      this.plot.setGrid(this.gridSteps);
+      this.plot.setBox(box);
+      const { left, top, height } = this.plot.frame;
+      setAttribute(this.element, "data-box", box.join(" "));
+      setAttribute(this.element, "data-area", [left, top, width, height].join(" "));
+    },
+  );
+
+  /** Models without classes draw every point alike. @type {(task: string) => (label: number) => any} */
+  #looks(task) {
+    return (label) => this.app.spec.classes[task === "classes" ? label : 1];
+  }
 
   /** The held point is left out, so that dragging it does not repaint the others. */
-  #showPoints = whenChanged((points, held, names) => {
-    const passes = points.labels.length > CROWD ? PASSES : 1;
-    const marks = Array.from({ length: passes }, (_, pass) =>
-      this.#pointMarks(points, (index) => index !== held && (index >> 1) % passes === pass),
-    );
-    this.#classKeys = marks[0].map((mark, i) => Object.assign(mark, { label: names[1 - i] }));
-    this.plot.draw("points", marks.flat());
-  });
+  #showPoints = whenChanged(
+    /** @type {(...values: any[]) => void} */
+    (heldOrPlaces, labels, test, _size, bulk, task, withTest) => {
+      const { points } = this.app.store.state;
+      const rows = [];
+      for (let row = 0; row < labels.length; row++)
+        if (row !== heldOrPlaces && (withTest || !test[row])) rows.push(row);
+      const marks = pointMarks(points, rows, this.#looks(task), bulk);
+      const crowded = labels.length > CROWD;
+      this.plot.draw("crowd", crowded ? marks : []);
+      this.plot.draw("points", crowded ? [] : [...marks, ...stackCounts(points, rows, this.app.spec.colors.ink)]);
+    },
+  );
 
-  #classKeys = [];
+  #showOverlays = whenChanged(
+    /** @type {(view?: Mark[], compare?: Mark[]) => void} */
+    (view, compare) => {
+      const added = [...(compare ?? []), ...(view ?? [])];
+      const onTop = (/** @type {Mark} */ mark) => mark.handle || mark.glyph === "Text";
+      this.plot.draw("overlay", added.filter((mark) => !onTop(mark)));
+      this.plot.draw("top", added.filter(onTop));
+      showLegend(this.app.part("view-legend"), added);
+    },
+  );
 
-  #showFit = whenChanged((field, rings, crowded, view = [], compare = []) => {
-    const raised = field.filter((mark) => crowded && mark.glyph === "Line");
-    this.plot.draw(
-      "field",
-      field.filter((mark) => !raised.includes(mark)),
-    );
-    this.plot.draw("rings", rings);
-    const added = [...(compare ?? []), ...(view ?? [])];
-    const onTop = (mark) => mark.handle || mark.glyph === "Text";
-    this.plot.draw(
-      "overlay",
-      added.filter((mark) => !onTop(mark)),
-    );
-    this.plot.draw("top", [...raised, ...added.filter(onTop)]);
-    showLegend(this.app.part("view-legend"), added);
-  });
-
-  #pointMarks({ X, labels: y, size }, wanted) {
-    const { colors, markers, marker_scales } = this.app.spec;
-    return [1, -1].map((sign) => {
-      const data = { x: [], y: [] };
-      for (let i = 0; i < y.length; i++) {
-        if (y[i] > 0 === sign > 0 && wanted(i)) (data.x.push(X[2 * i]), data.y.push(X[2 * i + 1]));
-      }
-      const look = {
-        marker: markers[sign],
-        size: size * marker_scales[markers[sign]],
-        fill_color: colors[sign],
-      };
-      return { glyph: "Scatter", data, style: { ...look, line_color: size > 7 ? "white" : null } };
-    });
+  /** @type {(state: any, held: number[], bulk: Float32Array | null) => void} */
+  #showHand(state, held, bulk) {
+    const { points, hover, status } = state;
+    const exists = (/** @type {number?} */ row) => row != null && row < points.labels.length;
+    const rows = exists(hover) ? [hover, state.pair].filter(exists) : [];
+    const hovered = rows.map((row) => [points.X[2 * row], points.X[2 * row + 1]]);
+    const lit = highlight(hovered, 2.4 * points.size * (bulk?.[hover] ?? 1) + 8, this.app.spec.colors.blue);
+    this.plot.draw("hand", [
+      lit,
+      { ...lit, glyph: "Line" },
+      ...pointMarks(points, held.filter(exists), this.#looks(status.task), bulk),
+    ]);
+    const pixel = hovered.length === 1 && state.held == null ? this.plot.toPixel(hovered[0]) : null;
+    showCard(this.app.part("card"), state, pixel && this.plot.frame.contains(...pixel) ? pixel : null);
   }
 
-  #showCard(state, place) {
-    const card = this.app.part("card");
-    const pixel = place && state.held == null ? this.plot.toPixel(place) : null;
-    show(card, pixel && this.plot.frame.contains(...pixel));
-    if (card.hidden) return;
-    const { data, projection } = state.scene;
-    const [axes, classes] = [[projection.across, projection.up].map((i) => data.column_names[i]), data.class_names];
-    const rows = [
-      [axes[0], figure(place[0], 10)],
-      [axes[1], figure(place[1], 10)],
-    ];
-    const count = state.points.labels.length;
-    if (state.values?.shape[1] === count) {
-      const margin = state.values[count + state.hover];
-      const slack = margin > 1 - 1e-6 ? 0 : 1 - margin;
-      rows.push(
-        ["α", figure(state.values[state.hover])],
-        ["y f(x)", figure(margin)],
-        ["slack", figure(slack)],
-      );
-    }
-    setText(
-      card.firstElementChild,
-      `Point ${state.hover + 1}: ${classes[Number(state.points.labels[state.hover] > 0)]}`,
-    );
-    card.lastElementChild.replaceChildren(
-      ...rows.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
-    );
-    const flip = (along, extent) => (along > extent / 2 ? "calc(-100% - 18px)" : "18px");
-    const { clientWidth, clientHeight } = this.element;
-    card.style.translate = `${pixel[0]}px ${pixel[1]}px`;
-    card.style.transform = `translate(${flip(pixel[0], clientWidth)}, ${flip(pixel[1], clientHeight)})`;
-  }
-
-  /** The point under a pixel, or null. */
+  /** The visible point under a pixel, or null. @param {number[]} pixel */
   pointAt(pixel, extraReach = 0) {
-    const { X, labels: y, size } = this.app.store.state.points;
-    return this.plot.nearest(
-      pixel,
-      y.length,
-      (i) => [X[2 * i], X[2 * i + 1]],
-      size / 2 + 4 + extraReach,
-    );
+    const { points, scene } = this.app.store.state;
+    const { X, test, size } = points;
+    const hidesTest = scene.options["layers.test"] === false;
+    const placeOf = (/** @type {number} */ i) => (hidesTest && test[i] ? [] : [X[2 * i], X[2 * i + 1]]);
+    const reach = (size * this.plot.emphasis.marker) / 2 + 4 + extraReach;
+    return this.plot.nearest(pixel, test.length, placeOf, reach);
   }
 
-  /** The place under a pixel: on the grid if snapping, else with no more digits than a pixel holds. */
+  /**
+   * The place under a pixel: on the grid if snapping, else with no more digits than a pixel holds.
+   * @param {number[]} pixel
+   */
   placeAt(pixel, snap = this.app.store.local.snap) {
-    const steps = snap
-      ? this.gridSteps
-      : this.perPixel.map((unit) => 10 ** Math.floor(Math.log10(unit)));
-    return this.plot.toData(pixel).map((value, i) => roundTo(value, steps[i]));
+    const steps = snap ? this.gridSteps : this.perPixel.map((unit) => 10 ** Math.floor(Math.log10(unit)));
+    const [x, y] = this.plot.toData(pixel).map((value, i) => roundTo(value, steps[i]));
+    const onLine = this.app.store.state.status.axes[1] === null;
+    return [x, onLine ? 0 : y];
   }
 }

@@ -1,5 +1,5 @@
 // A Bokeh plot that draws marks (svm_core/render/marks.py). Every use of BokehJS is in this file.
-import { FONT, sketch } from "#js/plot/sketch.js";
+import { FONT, PLAIN, sketch } from "#js/plot/sketch.js";
 
 // Bokeh repaints its second canvas, the overlay, without the axes and the grid. Our moving layers
 // are on it, and it goes beneath the first, so that points stay on top of the regions.
@@ -7,27 +7,25 @@ import { FONT, sketch } from "#js/plot/sketch.js";
 const LAYER_ORDER = `:host { isolation: isolate; }
   canvas.bk-layer:nth-of-type(2) { z-index: -1; background: white; }`;
 
+/** @type {(name: string, properties?: object) => any} */
 const make = (name, properties = {}) => new Bokeh.Models[name](properties);
 
-// A Bokeh extension: a renderer that paints whatever marks its `source` returns.
+// A Bokeh extension: a renderer that hands its context, clipped to the frame, to its `painter`.
 const { Renderer, RendererView } = Bokeh.require("models/renderers/renderer");
 
 class SketchView extends RendererView {
   update_position() {} // it has no element to place, and placing one restyles the page
 
+  /** @param {CanvasRenderingContext2D} ctx */
   _paint(ctx) {
     const { x_scale, y_scale, bbox } = this.plot_view.frame;
+    const [x, y, width, height] = [bbox.x, bbox.y, bbox.width, bbox.height].map(Math.round);
     // Bokeh draws half a pixel off. A clip on whole pixels makes every fill much faster.
     ctx.save();
     ctx.beginPath();
-    ctx.rect(
-      Math.round(bbox.x) - 0.5,
-      Math.round(bbox.y) - 0.5,
-      Math.round(bbox.width),
-      Math.round(bbox.height),
-    );
+    ctx.rect(x - 0.5, y - 0.5, width, height);
     ctx.clip();
-    sketch(ctx, this.model.source(), x_scale.s_compute, y_scale.s_compute);
+    this.model.painter(ctx, x_scale.s_compute, y_scale.s_compute);
     ctx.restore();
   }
 }
@@ -37,32 +35,56 @@ class Sketch extends Renderer {
 }
 Sketch.prototype.default_view = SketchView;
 
+/** @type {(old: Mark[], fresh: Mark[]) => boolean} */
 function sameMarks(old, fresh) {
+  /** @type {(u: any[], v: any[]) => boolean} */
   const same = (u, v) =>
     u === v || (u?.length === v.length && u.every((value, i) => Object.is(value, v[i])));
+  /** @type {(a: Mark, b: Mark) => boolean} */
   const alike = (a, b) =>
-    JSON.stringify(a.style) === JSON.stringify(b.style) &&
-    Object.keys(b.data).every((name) => same(a.data[name], b.data[name]));
+    a === b ||
+    (JSON.stringify(a.style) === JSON.stringify(b.style) &&
+      Object.keys(b.data).every((name) => same(a.data[name], b.data[name])));
   return old.length === fresh.length && old.every((mark, i) => alike(mark, fresh[i]));
 }
 
+/**
+ * A "still" layer is painted with the axes. A "moving" one is painted without them, beneath. A
+ * "cached" one lies among the moving, and is copied from a bitmap for as long as it stays the same.
+ * @typedef {"still" | "moving" | "cached"} Pace
+ * @typedef {{pace: Pace, marks: Mark[], bitmap?: OffscreenCanvas, drawnFor?: string}} Layer
+ * @typedef {(value: number) => number} Scale
+ */
+
 export class Plot {
+  /** @type {Map<string, Layer>} */
   #layers = new Map();
-  #still;
   #moving;
   #stale = false;
   #moved = false;
+  #fontSize;
+  emphasis = PLAIN;
+  /** @type {any} */
   view = null;
 
-  /** `layers` maps names, from the bottom up, to whether the layer moves with the hand. */
-  constructor(element, { colors, layers, logs = [false, false], fontSize = 12, borders }) {
-    for (const [name, moving] of Object.entries(layers))
-      this.#layers.set(name, { moving, marks: [] });
-    const layerMarks = (moving) =>
-      [...this.#layers.values()].flatMap((layer) => (layer.moving === moving ? layer.marks : []));
-    [this.#still, this.#moving] = ["glyph", "overlay"].map((level) =>
-      Object.assign(new Sketch({ level }), { source: () => layerMarks(level === "overlay") }),
-    );
+  /**
+   * @param {HTMLElement} element
+   * @param {object} options
+   * @param {Record<string, string>} options.colors
+   * @param {Record<string, Pace>} options.layers from the bottom up
+   * @param {number[]} options.borders the least room to the left and below
+   * @param {boolean[]} [options.logs]
+   * @param {number} [options.fontSize]
+   */
+  constructor(element, { colors, layers, borders, logs = [false, false], fontSize = 12 }) {
+    for (const [name, pace] of Object.entries(layers)) this.#layers.set(name, { pace, marks: [] });
+    const [still, moving] = ["glyph", "overlay"].map((level) => {
+      const renderer = new /** @type {any} */ (Sketch)({ level });
+      renderer.painter = this.#paintLayers.bind(this, level === "glyph");
+      return renderer;
+    });
+    this.#moving = moving;
+    this.#fontSize = fontSize;
     this.ranges = logs.map(() => make("Range1d", { start: 1, end: 10 }));
     this.axes = logs.map((log) =>
       make(log ? "LogAxis" : "LinearAxis", {
@@ -71,18 +93,18 @@ export class Plot {
         minor_tick_line_color: null,
         major_tick_out: 0,
         major_label_text_font: FONT,
-        major_label_text_font_size: `${fontSize}px`,
         major_label_text_color: colors.muted,
         axis_label_text_font: FONT,
-        axis_label_text_font_size: `${fontSize + 1}px`,
         axis_label_text_font_style: "normal",
         axis_label_text_color: colors.ink,
         axis_label_standoff: 3,
+        ...this.#fontSizes(),
       }),
     );
-    const grid = (axis, dimension) =>
-      make("Grid", { axis, dimension, grid_line_color: colors.ink, grid_line_alpha: 0.07 });
     const [x_scale, y_scale] = logs.map((log) => make(log ? "LogScale" : "LinearScale"));
+    this.grids = this.axes.map((axis, dimension) =>
+      make("Grid", { axis, dimension, grid_line_color: colors.ink, grid_line_alpha: 0.07 }),
+    );
     this.model = make("Plot", {
       x_range: this.ranges[0],
       y_range: this.ranges[1],
@@ -90,8 +112,8 @@ export class Plot {
       y_scale,
       below: [this.axes[0]],
       left: [this.axes[1]],
-      center: this.axes.map(grid),
-      renderers: [this.#still, this.#moving],
+      center: this.grids,
+      renderers: [still, moving],
       title: null,
       toolbar_location: null,
       sizing_mode: "stretch_both",
@@ -105,18 +127,59 @@ export class Plot {
     });
     // A document of its own, which the server never hears of.
     this.document = new (Bokeh.require("document").Document)({ roots: [this.model] });
-    this.ready = Bokeh.embed.add_document_standalone(this.document, element).then((views) => {
-      this.view = views.get_one(this.model);
-      this.view.canvas_view.model.stylesheets = [LAYER_ORDER];
-      // With no background, Bokeh strokes the last paint's last path along with its outline.
-      this.onPaint(() => this.view.canvas_view.primary.ctx.beginPath());
-      this.view.request_repaint();
-    });
+    this.ready = this.#embed(element);
   }
 
+  /** @param {HTMLElement} element */
+  async #embed(element) {
+    const views = await Bokeh.embed.add_document_standalone(this.document, element);
+    this.view = views.get_one(this.model);
+    this.view.canvas_view.model.stylesheets = [LAYER_ORDER];
+    // With no background, Bokeh strokes the last paint's last path along with its outline.
+    this.onPaint(() => this.view.canvas_view.primary.ctx.beginPath());
+    this.view.request_repaint();
+  }
+
+  #fontSizes() {
+    const size = Math.round(this.#fontSize * this.emphasis.text);
+    return { major_label_text_font_size: `${size}px`, axis_label_text_font_size: `${size + 1}px` };
+  }
+
+  /** @type {(still: boolean, ctx: CanvasRenderingContext2D, sx: Scale, sy: Scale) => void} */
+  #paintLayers(still, ctx, sx, sy) {
+    const onScreen = ctx instanceof CanvasRenderingContext2D;
+    for (const layer of this.#layers.values()) {
+      if ((layer.pace === "still") !== still || !layer.marks.length) continue;
+      if (layer.pace === "cached" && onScreen) this.#stamp(layer, ctx, sx, sy);
+      else sketch(ctx, layer.marks, sx, sy, this.emphasis);
+    }
+  }
+
+  /** @type {(layer: Layer, ctx: CanvasRenderingContext2D, sx: Scale, sy: Scale) => void} */
+  #stamp(layer, ctx, sx, sy) {
+    const { width, height } = ctx.canvas;
+    const drawnFor = [width, height, sx(0), sx(1), sy(0), sy(1), this.emphasis.marker].join();
+    if (!layer.bitmap || layer.drawnFor !== drawnFor) {
+      layer.bitmap = new OffscreenCanvas(width, height);
+      layer.drawnFor = drawnFor;
+      const own = /** @type {any} */ (layer.bitmap.getContext("2d"));
+      own.setTransform(ctx.getTransform());
+      sketch(own, layer.marks, sx, sy, this.emphasis);
+    }
+    ctx.save();
+    ctx.resetTransform();
+    ctx.drawImage(layer.bitmap, 0, 0);
+    ctx.restore();
+  }
+
+  /** @type {(layerName: string, marks: Mark[]) => void} */
   draw(layerName, marks) {
-    const layer = this.#layers.get(layerName);
-    if (!sameMarks(layer.marks, marks)) layer.moving ? (this.#moved = true) : (this.#stale = true);
+    const layer = /** @type {Layer} */ (this.#layers.get(layerName));
+    if (!sameMarks(layer.marks, marks)) {
+      if (layer.pace === "still") this.#stale = true;
+      else this.#moved = true;
+      layer.bitmap = undefined;
+    }
     layer.marks = marks;
   }
 
@@ -135,9 +198,19 @@ export class Plot {
       this.view.views.get_one(this.#moving).paint(overlays.prepare());
       overlays.finish();
     }
-    this.#stale = this.#moved = false;
+    this.#stale = false;
+    this.#moved = false;
   }
 
+  /** @param {Emphasis} emphasis */
+  setEmphasis(emphasis) {
+    if (emphasis === this.emphasis) return;
+    this.emphasis = emphasis;
+    this.#stale = true;
+    for (const axis of this.axes) axis.setv(this.#fontSizes());
+  }
+
+  /** @param {number[]} box */
   setBox(box) {
     this.ranges.forEach((range, i) => {
       const [start, end] = box.slice(2 * i);
@@ -146,14 +219,18 @@ export class Plot {
     });
   }
 
+  /** An axis whose label is null is not drawn. @param {(string | null)[]} labels */
   setLabels(labels) {
     labels.forEach((text, i) => {
+      this.axes[i].visible = text !== null;
+      this.grids[i].visible = text !== null;
       // A plain string between $$ would be typeset as TeX.
-      if (this.axes[i].axis_label?.text !== text)
+      if (text !== null && this.axes[i].axis_label?.text !== text)
         this.axes[i].axis_label = make("PlainText", { text });
     });
   }
 
+  /** @param {number[]} steps */
   setGrid(steps) {
     steps.forEach((interval, i) => {
       if (this.axes[i].ticker.interval === interval) return;
@@ -167,36 +244,46 @@ export class Plot {
     return this.view.frame.bbox;
   }
 
+  /** @param {() => void} listener */
   onPaint(listener) {
     this.view.repainted.connect(listener);
   }
 
+  /** @param {{clientX: number, clientY: number}} event */
   pixelOf(event) {
     const { left, top } = this.view.el.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
   }
 
+  /** @type {(pixel: number[]) => number[]} */
   toData([x, y]) {
     return [this.view.frame.x_scale.invert(x), this.view.frame.y_scale.invert(y)];
   }
 
+  /** @type {(place: number[]) => number[]} */
   toPixel([x, y]) {
     return [this.view.frame.x_scale.compute(x), this.view.frame.y_scale.compute(y)];
   }
 
-  /** Of `count` places, the one nearest to a pixel and within `reach` of it; or null. */
+  /**
+   * Of `count` places, the one nearest to a pixel and within `reach` of it; or null.
+   * @param {number[]} pixel
+   * @param {number} count
+   * @param {(index: number) => number[]} placeOf
+   * @param {number} reach
+   */
   nearest(pixel, count, placeOf, reach) {
     const [sx, sy] = [this.view.frame.x_scale.s_compute, this.view.frame.y_scale.s_compute];
-    let found = null;
+    let [found, least] = [-1, reach ** 2];
     for (let i = 0; i < count; i++) {
-      const [x, y] = placeOf(i);
-      const distance = Math.hypot(sx(x) - pixel[0], sy(y) - pixel[1]);
-      if (distance <= reach) [found, reach] = [i, distance];
+      const place = placeOf(i);
+      const squared = (sx(place[0]) - pixel[0]) ** 2 + (sy(place[1]) - pixel[1]) ** 2;
+      if (squared <= least) [found, least] = [i, squared];
     }
-    return found;
+    return found < 0 ? null : found;
   }
 
-  /** An SVG element of the picture, with the layers in the order that the screen shows. */
+  /** The picture, with the layers in the order that the screen shows. @returns {SVGElement} */
   toSVG() {
     this.#moving.setv({ level: "underlay" }, { silent: true });
     const svg = this.view.export("svg", false).ctx.get_svg();

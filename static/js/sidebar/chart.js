@@ -1,91 +1,121 @@
 // A view's chart, linked with the canvas by the point under the pointer.
-import { highlight } from "#js/plot/canvas.js";
 import { h, setAttribute, setText } from "#js/dom.js";
+import { fitCaption, saveButtons } from "#js/plot/figures.js";
 import { showLegend } from "#js/plot/legend.js";
 import { Plot } from "#js/plot/plot.js";
+import { highlight } from "#js/plot/points.js";
+import { emphasisOf } from "#js/plot/sketch.js";
 
+const [REACH, KEY_STEP] = [12, 12]; // pixels
+const NOTHING = { hover: null, pair: null };
+/** @type {Record<string, number[]>} */
+const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * @param {App} app
+ * @param {any} first the block, as svm_core/render/blocks.py has it
+ * @param {{act: (action: string, place: number[]) => any}} target
+ */
 export function chart({ store, spec }, first, target) {
   let block = first;
-  const [title, area, legend] = [
-    h("figcaption"),
-    h("div", { class: "chart", role: "img" }),
-    h("div", { class: "legend" }),
-  ];
-  const logs = [first.x.log, first.y.log];
+  const title = h("figcaption");
+  const area = h("div", { class: "chart", role: "img" });
+  const legend = h("div", { class: "legend" });
   const plot = new Plot(area, {
     colors: spec.colors,
-    layers: { marks: false, hover: false },
-    logs,
-    borders: [48, 36],
+    layers: { marks: "still", hover: "still" },
+    logs: [first.x.log, first.y.log],
+    borders: [first.y.label === null ? 12 : 48, first.x.label === null ? 8 : 36],
   });
-  const linked = () => block.marks.filter((mark) => mark.points && mark.data.x);
+  /** @type {() => Mark[]} */
+  const linked = () => block.marks.filter((/** @type {Mark} */ mark) => mark.points && mark.data.x);
+  /** @type {(pixel: number[]) => any} */
+  const actAt = (pixel) => target.act(block.action, plot.toData(pixel));
 
-  function pointUnder(pixel) {
-    if (block.stale || !plot.frame.contains(...pixel)) return null;
-    if (block.cells) return block.cells[Math.floor(plot.toData(pixel)[0])] ?? null;
+  const saving = saveButtons(() => ({
+    plot,
+    name: `svm-lab-${store.state.scene.view || "chart"}`,
+    keys: block.marks,
+    paragraphs: [block.title, ...fitCaption(store.state)],
+    color: spec.colors.ink,
+  }));
+
+  /** The row there and, in a matrix over the points, its partner. @param {number[]} pixel */
+  function rowsUnder(pixel) {
+    if (block.stale || !plot.frame.contains(...pixel)) return NOTHING;
+    if (block.cells) {
+      const [hover, pair] = plot.toData(pixel).map((at) => block.cells[Math.floor(at)] ?? null);
+      return { hover, pair };
+    }
     const places = linked().flatMap(({ data, points }) =>
       Array.from(points, (point, i) => [data.x[i], data.y[i], point]),
     );
-    return places[plot.nearest(pixel, places.length, (i) => places[i], 12)]?.[2] ?? null;
+    const nearest = plot.nearest(pixel, places.length, (i) => places[i], REACH);
+    return nearest === null ? NOTHING : { hover: places[nearest][2], pair: null };
   }
-  area.addEventListener(
-    "pointermove",
-    (event) => plot.view && store.setLocal({ hover: pointUnder(plot.pixelOf(event)) }),
-  );
-  area.addEventListener("pointerleave", () => store.setLocal({ hover: null }));
-  area.addEventListener("click", (event) => {
-    const pixel = plot.pixelOf(event);
-    if (block.action && !block.dragged && plot.frame.contains(...pixel))
-      store.send(target.act(block.action, plot.toData(pixel)));
-  });
 
+  /** @type {ReturnType<typeof store.gesture> | null} */
   let drag = null;
-  const follow = (event) => drag?.send(target.act(block.action, plot.toData(plot.pixelOf(event))));
-  area.addEventListener("pointerdown", (event) => {
+  area.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => {
     if (!block.dragged || event.button) return;
     area.setPointerCapture(event.pointerId);
     drag = store.gesture();
-    follow(event);
+    drag.send(actAt(plot.pixelOf(event)));
   });
-  area.addEventListener("pointermove", follow);
+  area.addEventListener("pointermove", (/** @type {PointerEvent} */ event) => {
+    if (!plot.view) return;
+    store.setLocal(rowsUnder(plot.pixelOf(event)));
+    drag?.send(actAt(plot.pixelOf(event)));
+  });
   area.addEventListener("lostpointercapture", () => {
     drag?.end();
     drag = null;
   });
+  area.addEventListener("pointerleave", () => store.setLocal(NOTHING));
+  area.addEventListener("click", (/** @type {MouseEvent} */ event) => {
+    const pixel = plot.pixelOf(event);
+    if (block.action && !block.dragged && plot.frame.contains(...pixel)) store.send(actAt(pixel));
+  });
 
-  // The keyboard's way to click: arrows move a cursor, and Enter takes its place.
+  /** The keyboard's way to click: arrows move it, and Enter takes its place. @type {number[] | null} */
   let cursor = null;
-  area.addEventListener("keydown", (event) => {
-    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[
-      event.key
-    ];
+  area.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+    const way = WAYS[event.key];
     if (!way && event.key !== "Enter") return;
     event.preventDefault();
-    const { hcenter, vcenter } = plot.frame;
-    const next = (cursor ?? [hcenter, vcenter]).map((value, i) => value + 12 * (way?.[i] ?? 0));
+    cursor ??= [plot.frame.hcenter, plot.frame.vcenter];
+    const next = cursor.map((value, i) => value + KEY_STEP * (way?.[i] ?? 0));
     if (plot.frame.contains(...next)) cursor = next;
-    if (!way) store.send(target.act(block.action, plot.toData(cursor)));
+    if (!way) store.send(actAt(cursor));
     point(null);
   });
-  area.addEventListener("blur", () => ((cursor = null), point(null)));
+  area.addEventListener("blur", () => {
+    cursor = null;
+    point(null);
+  });
 
+  /** Called on every frame. @param {number | null} hover */
   function point(hover) {
     const places = cursor ? [plot.toData(cursor)] : [];
     const cell = block.cells?.indexOf(hover) ?? -1;
-    if (cell >= 0) places.push([cell + 0.5, cell + 0.5]);
+    const other = block.cells?.indexOf(store.local.pair ?? hover);
+    if (cell >= 0) places.push([cell + 0.5, other + 0.5]);
     for (const { data, points } of hover == null ? [] : linked()) {
       const at = points.indexOf(hover);
       if (at >= 0) places.push([data.x[at], data.y[at]]);
     }
+    plot.setEmphasis(emphasisOf(store.state));
+    area.style.height = `${Math.round(block.height * plot.emphasis.marker)}px`;
     plot.draw("hover", [highlight(places, 20, spec.colors.blue)]);
     plot.paint();
   }
 
+  /** @param {any} next */
   function update(next) {
     block = next;
     setText(title, block.title);
     setAttribute(area, "aria-label", block.title);
-    area.style.height = `${block.height}px`;
+    area.style.height ||= `${block.height}px`;
     area.style.touchAction = block.dragged ? "none" : "";
     if (block.action) setAttribute(area, "tabindex", 0);
     else area.removeAttribute("tabindex");
@@ -96,7 +126,7 @@ export function chart({ store, spec }, first, target) {
   }
 
   return {
-    element: h("figure", {}, title, area, legend),
+    element: h("figure", { class: "charted" }, title, saving, area, legend),
     update,
     point,
     dispose: () => plot.dispose(),

@@ -1,0 +1,69 @@
+// What the canvas's legend lists. An entry with a layer is that layer's switch.
+import { lineStyle, pinLetter, pinsOf, TIED, UNSURE, visiblePins } from "#js/plot/field.js";
+import { pointStyle } from "#js/plot/points.js";
+
+/** @typedef {import("#js/plot/legend.js").Key} Key */
+
+const SAMPLE_SIZE = 12;
+/** Where a model's words are not a classifier's. @type {Record<string, Record<string, string>>} */
+const WORDS = {
+  regression: { boundary: "Prediction", margins: "Tube, ±ε" },
+  novelty: { errors: "Outlier" },
+};
+/** @type {Record<string, string>} */
+const LAYER_NAMES = { rings: "the rings", errors: "the crosses", test: "the test points" };
+
+/**
+ * @param {any} state
+ * @param {any} spec
+ * @param {Record<string, import("#js/plot/rings.js").Ringed>} rings
+ * @param {(layer?: string) => boolean} isOn
+ * @returns {Key[]}
+ */
+export function canvasKeys({ scene, field, status }, spec, rings, isOn) {
+  const { task } = status;
+  /** @type {(name: string) => string} */
+  const word = (name) => WORDS[task]?.[name] ?? spec.strokes[name].label;
+  /** @type {(label: string, glyph: string, style: Mark["style"], more?: object) => Key} */
+  const key = (label, glyph, style, more) => ({ label, glyph, style, data: {}, ...more });
+  /** @type {(layer: string, applies: any) => object} */
+  const switching = (layer, applies) => ({
+    layer,
+    off: !isOn(layer),
+    absent: !applies,
+    hint: `${isOn(layer) ? "Hide" : "Show"} ${LAYER_NAMES[layer] ?? `the ${layer}`}`,
+    request: { op: "options", values: { [`layers.${layer}`]: isOn(layer) ? false : null } },
+  });
+  /** @type {(kind: string) => Key} */
+  const ringKey = (kind) => {
+    const { style, stride, count, layer = "" } = rings[kind];
+    const label = stride > 1 ? `${word(kind)} (1 in ${stride} drawn)` : word(kind);
+    return key(label, "Scatter", { ...style, ...lineStyle(spec.strokes[kind]) }, switching(layer, count));
+  };
+  /** @type {(label: number) => boolean} */
+  const hasRegion = (label) => field && (field.rest === label || field.labels.includes(label));
+  const blank = { fill_color: spec.no_class, line_color: spec.colors.muted };
+  const hasLine = field && (field.lines ? [field.lines] : field.outlines).some(Boolean);
+
+  /** @type {string[]} */
+  const names = task === "classes" ? scene.data.class_names : [];
+  const classes = names.map((name, i) => key(name, "Scatter", pointStyle(spec.classes[i], SAMPLE_SIZE)));
+  const keys = [
+    ...(classes.length === 2 ? classes.toReversed() : classes),
+    key(word("boundary"), "Line", lineStyle(spec.strokes.boundary), { absent: !hasLine }),
+    key(word("margins"), "Line", lineStyle(spec.strokes.margins), switching("margins", field?.margins.length)),
+    key("Shading", "Patch", { fill_color: spec.classes[1].tint, line_color: null }, switching("shading", field)),
+    ...["free", "bound", "errors"].map(ringKey),
+  ];
+  if (status.test_points) {
+    const hollow = pointStyle({ ...spec.classes[1], color: spec.colors.muted }, SAMPLE_SIZE, true);
+    keys.push(key("Test point", "Scatter", hollow, switching("test", true)));
+  }
+  if (names.length > 2) keys.push(key("Votes tie", "Patch", blank, { absent: !hasRegion(TIED) }));
+  if (hasRegion(UNSURE)) keys.push(key("Too close to call", "Patch", blank));
+  for (const [index, { label }] of visiblePins(pinsOf({ scene, status }), scene.projection)) {
+    const unpin = { request: { op: "unpin", index }, hint: `Remove pinned fit ${pinLetter(index)}: ${label}` };
+    keys.push(key(`${pinLetter(index)}: ${label}`, "Line", lineStyle(spec.strokes.ghost), unpin));
+  }
+  return [...keys.filter((each) => !each.absent), ...keys.filter((each) => each.absent)];
+}
