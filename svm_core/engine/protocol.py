@@ -12,6 +12,7 @@ from svm_core.engine.exports import EXPORTS
 from svm_core.engine.importing import File
 from svm_core.errors import InputError
 from svm_core.render.phrases import counted
+from svm_core.render.pinning import pinned
 from svm_core.render.view import Options
 from svm_core.scene import presets, saving
 from svm_core.scene.dataset import Dataset
@@ -194,6 +195,13 @@ class OpenLesson(Command):
             raise InputError("The lesson has no such step or answer.")
         scene = lesson.answered(self.answer) if self.answer else lesson.scene(self.page)
         return scene.on_page_of(editor.scene)
+
+
+class PinFit(Command):
+    op = "pin"
+
+    def handle(self, editor: Editor) -> Scene:
+        return pinned(editor.snapshot())
 
 
 class Export(Command):

@@ -133,7 +133,9 @@ class Clear(Edit):
         empty = Dataset.of(np.empty((0, 2)), column_names=names, class_names=data.class_names)
         on_a_line = scene.projection.features == (scene.projection.across,)
         projection = replace(Scene.projection, features=(0,) if on_a_line else (0, 1))
-        cleared = replace(scene, data=empty, projection=projection, recipe=None, source=None)
+        cleared = replace(
+            scene, data=empty, projection=projection, recipe=None, source=None, pins=()
+        )
         return cleared.framed() if scene.projection.picture == "score" else cleared
 
 
@@ -173,7 +175,7 @@ class LoadPreset(Edit, presets.Order):
     def apply(self, scene: Scene) -> Scene:
         fresh = replace(presets.preset_scene(self), view=scene.view, lesson=scene.lesson)
         if self.keep_settings:
-            return replace(fresh, settings=scene.settings, options=scene.options)
+            return replace(fresh, settings=scene.settings, options=scene.options, pins=scene.pins)
         # Modes and rivals carry over to new data. Places and amounts belong to the old.
         return fresh.with_options({k: v for k, v in scene.options.items() if isinstance(v, str)})
 
@@ -301,6 +303,14 @@ class SetOptions(Edit):
 
     def apply(self, scene: Scene) -> Scene:
         return scene.with_options(self.values)
+
+
+class Unpin(Edit):
+    op = "unpin"
+    index: Index
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, pins=scene.pins[: self.index] + scene.pins[self.index + 1 :])
 
 
 def parse_edit(message: Message) -> Edit:

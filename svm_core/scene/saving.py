@@ -12,6 +12,7 @@ from pydantic import Field, model_validator
 from svm_core.errors import InputError
 from svm_core.scene import presets
 from svm_core.scene.dataset import Dataset, check_size
+from svm_core.scene.pins import Pins
 from svm_core.scene.scene import Projection, Scene, Source
 from svm_core.scene.schema import Index, Name, Number, OptionTable, Record, Window, checked, must_be
 from svm_core.scene.settings import Settings, Weight
@@ -90,9 +91,11 @@ class Version2(Common):
     projection: Projection
     source: Source | None = None
     data: SavedData
+    pins: Pins = ()
 
     def scene(self) -> Scene:
-        return self.scene_with(self.data.dataset(), projection=self.projection, source=self.source)
+        more = {"projection": self.projection, "source": self.source, "pins": self.pins}
+        return self.scene_with(self.data.dataset(), **more)
 
 
 def document(scene: Scene) -> dict[str, Any]:
@@ -109,6 +112,7 @@ def document(scene: Scene) -> dict[str, Any]:
         "view": scene.view,
         "options": dict(scene.options),
         "lesson": scene.lesson,
+        "pins": [vars(pin) for pin in scene.pins],
         "data": {**vars(scene.data), "test": scene.data.test.view(np.uint8)},
     }
 

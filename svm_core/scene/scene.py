@@ -11,6 +11,7 @@ from svm_core.analysis.field import Box
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.scene.dataset import MAX_COLUMNS, Dataset
+from svm_core.scene.pins import Pin
 from svm_core.scene.schema import MAX_OPTIONS, NO_EXTRAS, Index, Name, Number
 from svm_core.scene.settings import Settings
 
@@ -80,6 +81,7 @@ class Scene:
     view: str = ""  # the view beside the canvas
     options: Mapping[str, Any] = field(default_factory=dict)  # of the views, as "view.name"
     lesson: tuple[str, int] | None = None  # slug, and step from 0
+    pins: tuple[Pin, ...] = ()
 
     def __post_init__(self) -> None:
         self.projection.check(self.data.X.shape[1])
