@@ -101,7 +101,7 @@ def field():
         fit, svc = solve(X, y, RBF(0.5), C), theirs(ours("rbf", C)).fit(X, y)
         runs.append(
             (
-                seconds(fields.decision_grid, fit, box, 256),
+                seconds(fields.decision_field, fit, fields.Plane(box), 256),
                 *capped_seconds(svc.decision_function, nodes),
             )
         )

@@ -17,12 +17,10 @@ from svm_core.engine.steps import Steps
 from svm_core.engine.view_runner import ViewRunner
 from svm_core.engine.wire import Mirror, decode, encode_section
 from svm_core.errors import InputError
-from svm_core.model.fit import Fit
-from svm_core.render import picture
 from svm_core.render.lesson_card import lesson_card
+from svm_core.render.picture import Painter, point_size
 from svm_core.render.view import Drawing
 from svm_core.scene.request import Message, parse
-from svm_core.scene.snapshot import Snapshot
 from svm_core.views import VIEWS
 
 PROGRESS_PAUSE = 0.4  # seconds between pictures of an unfinished fit
@@ -34,7 +32,7 @@ class Engine:
         self._runners: dict[str, ViewRunner] = {}
         self._steps = Steps()
         self._mirror = Mirror()
-        self._pictured: tuple[Any, ...] = ()
+        self._painter = Painter()
         self._moving = False  # a gesture is under way
         self._uploading = False
         self._drawn_at = 0.0
@@ -73,14 +71,14 @@ class Engine:
         Returns the steps that a fault kept from going out, which its answer must carry.
         """
         self.editor.fitter, self._runners = Fitter(), {}
-        self._mirror, self._pictured = Mirror(), ()
+        self._mirror, self._painter = Mirror(), Painter()
         return self._steps.take()
 
     def carry_out(self, message: Message) -> None:
         """A refusal leaves the scene as it was, and goes out with the next answer."""
         op, request, refused = message.get("op"), None, True
         if op == protocol.Start.op:  # a page that has nothing yet
-            self._steps, self._mirror, self._pictured = Steps(), Mirror(), ()
+            self._steps, self._mirror, self._painter = Steps(), Mirror(), Painter()
         if op != protocol.Resize.op:
             self._moving = message.get("live") is True
         self._uploading = op == protocol.Chunk.op
@@ -124,26 +122,13 @@ class Engine:
         numbers = {**drawings["compare"].numbers, **drawings["view"].numbers}
         sections |= {
             "points": {
-                "size": picture.point_size(snapshot),
+                "size": point_size(snapshot),
                 "places": snapshot.places.astype(np.float32) if snapshot.shows_scores else None,
             },
-            "status": picture.read_out(snapshot, drawings["view"].shown),
             "lesson": lesson and lesson_card(lesson, snapshot, numbers),
             "file": chooser.blocks(scene, editor.files) if choosing else None,
-            **self._picture(snapshot, drawings["view"].shown or snapshot.fit),
+            **self._painter.sections(snapshot, shown=drawings["view"].shown, moving=self._moving),
         }
         self._drawn_at = time.monotonic()
         frame = encode_section("patch", self._mirror.patch(sections))
         return frame + encode_section("wanted", digest) if (digest := editor.lacking) else frame
-
-    def _picture(self, snapshot: Snapshot, fit: Fit | None) -> dict[str, Any]:
-        """The sections that show a fit, unless they would be the same as last time."""
-        pictured = (fit, snapshot.box, snapshot.pixels)
-        if pictured == self._pictured:
-            return {}
-        self._pictured = pictured
-        return {
-            "field": picture.field_marks(snapshot, fit),
-            "rings": picture.ring_marks(snapshot, fit),
-            "values": fit and np.array([fit.alpha, fit.margins], dtype=np.float32),
-        }

@@ -13,6 +13,7 @@ SLUGS = (
     "loss",
     "dual",
     "hulls",
+    "weights",
     "kernel",
     "solver",
     "evaluate",

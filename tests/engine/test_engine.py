@@ -12,9 +12,6 @@ from hypothesis import strategies as st
 from svm_core import KernelSVM, read_points
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
-from svm_core.model.fit import FREE
-from svm_core.render import picture
-from svm_core.scene.links import from_link
 from svm_core.scene.request import REQUESTS
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import solved
@@ -188,11 +185,3 @@ def test_a_malformed_request_gets_an_answer_and_no_traceback(arguments):
         for op in OPS
     ]
     assert run(Engine(Course()), *requests, slices=0)["ack"] == 1
-
-
-def test_a_larger_alpha_has_a_larger_ring():
-    snapshot = solved(from_link("preset=moons&n=80&noise=0.5"))
-    bound, free, _ = picture.ring_marks(snapshot, snapshot.fit)
-    alpha = snapshot.fit.alpha[snapshot.fit.status == FREE]
-    assert (np.diff(free.data["size"][np.argsort(alpha)]) > 0).all() and len(alpha) > 3
-    assert free.data["size"].max() < bound.data["size"].min()

@@ -13,6 +13,7 @@ from svm_core.engine.engine import Engine
 from svm_core.engine.script import sklearn_script
 from svm_core.model.kernels import KERNELS, Kernel
 from tests.frames import decode
+from tests.render import drawn
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,8 @@ def opened(view):
 
 def test_its_boundary_is_drawn_where_f_is_zero():
     frame, snapshot = opened("kernel")
-    (line,) = (mark["data"] for mark in decode(frame)["field"] if mark["label"] == "Boundary")
-    places, fit = np.column_stack([line["x"], line["y"]]), snapshot.fit
+    field, fit = decode(frame)["field"], snapshot.fit
+    places = drawn.places(field, drawn.boundary(field)[:, 0])
     f = Laplace(0.75).gram(places, fit.X) @ fit.coefficients + fit.intercept
     assert len(places) > 20 and np.nanmax(np.abs(f)) < 0.02
 

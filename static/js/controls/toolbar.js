@@ -103,19 +103,21 @@ export function attachReadOut({ store, part, spec }) {
   let [fits, lastDrawn] = [0, []];
   store.renderers.push((state) => {
     const { status, offline, pending, confirmed } = state;
-    const drawn = [state.field, state.rings, state.values];
+    const drawn = [state.field, state.flags, confirmed.points];
     if (drawn.some((section, i) => section !== lastDrawn[i])) [fits, lastDrawn] = [fits + 1, drawn];
     const waiting = pending.some((request) => !spec.requests[request.op].quiet);
     setAttribute(element, "data-state", offline ? "offline" : waiting ? "solving" : status.state);
     setAttribute(element, "data-tone", offline ? "offline" : status.tone);
-    setAttribute(element, "data-points", confirmed.points.labels.length);
+    setAttribute(element, "data-points", status.points);
     setAttribute(element, "data-support", status.support);
     setAttribute(element, "data-frame", fits);
     const facts = part("facts");
     status.facts.forEach(([name, value], i) => {
-      const tile = facts.children[i] ?? facts.appendChild(h("div", {}, h("dt", {}, name), h("dd")));
+      const tile = facts.children[i] ?? facts.appendChild(h("div", {}, h("dt"), h("dd")));
+      setText(tile.firstChild, name);
       setText(tile.lastChild, value);
     });
+    while (facts.children[status.facts.length]) facts.lastChild.remove();
     const away = "Offline. Your points are kept, and the page will come back by itself.";
     setText(part("message"), offline ? away : status.message);
     const hint = !state.edited && !state.lesson && !state.view && HINT;

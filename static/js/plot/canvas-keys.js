@@ -38,7 +38,12 @@ export function canvasKeys({ scene, field, status }, spec, rings, isOn) {
   const ringKey = (kind) => {
     const { style, stride, count, layer = "" } = rings[kind];
     const label = stride > 1 ? `${word(kind)} (1 in ${stride} drawn)` : word(kind);
-    return key(label, "Scatter", { ...style, ...lineStyle(spec.strokes[kind]) }, switching(layer, count));
+    return key(
+      label,
+      "Scatter",
+      { ...style, ...lineStyle(spec.strokes[kind]) },
+      switching(layer, count),
+    );
   };
   /** @type {(label: number) => boolean} */
   const hasRegion = (label) => field && (field.rest === label || field.labels.includes(label));
@@ -47,12 +52,24 @@ export function canvasKeys({ scene, field, status }, spec, rings, isOn) {
 
   /** @type {string[]} */
   const names = task === "classes" ? scene.data.class_names : [];
-  const classes = names.map((name, i) => key(name, "Scatter", pointStyle(spec.classes[i], SAMPLE_SIZE)));
+  const classes = names.map((name, i) =>
+    key(name, "Scatter", pointStyle(spec.classes[i], SAMPLE_SIZE)),
+  );
   const keys = [
     ...(classes.length === 2 ? classes.toReversed() : classes),
     key(word("boundary"), "Line", lineStyle(spec.strokes.boundary), { absent: !hasLine }),
-    key(word("margins"), "Line", lineStyle(spec.strokes.margins), switching("margins", field?.margins.length)),
-    key("Shading", "Patch", { fill_color: spec.classes[1].tint, line_color: null }, switching("shading", field)),
+    key(
+      word("margins"),
+      "Line",
+      lineStyle(spec.strokes.margins),
+      switching("margins", field?.margins.length),
+    ),
+    key(
+      "Shading",
+      "Patch",
+      { fill_color: spec.classes[1].tint, line_color: null },
+      switching("shading", field),
+    ),
     ...["free", "bound", "errors"].map(ringKey),
   ];
   if (status.test_points) {
@@ -62,7 +79,10 @@ export function canvasKeys({ scene, field, status }, spec, rings, isOn) {
   if (names.length > 2) keys.push(key("Votes tie", "Patch", blank, { absent: !hasRegion(TIED) }));
   if (hasRegion(UNSURE)) keys.push(key("Too close to call", "Patch", blank));
   for (const [index, { label }] of visiblePins(pinsOf({ scene, status }), scene.projection)) {
-    const unpin = { request: { op: "unpin", index }, hint: `Remove pinned fit ${pinLetter(index)}: ${label}` };
+    const unpin = {
+      request: { op: "unpin", index },
+      hint: `Remove pinned fit ${pinLetter(index)}: ${label}`,
+    };
     keys.push(key(`${pinLetter(index)}: ${label}`, "Line", lineStyle(spec.strokes.ghost), unpin));
   }
   return [...keys.filter((each) => !each.absent), ...keys.filter((each) => each.absent)];

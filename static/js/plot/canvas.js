@@ -49,13 +49,13 @@ export class Canvas {
   /** What the legend lists. @type {import("#js/plot/legend.js").Key[]} */
   keys = [];
   #label = h("p", { id: "picture-label", tabindex: 0, hidden: "" });
-  #bulks = remembered((labels, test, weights, settings, task) =>
-    bulks({ X: [], size: 0, labels, test, weights }, settings, task),
-  );
+  #bulks = remembered(bulks);
   #shading = remembered(shading);
   #lines = remembered(lines);
   #rings = remembered(ringMarks);
-  #ghosts = remembered((pins, projection, box) => ghosts(visiblePins(pins, projection), this.app.spec, box));
+  #ghosts = remembered((pins, projection, box) =>
+    ghosts(visiblePins(pins, projection), this.app.spec, box),
+  );
 
   /** @param {App} app */
   constructor(app) {
@@ -90,13 +90,23 @@ export class Canvas {
     /** @type {(layer?: string) => boolean} */
     const isOn = (layer) => scene.options[`layers.${layer}`] !== false;
     /** @type {(layer: string, marks: Mark[]) => void} */
-    const draw = (layer, marks) => plot.draw(layer, marks.filter((mark) => isOn(mark.layer)));
+    const draw = (layer, marks) =>
+      plot.draw(
+        layer,
+        marks.filter((mark) => isOn(mark.layer)),
+      );
 
     plot.setEmphasis(emphasisOf(state));
     this.element.parentElement.toggleAttribute("data-presenting", plot.emphasis !== PLAIN);
     plot.setLabels(status.axes);
     this.#showBox(scene.window, scene.equal_axes, this.aspect, plot.frame.width, plot.emphasis);
-    const bulk = this.#bulks(points.labels, points.test, points.weights, scene.settings, status.task);
+    const bulk = this.#bulks(
+      points.labels,
+      points.test,
+      points.weights,
+      scene.settings,
+      status.task,
+    );
     // In a slice, a drag moves no point but the held one.
     const alone = state.held != null && scene.projection.picture === "slice";
     this.#showPoints(
@@ -107,7 +117,13 @@ export class Canvas {
     // An edit that the server has yet to answer may have moved the rows that its flags are for.
     const flags = state.flags ?? NO_FLAGS;
     const flagged = flags.length === points.labels.length ? points : state.confirmed.points;
-    const rings = this.#rings(flags, flagged, flagged === points ? bulk : null, app.spec.strokes, isOn("test"));
+    const rings = this.#rings(
+      flags,
+      flagged,
+      flagged === points ? bulk : null,
+      app.spec.strokes,
+      isOn("test"),
+    );
     draw("shading", this.#shading(field, app.spec, status.task));
     draw("ghosts", this.#ghosts(pinsOf(state), scene.projection, this.box));
     draw("rings", Object.values(rings));
@@ -124,7 +140,7 @@ export class Canvas {
   }
 
   #showBox = whenChanged(
-    /** @type {(window: number[], equal: boolean, aspect: number, width: number, emphasis: Emphasis) => void} */
+    /** @type {(window: any, equal: boolean, aspect: number, width: number, emphasis: Emphasis) => void} */
     (window, equal, aspect, width, emphasis) => {
       const box = visibleBox({ window, equal_axes: equal }, aspect);
       const perPixel = [(box[1] - box[0]) / width, ((box[3] - box[2]) * aspect) / width];
@@ -133,7 +149,9 @@ export class Canvas {
       const pixels = Math.max(GRID_PIXELS, 10 * emphasis.text * String(longest).length + 15);
       this.box = box;
       this.perPixel = perPixel;
-      this.gridSteps = perPixel.map((unit, i) => roundStep((i && !equal ? GRID_PIXELS : pixels) * unit));
+      this.gridSteps = perPixel.map((unit, i) =>
+        roundStep((i && !equal ? GRID_PIXELS : pixels) * unit),
+      );
       this.plot.setGrid(this.gridSteps);
       this.plot.setBox(box);
       const { left, top, height } = this.plot.frame;
@@ -158,7 +176,10 @@ export class Canvas {
       const marks = pointMarks(points, rows, this.#looks(task), bulk);
       const crowded = labels.length > CROWD;
       this.plot.draw("crowd", crowded ? marks : []);
-      this.plot.draw("points", crowded ? [] : [...marks, ...stackCounts(points, rows, this.app.spec.colors.ink)]);
+      this.plot.draw(
+        "points",
+        crowded ? [] : [...marks, ...stackCounts(points, rows, this.app.spec.colors.ink)],
+      );
     },
   );
 
@@ -167,7 +188,10 @@ export class Canvas {
     (view, compare) => {
       const added = [...(compare ?? []), ...(view ?? [])];
       const onTop = (/** @type {Mark} */ mark) => mark.handle || mark.glyph === "Text";
-      this.plot.draw("overlay", added.filter((mark) => !onTop(mark)));
+      this.plot.draw(
+        "overlay",
+        added.filter((mark) => !onTop(mark)),
+      );
       this.plot.draw("top", added.filter(onTop));
       showLegend(this.app.part("view-legend"), added);
     },
@@ -179,14 +203,22 @@ export class Canvas {
     const exists = (/** @type {number?} */ row) => row != null && row < points.labels.length;
     const rows = exists(hover) ? [hover, state.pair].filter(exists) : [];
     const hovered = rows.map((row) => [points.X[2 * row], points.X[2 * row + 1]]);
-    const lit = highlight(hovered, 2.4 * points.size * (bulk?.[hover] ?? 1) + 8, this.app.spec.colors.blue);
+    const lit = highlight(
+      hovered,
+      2.4 * points.size * (bulk?.[hover] ?? 1) + 8,
+      this.app.spec.colors.blue,
+    );
     this.plot.draw("hand", [
       lit,
       { ...lit, glyph: "Line" },
       ...pointMarks(points, held.filter(exists), this.#looks(status.task), bulk),
     ]);
     const pixel = hovered.length === 1 && state.held == null ? this.plot.toPixel(hovered[0]) : null;
-    showCard(this.app.part("card"), state, pixel && this.plot.frame.contains(...pixel) ? pixel : null);
+    showCard(
+      this.app.part("card"),
+      state,
+      pixel && this.plot.frame.contains(...pixel) ? pixel : null,
+    );
   }
 
   /** The visible point under a pixel, or null. @param {number[]} pixel */
@@ -194,7 +226,8 @@ export class Canvas {
     const { points, scene } = this.app.store.state;
     const { X, test, size } = points;
     const hidesTest = scene.options["layers.test"] === false;
-    const placeOf = (/** @type {number} */ i) => (hidesTest && test[i] ? [] : [X[2 * i], X[2 * i + 1]]);
+    const placeOf = (/** @type {number} */ i) =>
+      hidesTest && test[i] ? [] : [X[2 * i], X[2 * i + 1]];
     const reach = (size * this.plot.emphasis.marker) / 2 + 4 + extraReach;
     return this.plot.nearest(pixel, test.length, placeOf, reach);
   }
@@ -204,7 +237,9 @@ export class Canvas {
    * @param {number[]} pixel
    */
   placeAt(pixel, snap = this.app.store.local.snap) {
-    const steps = snap ? this.gridSteps : this.perPixel.map((unit) => 10 ** Math.floor(Math.log10(unit)));
+    const steps = snap
+      ? this.gridSteps
+      : this.perPixel.map((unit) => 10 ** Math.floor(Math.log10(unit)));
     const [x, y] = this.plot.toData(pixel).map((value, i) => roundTo(value, steps[i]));
     const onLine = this.app.store.state.status.axes[1] === null;
     return [x, onLine ? 0 : y];

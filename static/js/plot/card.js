@@ -37,7 +37,9 @@ export function showCard(card, state, pixel) {
     if (points.X[2 * i] === x && points.X[2 * i + 1] === y) stacked++;
   const digits = scene.projection.picture === "score" ? 4 : 10;
   const rows = [
-    ...[x, y].flatMap((value, i) => (status.axes[i] === null ? [] : [[status.axes[i], figure(value, digits)]])),
+    ...[x, y].flatMap((value, i) =>
+      status.axes[i] === null ? [] : [[status.axes[i], figure(value, digits)]],
+    ),
     ...(points.weights[row] === 1 ? [] : [["Weight", points.weights[row]]]),
     ...(stacked > 1 ? [["Points here", stacked]] : []),
     ...fitRows(state, row),

@@ -57,7 +57,9 @@ function toSVG({ plot, keys, paragraphs, color }) {
   const frame = { ...size, viewBox: `0 0 ${size.width} ${size.height}` };
   const svg = h("svg", frame, h("rect", { ...size, fill: "white" }), picture, ...parts);
   // XML cannot hold most control characters, and a file's names may have them.
-  const text = new XMLSerializer().serializeToString(svg).replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
+  const text = new XMLSerializer()
+    .serializeToString(svg)
+    .replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
   return { ...size, text };
 }
 
@@ -74,7 +76,8 @@ async function toPNG({ text, width, height }) {
 /** @type {(figure: Figure, format: string) => Promise<void>} */
 async function saveFigure(figure, format) {
   const svg = toSVG(figure);
-  const blob = format === "png" ? await toPNG(svg) : new Blob([svg.text], { type: "image/svg+xml" });
+  const blob =
+    format === "png" ? await toPNG(svg) : new Blob([svg.text], { type: "image/svg+xml" });
   download(`${figure.name}.${format}`, blob);
 }
 
@@ -101,7 +104,10 @@ export function attachFigures({ store, spec, part }, canvas) {
       const keys = canvas.keys.filter((key) => !key.absent && !key.off && key.layer !== "shading");
       const paragraphs = [store.state.status.label, ...fitCaption(store.state)];
       const color = spec.colors.ink;
-      saveFigure({ plot, name: "svm-lab", keys: [...keys, ...plot.marks], paragraphs, color }, format);
+      saveFigure(
+        { plot, name: "svm-lab", keys: [...keys, ...plot.marks], paragraphs, color },
+        format,
+      );
     });
   }
 }

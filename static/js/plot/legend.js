@@ -48,7 +48,11 @@ function entry(key, send) {
   const common = { "data-label": label, "data-absent": key.absent ? "" : null };
   if (!key.request || !send) {
     const long = label.length > LONG_LABEL;
-    return h("span", { ...common, title: long ? label : null, tabindex: long ? 0 : null }, ...parts);
+    return h(
+      "span",
+      { ...common, title: long ? label : null, tabindex: long ? 0 : null },
+      ...parts,
+    );
   }
   const onclick = () => send(key.request);
   const pressed = key.layer ? { "aria-pressed": !key.off } : { "aria-label": key.hint };
@@ -62,7 +66,13 @@ const shown = new WeakMap();
 export function showLegend(element, keys, send) {
   const entries = labelled(keys);
   const summary = JSON.stringify(
-    entries.map(({ label, off, absent, style }) => [label, off, absent, style.line_color, style.fill_color]),
+    entries.map(({ label, off, absent, style }) => [
+      label,
+      off,
+      absent,
+      style.line_color,
+      style.fill_color,
+    ]),
   );
   if (shown.get(element) === summary) return;
   shown.set(element, summary);

@@ -6,21 +6,13 @@ const MAX_COUNTS = 60; // stacks; more numerals than this would hide the points
 const [LIGHTEST, HEAVIEST] = [0.55, 2.6]; // factors on a marker's size
 
 /**
- * @typedef {object} Points
- * @property {ArrayLike<number>} X places, x and y by turns
- * @property {any} labels
- * @property {any} test
- * @property {any} weights
- * @property {number} size
- */
-
-/**
  * Each point's size beside a typical one's, from its own weight and its class's.
- * @type {(points: Points, settings: any, task: string) => Float32Array | null} null if all alike
+ * @type {(labels: Numbers, test: Numbers, weights: Numbers, settings: any, task: string) => Float32Array | null} null if all alike
  */
-export function bulks({ labels, test, weights }, { balanced, class_weights }, task) {
+export function bulks(labels, test, weights, { balanced, class_weights }, task) {
   let byClass = task === "classes" ? class_weights : [];
   if (task === "classes" && balanced) {
+    /** @type {number[]} */
     const counts = [];
     for (let i = 0; i < labels.length; i++)
       if (!test[i] && weights[i]) counts[labels[i]] = (counts[labels[i]] ?? 0) + 1;

@@ -11,7 +11,8 @@ export const PLAIN = { line: 1, marker: 1, text: 1 };
 const PRESENTING = { line: 1.8, marker: 1.35, text: 1.5 };
 
 /** @type {(state: any) => Emphasis} */
-export const emphasisOf = ({ scene }) => (scene.options["page.mode"] === "present" ? PRESENTING : PLAIN);
+export const emphasisOf = ({ scene }) =>
+  scene.options["page.mode"] === "present" ? PRESENTING : PLAIN;
 
 const DEFAULTS = {
   marker: "circle",
