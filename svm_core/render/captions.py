@@ -66,7 +66,7 @@ def picture_label(snapshot: Snapshot, chosen: int | None) -> str:
         return f"Scores{whose}: each point lies at its own f(x), and so on its true side."
     sentences = [_slice_label(snapshot)]
     if several and chosen is not None:
-        sentences.insert(0, f"Margins and rings: {machine_name(snapshot)}.")
+        sentences.append(f"Margins and rings: {machine_name(snapshot)}.")
     return " ".join(filter(None, sentences))
 
 
@@ -81,7 +81,4 @@ def _slice_label(snapshot: Snapshot) -> str:
     anchor = scene.anchor()
     where = "their means" if scene.projection.anchor is None else "a chosen point"
     values = ", ".join(f"{names[column]} = {figure(anchor[column], 3)}" for column in held)
-    return (
-        f"A slice through {len(inputs)} features; rings and errors are of the full fit. "
-        f"The rest are held at {where}: {values}."
-    )
+    return f"A slice; errors are the full fit's. Held at {where}: {values}."

@@ -157,4 +157,4 @@ def _solver_facts(snapshot: Snapshot) -> Facts:
 
 
 def _percent(share: float) -> str:
-    return f"{100 * share:.3g}%"
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"

@@ -66,6 +66,7 @@ def bundle(course: Course) -> str:
         "lessons": [[each.slug, each.title, each.summary] for each in course.lessons.values()],
         "colors": {"1": theme.GREEN, "-1": theme.PINK, **accents},
         "classes": [asdict(style) for style in theme.CLASSES],
+        "no_class": theme.NO_CLASS,
         "strokes": {name: asdict(stroke) for name, stroke in theme.STROKES.items()},
         "markers": theme.CLASS_MARKERS,
         "marker_scales": theme.MARKER_SCALES,

@@ -146,7 +146,10 @@ def test_exports(visit):
     svg = ElementTree.fromstring(lab.export("Picture (SVG)"))
     assert {"x₁", "Boundary", "Free SV"} <= set(svg.itertext())
     left, top, width, height = map(int, lab.canvas.get_attribute("data-area").split())
-    png = pixels_of(lab.export("Picture (PNG)"))[::2, ::2]
+    png = pixels_of(lab.export("Picture (PNG)"))
+    assert png.shape[1] >= 2400
+    scale = png.shape[1] // int(svg.get("width"))
+    png = png[::scale, ::scale]
     assert (tint(png[top : top + height, left : left + width]) == on_screen).mean() > 0.93
     assert (png[: top + height, left + width + 2 :] == 255).all()  # nothing spills over the frame
     lab.until(lambda: (tint(lab.picture()) == on_screen).all())

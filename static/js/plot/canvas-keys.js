@@ -16,11 +16,11 @@ const LAYER_NAMES = { rings: "the rings", errors: "the crosses", test: "the test
 /**
  * @param {any} state
  * @param {any} spec
- * @param {Record<string, import("#js/plot/rings.js").Ringed>} rings
+ * @param {Record<string, Mark & {count: number, stride?: number}>} drawn
  * @param {(layer?: string) => boolean} isOn
  * @returns {Key[]}
  */
-export function canvasKeys({ scene, field, status }, spec, rings, isOn) {
+export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
   const { task } = status;
   /** @type {(name: string) => string} */
   const word = (name) => WORDS[task]?.[name] ?? spec.strokes[name].label;
@@ -36,8 +36,8 @@ export function canvasKeys({ scene, field, status }, spec, rings, isOn) {
   });
   /** @type {(kind: string) => Key} */
   const ringKey = (kind) => {
-    const { style, stride, count, layer = "" } = rings[kind];
-    const label = stride > 1 ? `${word(kind)} (1 in ${stride} drawn)` : word(kind);
+    const { style, stride = 1, count, layer = "" } = drawn[kind];
+    const label = stride > 1 ? `${word(kind)} (1 in ${stride})` : word(kind);
     return key(
       label,
       "Scatter",
@@ -48,7 +48,6 @@ export function canvasKeys({ scene, field, status }, spec, rings, isOn) {
   /** @type {(label: number) => boolean} */
   const hasRegion = (label) => field && (field.rest === label || field.labels.includes(label));
   const blank = { fill_color: spec.no_class, line_color: spec.colors.muted };
-  const hasLine = field && (field.lines ? [field.lines] : field.outlines).some(Boolean);
 
   /** @type {string[]} */
   const names = task === "classes" ? scene.data.class_names : [];
@@ -57,12 +56,14 @@ export function canvasKeys({ scene, field, status }, spec, rings, isOn) {
   );
   const keys = [
     ...(classes.length === 2 ? classes.toReversed() : classes),
-    key(word("boundary"), "Line", lineStyle(spec.strokes.boundary), { absent: !hasLine }),
+    key(word("boundary"), "Line", lineStyle(spec.strokes.boundary), {
+      absent: !drawn.boundary.count,
+    }),
     key(
       word("margins"),
       "Line",
       lineStyle(spec.strokes.margins),
-      switching("margins", field?.margins.length),
+      switching("margins", drawn.margins.count),
     ),
     key(
       "Shading",

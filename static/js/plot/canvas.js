@@ -111,7 +111,7 @@ export class Canvas {
     const alone = state.held != null && scene.projection.picture === "slice";
     this.#showPoints(
       ...[alone ? state.held : points.X, points.labels, points.test, points.size],
-      ...[bulk, status.task, isOn("test")],
+      ...[bulk, status.task, isOn("test"), this.perPixel],
     );
 
     // An edit that the server has yet to answer may have moved the rows that its flags are for.
@@ -127,11 +127,12 @@ export class Canvas {
     draw("shading", this.#shading(field, app.spec, status.task));
     draw("ghosts", this.#ghosts(pinsOf(state), scene.projection, this.box));
     draw("rings", Object.values(rings));
-    draw("lines", this.#lines(field, app.spec));
+    const curves = this.#lines(field, app.spec);
+    draw("lines", Object.values(curves));
     this.#showOverlays(state.view?.overlay, state.compare?.overlay);
     this.#showHand(state, alone ? [state.held] : [], bulk);
 
-    this.keys = canvasKeys(state, app.spec, rings, isOn);
+    this.keys = canvasKeys(state, app.spec, { ...rings, ...curves }, isOn);
     showLegend(app.part("legend"), this.keys, (request) => app.store.send(request));
     setText(this.#label, status.label);
     setAttribute(this.#label, "title", status.label);
@@ -168,7 +169,7 @@ export class Canvas {
   /** The held point is left out, so that dragging it does not repaint the others. */
   #showPoints = whenChanged(
     /** @type {(...values: any[]) => void} */
-    (heldOrPlaces, labels, test, _size, bulk, task, withTest) => {
+    (heldOrPlaces, labels, test, _size, bulk, task, withTest, perPixel) => {
       const { points } = this.app.store.state;
       const rows = [];
       for (let row = 0; row < labels.length; row++)
@@ -178,7 +179,7 @@ export class Canvas {
       this.plot.draw("crowd", crowded ? marks : []);
       this.plot.draw(
         "points",
-        crowded ? [] : [...marks, ...stackCounts(points, rows, this.app.spec.colors.ink)],
+        crowded ? [] : [...marks, ...stackCounts(points, rows, perPixel, this.app.spec.colors.ink)],
       );
     },
   );

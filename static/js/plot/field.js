@@ -66,22 +66,20 @@ export function shading(field, spec, task) {
   ];
 }
 
-/** @type {(field: any, spec: any) => Mark[]} */
+/** Each says how many segments it has. @type {(field: any, spec: any) => Record<string, Mark & {count: number}>} */
 export function lines(field, { strokes }) {
-  if (!field) return [];
-  /** @type {(outlines: any[], style: Mark["style"], layer?: string) => Mark} */
-  const line = (outlines, style, layer) => ({
-    glyph: "Line",
-    data: unpack(outlines, field.box, true),
-    style,
-    layer,
-  });
+  /** @type {(outlines: any[] | undefined, style: Mark["style"], layer?: string) => Mark & {count: number}} */
+  function line(outlines, style, layer) {
+    const data = field ? unpack(outlines ?? [], field.box, true) : { x: [], y: [] };
+    const count = data.x.filter((x, i) => !Number.isNaN(x + data.x[i - 1])).length;
+    return { glyph: "Line", data, style, layer, count };
+  }
   const margin = lineStyle(strokes.margins);
-  return [
-    line(field.margins, margin, "margins"),
-    line(field.divide ? [field.divide] : [], { ...margin, line_dash: [] }, "margins"),
-    line(field.lines ? [field.lines] : field.outlines, lineStyle(strokes.boundary)),
-  ];
+  return {
+    margins: line(field?.margins, margin, "margins"),
+    divide: line(field?.divide && [field.divide], { ...margin, line_dash: [] }, "margins"),
+    boundary: line(field?.lines ? [field.lines] : field?.outlines, lineStyle(strokes.boundary)),
+  };
 }
 
 /** @typedef {{label: string, axes: number[], curves: number[][]}} Pin */

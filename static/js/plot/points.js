@@ -1,8 +1,8 @@
 // The points: a shape and a colour for the class, hollow for a test point, larger for a heavier one.
 
-export const CROWD = 3000; // points; more would bury the boundary, and one class the other
+export const CROWD = 1000; // points; more would bury the boundary, and one class the other
 const PASSES = 12; // in which a crowd's classes take turns to be painted
-const MAX_COUNTS = 60; // stacks; more numerals than this would hide the points
+const COUNT_ROOM = 36; // pixels from one stack's count to the next, so that they hide few points
 const [LIGHTEST, HEAVIEST] = [0.55, 2.6]; // factors on a marker's size
 
 /**
@@ -62,8 +62,11 @@ export function pointMarks({ X, labels, test, size }, rows, lookOf, bulk) {
   return marks.filter(Boolean);
 }
 
-/** A count beside each place that several rows share. @type {(points: Points, rows: number[], color: string) => Mark[]} */
-export function stackCounts({ X, size }, rows, color) {
+/**
+ * A count beside each place that several rows share; where there is little room, the largest.
+ * @type {(points: Points, rows: number[], perPixel: number[], color: string) => Mark[]}
+ */
+export function stackCounts({ X, size }, rows, perPixel, color) {
   if (rows.length > CROWD) return [];
   /** @type {Map<string, number[]>} */
   const places = new Map();
@@ -72,7 +75,13 @@ export function stackCounts({ X, size }, rows, color) {
     places.set(key, [row, 1 + (places.get(key)?.[1] ?? 0)]);
   }
   const stacks = [...places.values()].filter(([, count]) => count > 1);
-  const shown = stacks.sort((a, b) => b[1] - a[1]).slice(0, MAX_COUNTS);
+  /** @type {(a: number, b: number) => number} */
+  const apart = (a, b) =>
+    Math.hypot(...perPixel.map((unit, i) => (X[2 * a + i] - X[2 * b + i]) / unit));
+  /** @type {number[][]} */
+  const shown = [];
+  for (const stack of stacks.sort((a, b) => b[1] - a[1]))
+    if (shown.every(([row]) => apart(row, stack[0]) > COUNT_ROOM)) shown.push(stack);
   const data = {
     x: shown.map(([row]) => X[2 * row]),
     y: shown.map(([row]) => X[2 * row + 1]),

@@ -2,7 +2,8 @@
 
 const [STATUS, FREE, BOUND, WRONG, RING_STEP, RING_LEVELS] = [3, 1, 2, 4, 8, 15];
 const FEW = 40; // marks of a kind; from here on their lines get thinner
-const MOST = 400; // and from here on only a share of them is drawn
+/** From here on only a share is drawn, which is sooner where the points are small and dense. */
+const most = (/** @type {number} */ size) => Math.min(400, 8 * size ** 2);
 
 /** The same rows stay chosen from frame to frame, and follow no pattern in the data. */
 const shuffled = (/** @type {number} */ row) => Math.imul(row + 1, 0x9e3779b1) >>> 0;
@@ -29,7 +30,7 @@ export function ringMarks(flags, { X, test, size }, bulk, strokes, withTest) {
   /** @type {(kind: string, among: number, sizeOf: (row: number) => number) => Ringed} */
   function mark(kind, among, sizeOf) {
     const count = rows[kind].length;
-    const stride = 2 ** Math.max(0, Math.ceil(Math.log2(count / MOST)));
+    const stride = 2 ** Math.max(0, Math.ceil(Math.log2(count / most(size))));
     const drawn = rows[kind].filter((row) => shuffled(row) < 2 ** 32 / stride);
     const weight = Math.max(0.45, Math.min(1, (FEW / among) ** 0.3));
     const data = {
