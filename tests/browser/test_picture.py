@@ -1,13 +1,21 @@
 """What the canvas shows, checked on the screen's own pixels."""
 
+from dataclasses import replace
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from svm_core import KernelSVM
 from svm_core.render import theme
+from svm_core.render.pinning import pinned
+from svm_core.scene.edits import apply
 from svm_core.scene.links import from_link
+from svm_core.scene.saving import to_link
 from svm_core.scene.snapshot import solved
+from tests.browser.lab import pixels_of
+from tests.render.drawn import changed, scene_of
 
 
 def decision_function(scene):
@@ -18,6 +26,10 @@ def decision_function(scene):
 
 def has_colour(pixels, colour):
     return np.abs(pixels - list(bytes.fromhex(colour[1:]))).max(axis=-1).min() < 40
+
+
+def count_of(pixels, colour):
+    return (np.abs(pixels - list(bytes.fromhex(colour[1:]))).max(axis=-1) < 10).sum()
 
 
 def test_the_field_fills_the_plot_at_equal_scale(visit):
@@ -57,6 +69,7 @@ def test_a_picture_leaves_no_trace_in_the_next(lab):
     lab.page.keyboard.press("Escape")
     lab.button("Clear").click()
     lab.settle("empty")
+    lab.button("Dismiss").click()  # its shadow falls on the plot
     lab.canvas.press("ArrowUp")
     lab.canvas.press("ArrowRight")
     lab.settle("empty")
@@ -109,3 +122,62 @@ def test_a_crowd_hides_neither_the_boundary_nor_a_class(visit):
     around = lab.picture()[y - 20 : y + 20, x - 20 : x + 20]
     lean = around[..., 1] - around[..., 0]
     assert (lean > 80).mean() > 0.15 and (lean < -80).mean() > 0.15
+
+
+def test_layers_ghosts_presenting_and_figures(visit):
+    scene = apply(
+        from_link("preset=moons&n=60&noise=0.6"), {"op": "split", "fraction": 0.3, "seed": 0}
+    )
+    lab = visit(to_link(replace(changed(pinned(solved(scene)), sigma=2.0, C=1.0), view="dual")))
+    legend = lab.page.locator("#legend")
+
+    def painted(colour):
+        return count_of(lab.picture(), colour)
+
+    svg = " ".join(ElementTree.fromstring(lab.export("Picture (SVG)")).itertext())
+    for words in ("C-SVM, RBF kernel, C = 1, σ = 2.", "errors:", "A: RBF kernel, C = 10, σ = 0.8"):
+        assert words in svg
+    with lab.page.expect_download() as download:
+        lab.view.get_by_role("button", name="PNG").first.click()
+    chart = pixels_of(download.value.path().read_bytes())
+    assert chart.shape[1] >= 2400 and count_of(chart, theme.GREEN) > 1000
+
+    for name, colour in {
+        "Misclassified": theme.ALARM,
+        "Shading": theme.CLASSES[1].tint,
+        "Remove pinned fit A": theme.VIOLET,
+    }.items():
+        before = painted(colour)
+        legend.get_by_role("button", name=name).press("Enter")
+        lab.until(lambda colour=colour, before=before: painted(colour) < before / 20)
+    for name, colour in {
+        "Test point": theme.PINK,
+        "Free SV": theme.INK,
+        "Margins": theme.INK,
+    }.items():
+        before = painted(colour)
+        legend.get_by_role("button", name=name).click()
+        lab.until(lambda colour=colour, before=before: painted(colour) < before)
+    expect(legend.get_by_role("button", name="Margins")).to_be_focused()
+    expect(legend.get_by_role("button", pressed=True)).to_have_count(0)
+    plain = lab.scene(lambda scene: scene.options.get("layers.margins") is False)
+    assert plain.pins == ()
+
+    thin = painted(theme.INK) / lab.area[3]
+    lab.go(to_link(plain.with_options({"page.mode": "present"})))
+    lab.until(lambda: painted(theme.INK) / lab.area[3] > 1.5 * thin)
+
+    # Eight classes, each on its own tint; the first has a heavy point, and a stack of two.
+    turns = np.arange(8) * np.pi / 4
+    X = np.column_stack([np.cos(turns), np.sin(turns)])[[*range(8), 0]]
+    lab.go(to_link(scene_of(X, [*range(8), 0], weights=[9, *[1] * 8], C=100)))
+    legend.get_by_role("button", name="Free SV").click()
+    lab.settle()
+    pixels, corner = lab.picture(), lab.area[:2]
+    for place, style in zip(X, theme.CLASSES, strict=False):
+        for share, colour in ((1, style.color), (0.6, style.tint)):
+            x, y = (lab.pixel(share * place) - corner).round().astype(int)
+            assert count_of(pixels[y - 2 : y + 3, x - 2 : x + 3], colour) > 9
+    assert count_of(pixels, theme.PINK) > 2.5 * count_of(pixels, theme.GREEN)
+    assert "×2" in ElementTree.fromstring(lab.export("Picture (SVG)")).itertext()
+    expect(legend.get_by_text("Misclassified")).to_be_hidden()
