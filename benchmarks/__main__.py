@@ -1,8 +1,6 @@
 """`make bench`, or `make bench ARGS="cold warm"` for some parts."""
 
-import sys
-
-from benchmarks import live, solver, startup
+from benchmarks import live, memory, release, run_parts, solver
 
 PARTS = {
     "cold": solver.cold,
@@ -13,16 +11,17 @@ PARTS = {
     "accelerators": solver.accelerators,
     "slowest": solver.slowest,
     "gaps": solver.gaps,
-    "memory": startup.memory,
-    "start": startup.start,
+    "memory": memory.memory,
+    "start": release.start,
+    "cpu": release.cpu,
     "live": live.frame_rates,
-    "views": live.views,
+    "wifi": live.wifi,
+    "traffic": live.traffic,
+    "richer": live.richer,
+    "linear-views": live.linear_views,
+    "rbf-views": live.rbf_views,
     "click": live.click,
 }
 
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - set(PARTS):
-        sys.exit(f"No part {', '.join(unknown)}; choose from {', '.join(PARTS)}.")
-    for name in sys.argv[1:] or PARTS:
-        print(f"\n{name}: {PARTS[name].__doc__}", flush=True)
-        PARTS[name]()
+    run_parts(PARTS)

@@ -1,43 +1,61 @@
 // Runs in the page. Pointer events are made here, one a display frame, as a hand would.
-() => {
-  const lab = Bokeh.index.roots.find((view) => view.model_proxy);
-  const find = (selector) => lab.shadow_el.querySelector(selector);
+async (duration) => {
+  const find = (selector) => document.getElementById("lab").shadowRoot.querySelector(selector);
   const fits = () => Number(find("[data-testid=status]").dataset.frame);
   const nextFrame = () => new Promise(requestAnimationFrame);
   const painted = () => new Promise((resolve) => setTimeout(() => resolve(performance.now())));
+  const RADIUS = 60; // pixels
+  let dragged = 0; // seconds so far, so that one drag goes on where the last left off
+  let echoing = null;
 
-  /** Calls `act(seconds)` every frame. Returns frames and fits drawn, each per second. */
-  async function rates(act, seconds = 4) {
+  /** Calls `act(seconds)` every frame, and counts the frames and the fits drawn. */
+  async function count(act, length = duration) {
     const [began, before] = [performance.now(), fits()];
-    let [frames, elapsed] = [0, 0];
-    for (; elapsed < seconds; frames++) {
+    let [frames, seconds] = [0, 0];
+    for (; seconds < length; frames++) {
       await nextFrame();
-      act((elapsed = (performance.now() - began) / 1000));
+      seconds = (performance.now() - began) / 1000;
+      act(seconds);
     }
-    return [frames / elapsed, (fits() - before) / elapsed];
+    return { frames, seconds, fits: fits() - before };
   }
 
   window.bench = {
-    idle: () => rates(() => {}, 1),
-    drag: ([x, y]) =>
-      rates((t) => {
-        const at = { clientX: x + 60 * Math.sin(4 * t), clientY: y + 60 - 60 * Math.cos(4 * t) };
-        find("[data-testid=canvas]").dispatchEvent(new PointerEvent("pointermove", { ...at, pointerId: 1 }));
-      }),
+    idle: () => count(() => {}, duration / 4),
+    async drag([x, y], length) {
+      const counted = await count((seconds) => {
+        const angle = 4 * (dragged + seconds);
+        const move = new PointerEvent("pointermove", {
+          clientX: x + RADIUS * Math.sin(angle),
+          clientY: y + RADIUS * (1 - Math.cos(angle)),
+          pointerId: 1,
+          pointerType: "mouse",
+          buttons: 1,
+        });
+        find("[data-testid=canvas]").dispatchEvent(move);
+      }, length);
+      dragged += counted.seconds;
+      return counted;
+    },
     slide(symbol) {
       const slider = find(`input[type=range][aria-label^="${symbol}"]`);
-      let [steps, first] = [0, Number(slider.value)];
-      return rates(() => {
-        slider.value = first + slider.step * (Math.abs((++steps % 60) - 30) - 15); // a step a frame, to and fro
+      const first = Number(slider.value);
+      let steps = 0;
+      return count(() => {
+        steps += 1; // one a frame, to and fro
+        slider.value = first + slider.step * (Math.abs((steps % 60) - 30) - 15);
         slider.dispatchEvent(new Event("input"));
       });
     },
     async echo() {
+      if (!echoing) {
+        echoing = new WebSocket(new URL("socket", location.href));
+        await new Promise((resolve) => echoing.addEventListener("open", resolve));
+      }
       const began = performance.now();
       await new Promise((resolve) => {
-        const heard = () => (setTimeout(() => lab.model_proxy.off("msg:custom", heard)), resolve());
-        lab.model_proxy.on("msg:custom", heard);
-        lab.model_proxy.send_msg("[0, []]");
+        echoing.onmessage = resolve;
+        echoing.send("[0, []]");
       });
       await nextFrame();
       return (await painted()) - began;
@@ -46,13 +64,18 @@
     awaitClick() {
       let began;
       const before = fits();
-      addEventListener("pointerdown", (event) => (began = event.timeStamp), { once: true, capture: true });
+      const pressed = (event) => {
+        began = event.timeStamp;
+      };
+      addEventListener("pointerdown", pressed, { once: true, capture: true });
       window.clicked = new Promise((resolve) => {
         const observer = new MutationObserver(async () => {
-          if (fits() > before) observer.disconnect(), resolve((await painted()) - began);
+          if (fits() <= before) return;
+          observer.disconnect();
+          resolve((await painted()) - began);
         });
         observer.observe(find("[data-testid=status]"), { attributeFilter: ["data-frame"] });
       });
     },
   };
-}
+};

@@ -2,41 +2,48 @@
 
 import statistics
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
+from benchmarks import SECONDS
+from benchmarks.hands import central_support_vector
+from benchmarks.relay import WIFI, relay
+from svm_core.scene.dataset import Dataset
 from svm_core.scene.links import from_link
-from svm_core.scene.snapshot import solved
-from svm_core.server.assets import TABS
+from svm_core.scene.saving import to_link
+from svm_core.scene.scene import Projection
+from svm_core.views import TABS
 from tests.chromium import find_chromium
 from tests.serving import Server
 
 
 @contextmanager
-def pages():
+def pages(server):
     """Yields a function that opens a link, closing the page before it."""
-    with Server() as server, sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
 
-        def open_page(link):
+        def open_page(link, url=server.url):
             for context in browser.contexts:
                 context.close()
             page = browser.new_page(viewport={"width": 1366, "height": 768})
-            page.goto(f"{server.url}#{link}")
+            page.set_default_timeout(120_000)
+            page.goto(f"{url}#{link}")
             page.wait_for_selector("[data-state=solved]")
-            page.wait_for_timeout(1000)
-            page.evaluate(Path(__file__).with_suffix(".js").read_text().partition("\n")[2])
+            page.wait_for_timeout(250 * SECONDS)
+            page.evaluate(Path(__file__).with_suffix(".js").read_text(), SECONDS)
             return page
 
         yield open_page
 
 
-def drag(page, link):
-    """Fits a second while a support vector is dragged in circles."""
-    fit = solved(from_link(link)).fit
-    x, y = fit.X[min(fit.support, key=lambda n: abs(fit.X[n]).sum())]
-    canvas = page.get_by_test_id("canvas")
+def drag(page, link, meter=lambda: 0):
+    """Fits a second as a support vector is dragged in circles, and what ``meter`` counts a fit."""
+    x, y = central_support_vector(link)[1]
+    canvas, status = page.get_by_test_id("canvas"), page.get_by_test_id("status")
     left, right, bottom, top = map(float, canvas.get_attribute("data-box").split())
     across, down, width, height = map(float, canvas.get_attribute("data-area").split())
     corner = canvas.bounding_box()
@@ -46,54 +53,117 @@ def drag(page, link):
     )
     page.mouse.move(*pixel)
     page.mouse.down()
-    rate = page.evaluate("at => bench.drag(at)", pixel)[1]
+    page.evaluate("at => bench.drag(at, 0.5)", pixel)  # until the flow is steady
+    before = meter()
+    drawn = page.evaluate("at => bench.drag(at)", pixel)
+    counted = meter() - before
     page.mouse.up()
-    assert page.get_by_test_id("status").get_attribute("data-points") == str(len(fit.y))
-    return rate
+    assert drawn["fits"] and status.get_attribute("data-points") == str(len(from_link(link).data))
+    return drawn["fits"] / drawn["seconds"], counted / drawn["fits"]
+
+
+def display_rate(page):
+    idle = page.evaluate("bench.idle()")
+    return idle["frames"] / idle["seconds"]
 
 
 def frame_rates():
     """Fits drawn per display frame, RBF on moons."""
-    with pages() as open_page:
+
+    def slide(page, symbol):
+        drawn = page.evaluate("symbol => bench.slide(symbol)", symbol)
+        return drawn["fits"] / drawn["seconds"]
+
+    with Server() as server, pages(server) as open_page:
         for count in (200, 2000):
             link = f"preset=moons&n={count}"
             for gesture in ("a point", "C", "σ"):
                 page = open_page(link)
-                display = page.evaluate("bench.idle()")[0]
-                slid = gesture != "a point"
-                rate = (
-                    page.evaluate("s => bench.slide(s)", gesture)[1] if slid else drag(page, link)
-                )
-                print(
-                    f"  N = {count:,}, {gesture}: {rate / display:.2f} of {display:.0f} Hz",
-                    flush=True,
-                )
+                display = display_rate(page)
+                rate = drag(page, link)[0] if gesture == "a point" else slide(page, gesture)
+                print(f"  N = {count:,}, {gesture}: {rate / display:.2f} of {display:.0f} Hz")
 
 
-def views():
-    """Fits drawn in a drag at N = 200 with each view open, against none."""
-    with pages() as open_page:
-        for preset in ("overlap", "moons"):
-            link = f"preset={preset}&n=200"
-            alone = drag(open_page(link), link)
-            shares = {view: drag(open_page(f"{link}&view={view}"), link) / alone for view in TABS}
-            listed = ", ".join(f"{view} {share:.2f}" for view, share in shares.items())
-            print(f"  {preset} ({alone:.0f} a second alone): {listed}", flush=True)
+def wifi():
+    """The share of a drag's loopback frame rate kept at an 80 ms round trip and 2 Mbit/s."""
+    with Server() as server, relay(server, **WIFI) as (url, _), pages(server) as open_page:
+        for count in (200, 2000):
+            link = f"preset=moons&n={count}"
+            near, far = drag(open_page(link), link)[0], drag(open_page(link, url), link)[0]
+            print(f"  N = {count:,}: {far / near:.2f} ({far:.0f} against {near:.0f} a second)")
+
+
+def traffic():
+    """What reaches the browser for each fit that it draws in a drag, and the fits a second."""
+    with Server() as server, relay(server) as (url, down), pages(server) as open_page:
+        for count in (200, 2000, 20_000):
+            link = f"preset=moons&n={count}"
+            rate, size = drag(open_page(link, url), link, meter=lambda: down.carried)
+            print(f"  N = {count:,}: {size / 1000:.1f} kB a fit, {rate:.0f} fits a second")
+
+
+def _with_more_features(link, count):
+    """The same points with further columns, each a little related to the class."""
+    scene = from_link(link)
+    data = scene.data
+    more = np.random.default_rng(0).normal(size=(len(data), count - 2)) + 0.3 * data.labels[:, None]
+    wide = replace(
+        scene,
+        data=Dataset.of(np.column_stack([data.X, more]), data.labels),
+        projection=Projection(features=tuple(range(count))),
+        settings=scene.settings.changed({"gamma": 1 / count}),
+        recipe=None,
+    )
+    return to_link(wide)
+
+
+def richer():
+    """Fits drawn in a drag under RBF, against two classes and two features at the same N."""
+    cases = {
+        "three classes, N = 600": ("preset=three&n=600&kernel=rbf", "preset=moons&n=600"),
+        "13 features, N = 270": (
+            _with_more_features("preset=moons&n=270", 13),
+            "preset=moons&n=270",
+        ),
+    }
+    with Server() as server, pages(server) as open_page:
+        for name, links in cases.items():
+            rich, plain = (drag(open_page(link), link)[0] for link in links)
+            print(f"  {name}: {rich / plain:.2f} ({rich:.0f} against {plain:.0f} a second)")
+
+
+def _views(preset):
+    with Server() as server, pages(server) as open_page:
+        link = f"preset={preset}&n=200"
+        alone = drag(open_page(link), link)[0]
+        shares = {view: drag(open_page(f"{link}&view={view}"), link)[0] / alone for view in TABS}
+        listed = ", ".join(f"{view} {share:.2f}" for view, share in shares.items())
+        print(f"  {preset} ({alone:.0f} a second alone): {listed}")
+
+
+def linear_views():
+    """Fits drawn in a linear drag at N = 200 with each view open, against none."""
+    _views("overlap")
+
+
+def rbf_views():
+    """Fits drawn in an RBF drag at N = 200 with each view open, against none."""
+    _views("moons")
 
 
 def click():
     """Click to painted, beyond an empty echo in the same page; medians of 30, N = 200."""
-    with pages() as open_page:
+    with Server() as server, pages(server) as open_page:
         page = open_page("preset=moons&n=200")
-        frame = 1000 / page.evaluate("bench.idle()")[0]
+        frame, canvas = 1000 / display_rate(page), page.get_by_test_id("canvas").bounding_box()
         echoes, clicks = [], []
         for n in range(30):
             page.wait_for_timeout(100 + n)
             echoes.append(page.evaluate("bench.echo()"))
             page.evaluate("bench.awaitClick()")
-            page.mouse.click(500 + 20 * n, 250 + 8 * n)
+            # Along the bottom, where no point is in the way.
+            page.mouse.click(canvas["x"] + 100 + 22 * n, canvas["y"] + canvas["height"] - 60)
             clicks.append(page.evaluate("clicked"))
         echo, press = statistics.median(echoes), statistics.median(clicks)
-        print(
-            f"  {(press - echo) / frame:.1f} display frames ({press:.0f} ms against {echo:.0f} ms)"
-        )
+        frames = (press - echo) / frame
+        print(f"  {frames:.1f} display frames ({press:.0f} ms against {echo:.0f} ms)")

@@ -1,12 +1,10 @@
-"""What needs a process of its own: memory and starting."""
+"""The solver's memory, in a process of its own."""
 
 import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
 
-from tests.serving import ROOT, Server
+from tests.serving import ROOT
 
 
 def status_megabytes(pid, name):
@@ -28,14 +26,5 @@ def _fit_and_measure():
 
 def memory():
     """Peak memory over RBF and cubic fits of 100,000 overlapping points."""
-    code = "from benchmarks.startup import _fit_and_measure; _fit_and_measure()"
+    code = "from benchmarks.memory import _fit_and_measure; _fit_and_measure()"
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
-
-
-def start():
-    """From `svm-lab` to its first answer."""
-    with tempfile.TemporaryDirectory() as cache:
-        for label in ("first start, compiling", "cached start"):
-            began = time.perf_counter()
-            with Server(environment={"NUMBA_CACHE_DIR": cache}):
-                print(f"  {label}: {time.perf_counter() - began:.1f} s", flush=True)
