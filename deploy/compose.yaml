@@ -10,6 +10,7 @@ services:
       SVM_LAB_PREFIX: ${SVM_LAB_PREFIX:-}
       SVM_LAB_ALLOWED_ORIGINS: ${SVM_LAB_ALLOWED_ORIGINS:-}
       SVM_LAB_MAX_VISITORS: ${SVM_LAB_MAX_VISITORS:-}
+      SVM_LAB_MEMORY: ${SVM_LAB_MEMORY:-}
       SVM_LAB_WORKERS: ${SVM_LAB_WORKERS:-}
     read_only: true
     tmpfs: [/tmp]

@@ -68,6 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     setting("allowed-origins", "HOSTS", "", others, _hosts, also="BOKEH_ALLOW_WS_ORIGIN")
     setting("lessons", "DIR", None, "a folder of your own lessons", Path)
     setting("max-visitors", "N", "200", "open tabs for each process", _whole(1, 100_000))
+    setting("memory", "MB", "500", "for visitors' data, in each process", _whole(1, 1_000_000))
     setting("processes", "N", "1", "processes behind the port, one for each core", _whole(1, 256))
     setting("workers", "N", "1", "threads for long fits", _whole(1, 64))
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
@@ -95,7 +96,12 @@ def run(args: argparse.Namespace) -> int:
         except InputError as error:
             raise InputError(f"{args.file}: {error}") from error
     lanes.THREADS["slow"] = args.workers
-    admission = Admission(args.max_visitors, args.allowed_origins, args.processes)
+    admission = Admission(
+        max_visitors=args.max_visitors,
+        megabytes=args.memory,
+        allowed_origins=args.allowed_origins,
+        processes=args.processes,
+    )
     place = serve.Place(args.address, args.port, args.prefix)
     serve.serve(course, admission, place, browser=not args.no_browser)
     return 0

@@ -9,11 +9,14 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
+from svm_core.engine import loads
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.engine.lanes import lane
+from svm_core.engine.memory import Budget, deep_size
+from svm_core.engine.protocol import Restore, Start
 from svm_core.engine.wire import encode_section
-from svm_core.scene.request import REQUESTS, Message
+from svm_core.scene.request import Message
 
 log = logging.getLogger(__name__)
 
@@ -21,14 +24,23 @@ MAX_BATCH = 200  # requests in one message; state/channel.js keeps to it
 MAX_WAITING_BYTES = 3_000_000
 TURN = 0.05  # seconds
 BRIEF = 0.008  # seconds; a gesture whose last step took less is answered on the event loop
-SMALL_SCENE = 3000  # points; a slice of work on more may take too long for the quick lane
-SMALL_FILE = 400_000  # characters of base64; a workbook of that size takes about half a second
+WEIGHING_PAUSE = 1.0  # seconds between measurements of a session's memory
+SHORT_OF_MEMORY = (
+    "The server is short of memory just now, so it cannot take a large file or scene. Your scene "
+    "is kept. Try again in a few minutes, or with fewer rows."
+)
 
 
 class Session:
-    def __init__(self, course: Course, send: Callable[[bytes], None]) -> None:
+    def __init__(
+        self, course: Course, send: Callable[[bytes], None], budget: Budget | None = None
+    ) -> None:
         self.engine = Engine(course)
         self._send = send
+        self._budget = budget or Budget(math.inf)
+        self._weighed_at = -math.inf
+        self._upload_refused = self._working = False
+        self._refusal = False  # the next frame must tell of one
         self._waiting: deque[Message] = deque()
         self._waiting_bytes = self._sequence = self._file_size = 0
         self._overran = False  # the last turn ended with requests left over
@@ -52,9 +64,8 @@ class Session:
         except (ValueError, TypeError, RecursionError) as error:
             self._send(encode_section("error", f"The server refused a message: {error}."))
             return
-        for chunk in (request for request in requests if request.get("op") == "chunk"):
-            earlier = 0 if chunk.get("first") else self._file_size
-            self._file_size = earlier + len(str(chunk.get("data")))
+        for request in requests:
+            self._file_size = loads.upload_size(request, self._file_size)
         self._waiting += requests
         self._waiting_bytes += len(message)
         self._sequence = sequence
@@ -64,9 +75,23 @@ class Session:
         self._task = self._task or asyncio.create_task(self._serve())
 
     def close(self) -> None:
+        self._budget.release(self)
         if self._task:
             self._task.cancel()
             self._task = None
+
+    def shed(self) -> int | None:
+        """The browser has the file, and the fit and the studies can be worked out again."""
+        if self._working or self._mail.is_set() or self.engine.delay is not None:
+            return None
+        self.engine.recover()
+        self.engine.editor.files.clear()
+        return self._size()
+
+    def _size(self) -> int:
+        editor = self.engine.editor
+        shared = (editor.course, editor.course.first_scene, editor.links)
+        return editor.files.nbytes + deep_size(self.engine, without=(*shared, editor.files))
 
     async def _serve(self) -> None:
         while True:
@@ -85,26 +110,61 @@ class Session:
             pass
 
     def _right_lane(self) -> str:
-        if any(map(_reads_file, self._waiting)):
-            return "small files" if self._file_size <= SMALL_FILE else "large files"
-        points = max([len(self.engine.editor.scene.data), *map(_points_brought, self._waiting)])
-        quick = self._mail.is_set() and not self._overran and points <= SMALL_SCENE
+        if any(map(loads.reads_file, self._waiting)):
+            return "small files" if self._file_size <= loads.SMALL_FILE else "large files"
+        points = max(
+            [len(self.engine.editor.scene.data), *map(loads.points_brought, self._waiting)]
+        )
+        quick = self._mail.is_set() and not self._overran and points <= loads.SMALL_SCENE
         return "quick" if quick else "slow"
+
+    def _refuses(self, request: Message) -> bool:
+        """For want of memory. An upload that has lost a chunk is refused to its end."""
+        if not loads.is_of_upload(request):
+            large = loads.points_brought(request) > loads.SMALL_SCENE
+            return large and request.get("op") != Start.op and not self._budget.make_room(self)
+        if request.get("first"):
+            self._upload_refused = False
+        if self._file_size > loads.SMALL_FILE and not self._budget.make_room(self):
+            self._upload_refused = True
+            self.engine.editor.upload.clear()
+        return self._upload_refused
+
+    def _take_requests(self) -> deque[Message]:
+        requests: deque[Message] = deque()
+        for request in self._waiting:
+            refused = self._refuses(request)
+            self._refusal = self._refusal or refused
+            # The browser waits to hear what became of a Restore, which fails without its upload.
+            if not refused or request.get("op") == Restore.op:
+                requests.append(request)
+        self._waiting, self._waiting_bytes = deque(), 0
+        self._mail.clear()
+        return requests
 
     async def _take_turn(self) -> bytes:
         """Answer all that has come by now; or else do a slice of background work."""
         answering, ack = self._mail.is_set(), self._sequence
-        requests, self._waiting, self._waiting_bytes = self._waiting, deque(), 0
-        self._mail.clear()
+        requests = self._take_requests()
         work = partial(self._answer, requests, ack) if answering else self.engine.advance
-        brief = self._brief and self._lane == "quick" and _mid_gesture(requests)
+        moving = answering and loads.mid_gesture(requests)
+        self._working = True
         try:
+            brief = moving and self._brief and self._lane == "quick"
             frame = await lane(self._lane).run(work, brief=brief)
         except Exception:
             log.exception("A request failed")
             frame = self.engine.recover()
             frame += encode_section("error", "That failed on the server. Your scene is kept.")
             frame += encode_section("ack", ack) if answering else b""
+        self._working = False
+        at_rest = not moving and self.engine.delay is None
+        if at_rest or time.monotonic() > self._weighed_at + WEIGHING_PAUSE:
+            self._weighed_at = time.monotonic()
+            self._budget.record(self, self._size())
+        if frame and self._refusal:
+            frame += encode_section("error", SHORT_OF_MEMORY)
+            self._refusal = False
         self._overran = answering and not frame
         if self._overran:
             self._waiting = requests + self._waiting
@@ -120,22 +180,5 @@ class Session:
             if time.monotonic() > deadline:
                 return b""
         frame = self.engine.respond(requests, ack)
-        self._brief = _mid_gesture(requests) and time.thread_time() - began < BRIEF
+        self._brief = loads.mid_gesture(requests) and time.thread_time() - began < BRIEF
         return frame
-
-
-def _mid_gesture(requests: deque[Message]) -> bool:
-    return all(request.get("live") for request in requests)
-
-
-def _reads_file(request: Message) -> bool:
-    kind = REQUESTS.get(str(request.get("op")))
-    return kind is not None and kind.reads_file
-
-
-def _points_brought(request: Message) -> float:
-    """Roughly, and before the request is checked: a link spends ten characters on a point."""
-    if request.get("op") == "restore" and "scene" not in request:  # so large that it came in chunks
-        return math.inf
-    count = request.get("n")
-    return count if isinstance(count, int | float) else len(str(request.get("link"))) / 10

@@ -12,6 +12,7 @@ from bokeh.server.util import check_allowlist
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from svm_core.engine.editor import Course
+from svm_core.engine.memory import Budget
 from svm_core.engine.session import Session
 from svm_core.server.startup import Startup
 
@@ -23,11 +24,13 @@ POLICY_VIOLATION, TRY_LATER = 1008, 1013
 
 
 class Admission:
-    """The seats of one process, and a head count that all the processes share."""
+    """The seats and the memory of one process, and a head count that all the processes share."""
 
-    def __init__(self, max_visitors: int, allowed_origins: Sequence[str], processes: int) -> None:
+    def __init__(
+        self, *, max_visitors: int, megabytes: int, allowed_origins: Sequence[str], processes: int
+    ) -> None:
         self.max_visitors, self.allowed_origins = max_visitors, allowed_origins
-        self.processes = processes
+        self.budget, self.processes = Budget(megabytes * 1e6), processes
         self._counts = multiprocessing.RawArray("i", processes)
         self._process = 0
 
@@ -42,7 +45,7 @@ class Admission:
 
     @property
     def full(self) -> bool:
-        return bool(self._counts[self._process] >= self.max_visitors)
+        return self._counts[self._process] >= self.max_visitors or not self.budget.make_room()
 
     def seat(self) -> None:
         self._counts[self._process] += 1
@@ -95,7 +98,7 @@ class Socket(WebSocketHandler):
             return
         self.set_nodelay(True)  # Nagle's algorithm would hold a drag to 20 replies a second
         self._admission.seat()
-        self._session = Session(self._course, self._send)
+        self._session = Session(self._course, self._send, self._admission.budget)
 
     def on_message(self, message: str | bytes) -> None:
         if self._session is None:

@@ -1,37 +1,18 @@
 import asyncio
 import base64
-import json
 import threading
 from contextlib import asynccontextmanager
 
-from svm_core.engine import session
-from svm_core.engine.editor import Course
+from svm_core.engine import loads, session
 from svm_core.engine.engine import Engine
 from svm_core.engine.lanes import Lane, lane
-from svm_core.engine.session import Session
-from tests.frames import decode
+from tests.engine.tab import Tab
 
 ADD = {"op": "add", "points": [[2, 2, 1]]}
 LONG_FIT = [
     {"op": "preset", "name": "overlap", "n": 20_000},
     {"op": "set", "values": {"kernel": "rbf", "sigma": 0.3, "C": 1e4}},
 ]
-
-
-class Tab:
-    def __init__(self):
-        self.frames, self.sent, held = [], 0, {}
-        self.session = Session(Course(), lambda frame: self.frames.append(decode(frame, held)))
-
-    def send(self, *requests):
-        self.sent += 1
-        self.session.receive(json.dumps([self.sent, requests]))
-
-    async def answer(self):
-        async with asyncio.timeout(60):
-            while not (found := [frame for frame in self.frames if frame.get("ack") == self.sent]):
-                await asyncio.sleep(0.005)
-        return found[0]
 
 
 @asynccontextmanager
@@ -86,7 +67,7 @@ def test_a_small_file_is_read_while_a_large_one_waits():
     async def scenario():
         large, small = Tab(), Tab()
         async with held("large files"):
-            upload(large, session.SMALL_FILE)
+            upload(large, loads.SMALL_FILE)
             upload(small, 0)
             assert "error" not in await small.answer()
             assert not large.frames

@@ -11,6 +11,7 @@ from tornado.httpclient import HTTPClientError
 from tornado.websocket import WebSocketClosedError
 
 from svm_core.server.admission import MAX_MESSAGE_BYTES, POLICY_VIOLATION, TRY_LATER
+from tests.frames import chunk
 from tests.panel_visitor import PanelVisitor
 from tests.server.asking import eventually, get, visitors
 from tests.serving import Server
@@ -168,6 +169,21 @@ def test_a_socket_that_reads_no_answers_is_closed(run, running):
         assert visitors(running) == 0
 
     run(story)
+
+
+def test_when_memory_is_short_newcomers_wait_until_some_is_freed():
+    async def story(server):
+        hoarder = await Visitor(server.url).join()
+        await hoarder.ask(chunk(bytes(600_000)))
+        await hoarder.ask(chunk(bytes(600_000)) | {"first": False})
+        assert get(server.url).status == 503
+        with pytest.raises(ConnectionError, match=str(TRY_LATER)):
+            await (await Visitor(server.url).connect()).message()
+        hoarder.leave()
+        assert await asyncio.to_thread(eventually, lambda: get(server.url).status == 200)
+
+    with Server("--memory", 1) as server:
+        asyncio.run(story(server))
 
 
 def test_each_socket_has_a_session_of_its_own(run):
