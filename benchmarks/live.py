@@ -9,7 +9,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks import SECONDS
-from benchmarks.hands import central_support_vector
+from benchmarks.hands import point_to_drag
 from benchmarks.relay import WIFI, relay
 from svm_core.scene.dataset import Dataset
 from svm_core.scene.links import from_link
@@ -42,7 +42,7 @@ def pages(server):
 
 def drag(page, link, meter=lambda: 0):
     """Fits a second as a support vector is dragged in circles, and what ``meter`` counts a fit."""
-    x, y = central_support_vector(link)[1]
+    x, y = point_to_drag(link)[1]
     canvas, status = page.get_by_test_id("canvas"), page.get_by_test_id("status")
     left, right, bottom, top = map(float, canvas.get_attribute("data-box").split())
     across, down, width, height = map(float, canvas.get_attribute("data-area").split())

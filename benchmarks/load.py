@@ -111,7 +111,7 @@ async def hall(server):
 @on_a_server
 async def draggers(server):
     """Visitors who all drag at once at N = 200, and one who clicks among them."""
-    point, seconds, clicks = hands.central_support_vector(LINK), 2 * SECONDS, 40
+    point, seconds, clicks = hands.point_to_drag(LINK), 2 * SECONDS, 40
 
     async def crowd(count, rate):
         """Each one's fits a second, the cores that the server used, and the clicks' waits."""

@@ -72,7 +72,7 @@ def start():
 
 def cpu():
     """The whole server's CPU for each fit of a drag at N = 200, against the release."""
-    point = hands.central_support_vector(hands.LINK)
+    point = hands.point_to_drag(hands.LINK)
 
     async def cost(server, visitor):
         before = hands.cpu_seconds(server)

@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager
 from typing import ClassVar, NamedTuple
 from weakref import WeakKeyDictionary
 
+LEAST_CHARGE = 1e-4  # seconds; a coarse clock may see no time pass
+
 
 class _Ticket(NamedTuple):
     start: float  # on the lane's clock
@@ -35,14 +37,11 @@ class Lane:
     async def turn(self, visitor: Hashable) -> AsyncIterator[bool]:
         """Wait for a turn. The value is False if the visitor withdrew meanwhile."""
         loop = asyncio.get_running_loop()
-        start = max(self._clock, self._ends.get(visitor, 0.0))
+        start = self._ends[visitor] = max(self._clock, self._ends.get(visitor, 0.0))
         ticket = self._waiting[visitor] = _Ticket(start, loop.create_future())
         loop.call_soon(self._call_next)  # once all who ask in this pass of the loop have asked
         try:
-            granted = await ticket.granted
-            began = time.perf_counter()
-            yield granted
-            self._ends[visitor] = start + time.perf_counter() - began
+            yield await ticket.granted
         finally:
             self._waiting.pop(visitor, None)
             self._running.discard(visitor)
@@ -52,11 +51,19 @@ class Lane:
         if (ticket := self._waiting.pop(visitor, None)) and not ticket.granted.done():
             ticket.granted.set_result(False)
 
-    async def run(self, work: Callable[[], bytes], *, brief: bool) -> bytes:
+    async def run(self, visitor: Hashable, work: Callable[[], bytes], *, brief: bool) -> bytes:
         """Do a turn's work. If it is brief, the hop to a thread and back would be a fair part."""
+
+        def timed() -> tuple[bytes, float]:
+            began = time.thread_time()  # not the wall's, which would charge for others' work
+            return work(), time.thread_time() - began
+
         if brief and self.shortcut_open:
-            return work()
-        return await asyncio.wrap_future(self._pool.submit(work))
+            result, seconds = timed()
+        else:
+            result, seconds = await asyncio.wrap_future(self._pool.submit(timed))
+        self._ends[visitor] += max(seconds, LEAST_CHARGE)
+        return result
 
     def _call_next(self) -> None:
         while self._waiting and len(self._running) < self._threads:

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 MAX_BATCH = 200  # requests in one message; state/channel.js keeps to it
 MAX_WAITING_BYTES = 3_000_000
 TURN = 0.05  # seconds
-BRIEF = 0.008  # seconds; a gesture whose last step took less is answered on the event loop
+BRIEF = 0.012  # seconds; a gesture whose last step took less is answered on the event loop
 WEIGHING_PAUSE = 1.0  # seconds between measurements of a session's memory
 SHORT_OF_MEMORY = (
     "The server is short of memory just now, so it cannot take a large file or scene. Your scene "
@@ -151,7 +151,7 @@ class Session:
         self._working = True
         try:
             brief = moving and self._brief and self._lane == "quick"
-            frame = await lane(self._lane).run(work, brief=brief)
+            frame = await lane(self._lane).run(self, work, brief=brief)
         except Exception:
             log.exception("A request failed")
             frame = self.engine.recover()

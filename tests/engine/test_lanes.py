@@ -11,13 +11,17 @@ class Hand:
 
 def test_busy_visitors_get_equal_time_and_a_click_goes_first(monkeypatch):
     lane, now, order = lanes.Lane(1), [0.0], []
-    monkeypatch.setattr(lanes, "time", SimpleNamespace(perf_counter=lambda: now[0]))
+    monkeypatch.setattr(lanes, "time", SimpleNamespace(thread_time=lambda: now[0]))
+    monkeypatch.setattr(lanes.Lane, "shortcut_open", True)
 
     async def take(hand):
-        async with lane.turn(hand):
+        def work():
             now[0] += hand.cost
             hand.turns += 1
             order.append(hand)
+
+        async with lane.turn(hand):
+            await lane.run(hand, work, brief=True)
 
     async def drag(hand):
         while len(order) < 2000:
