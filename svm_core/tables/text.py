@@ -8,10 +8,11 @@ import chardet
 from svm_core.errors import InputError
 from svm_core.tables.limits import MAX_FILE_BYTES
 
-# A header is little to go on: offered the East Asian code pages, a detector takes "durée" for one.
+# Those that Windows writes. A header is little to go on, so no others compete.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
+    *("cp932", "cp949", "gb18030", "big5"),
 )
 
 

@@ -76,10 +76,19 @@ def test_numbers_and_classes_do_not_depend_on_the_code_page(encoding, cell, clas
     assert (X.tolist(), y.tolist()) == ([[1200.5, v] for v in (4, 7, 2, 9)], [-1, 1, -1, 1])
 
 
-def test_classes_in_an_unrecognised_code_page_stay_apart():
-    X, y = read_points("1.5,2,悪性\n2.5,3,良性\n3.5,1,悪性\n".encode("cp932"))
-    assert X.tolist() == [[1.5, 2], [2.5, 3], [3.5, 1]]
-    assert y[0] == y[2] == -y[1]
+@pytest.mark.parametrize(
+    ("encoding", "header", "classes"),
+    [
+        ("cp932", "身長,体重", ("女性", "男性")),
+        ("gbk", "密度,含糖率", ("坏瓜", "好瓜")),
+        ("cp949", "길이,너비", ("악성", "양성")),
+        ("cp950", "長度,寬度", ("惡性", "良性")),
+    ],
+)
+def test_east_asian_code_pages_keep_their_classes(encoding, header, classes):
+    rows = "".join(f"{n}.5,{n % 3},{classes[n % 2]}\r\n" for n in range(6))
+    points = read_points(f"{header},class\r\n{rows}".encode(encoding))
+    assert points.class_names == classes and points.y.tolist() == [-1, 1] * 3
 
 
 @pytest.mark.parametrize("header", ["0,1,2", "0,1,label", "2023,2024,label"])
