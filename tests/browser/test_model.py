@@ -24,7 +24,7 @@ class Visit:
     def __init__(self, lab, server, seed):
         self.lab, self.server, self.random = lab, server, random.Random(seed)
         self.past, self.future = [(self.saved_rows(), False)], []  # the rows, and if in a lesson
-        self.online = True
+        self.online, self.outages = True, 0
 
     @property
     def rows(self):
@@ -102,7 +102,7 @@ class Visit:
         self.rest()
 
     def outage(self):
-        """The server dies on an edit's heels. Work goes on, and the page may be reloaded."""
+        """The server dies on an edit's heels. Work goes on; every other time it is reloaded too."""
         self.click()
         self.server.kill()
         self.online = False
@@ -110,12 +110,12 @@ class Visit:
         for action in self.random.sample([self.click, self.click, self.drag, self.undo], 4):
             action()
         self.check()
-        self.reloads_offline = not getattr(self, "reloads_offline", False)
-        if self.reloads_offline:
+        self.outages += 1
+        if reloads := self.outages % 2:
             self.lab.reload_while_offline()
         self.server.start()
         self.online = True
-        if self.reloads_offline:
+        if reloads:
             self.lab.page.reload()
         self.rest()
 

@@ -33,6 +33,7 @@ export async function followAddress(app) {
   /** @type {Scene | null} */
   let linked = null;
   let timer = 0;
+  let handMoves = false;
 
   /** @param {"start" | "open"} op */
   function openAddress(op) {
@@ -70,6 +71,7 @@ export async function followAddress(app) {
       show(part("too-large"), !link);
       if (place.edited) history.replaceState(stamp(), "", `#${link ?? STORED}`);
       written = fragment();
+      tab.writeNote();
     }
     timer = setTimeout(() => {
       timer = 0;
@@ -77,7 +79,6 @@ export async function followAddress(app) {
     }, WRITE_PAUSE);
   }
 
-  let handMoves = false;
   function writeSoon() {
     const steady = store.local.offline ? store.state : store.idle;
     if (timer || handMoves || !steady || store.state.scene === linked) return;

@@ -4,6 +4,7 @@ import { bytesHeld } from "#js/state/history.js";
 import { supersedes, traitsOf } from "#js/state/journal.js";
 import { freshName, storage } from "#js/state/storage.js";
 
+const PREFIX = "svm-lab ";
 const SAVE_PAUSE = 300; // ms
 const KEPT_LOCAL = ["tool", "snap", "edited"];
 
@@ -13,20 +14,39 @@ const KEPT_LOCAL = ["tool", "snap", "edited"];
  * @property {string | null} record the key of the history in IndexedDB
  * @property {boolean} released whether the page that wrote that record is gone
  * @property {boolean} touched whether the visitor has done anything
+ * @property {number} writtenAt
+ * @property {string} address its end
+ * @property {string} [reloadedAt] a reload asks for the address as it stood when that began
  * @property {Entry[]} log
  * @property {Record<string, any>} local
  * @property {{entry: string, edited: boolean}} place in the Back list; address.js keeps it
  */
 
-/**
- * An address that is opened afresh starts new work. But when a course page is reloaded, so are its
- * frames afresh, and each is known again by its position and its first address.
- */
+/** @returns {Record<string, Note>} this tab's, by slot */
+function readNotes() {
+  try {
+    const ours = Object.entries(sessionStorage).filter(([key]) => key.startsWith(PREFIX));
+    return Object.fromEntries(ours.map(([key, text]) => [key, JSON.parse(text)]));
+  } catch {
+    return {}; // the first write will say so
+  }
+}
+
+/** The end of a link is a checksum of its scene. */
+const endOfAddress = () => location.href.slice(-64);
+
+/** Which of this tab's notes is this page's. An address that is opened afresh starts new work. */
 function slotOfThisPage() {
   if (history.state?.slot) return history.state.slot;
-  if (window === parent) return freshName();
-  const position = Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window);
-  return `${position} ${location.href}`;
+  const frames = Array.from({ length: parent.length }, (_, i) => parent[i]);
+  const position = `${PREFIX}${window === parent ? "top" : frames.indexOf(window)} `;
+  // A reload that failed, with the server away, wipes history.state. Only the address is left.
+  const [latest] = Object.entries(readNotes())
+    .filter(([slot, note]) => slot.startsWith(position) && note.touched)
+    .filter(([, note]) => [note.address, note.reloadedAt].includes(endOfAddress()))
+    .sort(([, a], [, b]) => b.writtenAt - a.writtenAt);
+  // A reloaded course page opens its frames afresh, each at the address that it first had.
+  return latest?.[0] ?? position + (window === parent ? freshName() : location.href);
 }
 
 export class Tab {
@@ -36,13 +56,14 @@ export class Tab {
     record: null,
     released: false,
     touched: false,
+    writtenAt: 0,
+    address: "",
     log: [],
     local: {},
     place: { entry: freshName(), edited: false },
   };
   #store;
   #spec;
-  #key = `svm-lab ${this.slot}`;
   #ownRecord = freshName();
   #count = 0;
   #timer = 0;
@@ -57,18 +78,9 @@ export class Tab {
     this.#spec = spec;
   }
 
-  /** @returns {Note | null} */
-  #readNote() {
-    try {
-      return JSON.parse(sessionStorage.getItem(this.#key) ?? "null");
-    } catch {
-      return null; // the first write will say so
-    }
-  }
-
   /** @returns {Promise<boolean>} whether there was work to go on with */
   async resume() {
-    const note = this.#readNote();
+    const note = readNotes()[this.slot];
     const record = note?.touched && note.record ? await storage.get(note.record) : null;
     const resumes = Boolean(note?.touched && (record || note.log[0]?.request.op === "start"));
     if (note && resumes) {
@@ -77,7 +89,7 @@ export class Tab {
       const { timeline = null, through = 0 } = record ?? {};
       const entries = note.log.filter((entry) => entry.number > through);
       this.#count = entries.at(-1)?.number ?? through;
-      this.note = { ...note, log: entries };
+      this.note = { ...note, log: entries, reloadedAt: undefined };
       const cutShort = entries.at(-1)?.request.live
         ? [{ number: 0, request: { op: "settle" } }]
         : [];
@@ -97,6 +109,9 @@ export class Tab {
     store.on("entry", (entry) => this.#log(entry));
     store.on("local", (values) => KEPT_LOCAL.some((name) => name in values) && this.writeNote());
     for (const name of ["frame", "travelled"]) store.on(name, () => this.#saveSoon());
+    addEventListener("beforeunload", () => {
+      this.note.reloadedAt = endOfAddress();
+    });
     addEventListener("pagehide", () => this.writeNote({ leaving: true }));
     addEventListener("pageshow", () => this.writeNote());
     this.writeNote();
@@ -118,9 +133,11 @@ export class Tab {
   writeNote({ leaving = false } = {}) {
     const { note } = this;
     note.released = leaving && note.record === this.#ownRecord;
+    note.writtenAt = Date.now();
+    note.address = endOfAddress();
     note.local = Object.fromEntries(KEPT_LOCAL.map((name) => [name, this.#store.local[name]]));
     try {
-      sessionStorage.setItem(this.#key, JSON.stringify(note));
+      sessionStorage.setItem(this.slot, JSON.stringify(note));
     } catch {
       if (note.touched) this.#warn();
     }
