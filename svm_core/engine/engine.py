@@ -33,6 +33,7 @@ class Engine:
         self._steps = Steps()
         self._mirror = Mirror()
         self._painter = Painter()
+        self._view_sections: dict[str, tuple[bytes, Any]] = {}
         self._moving = False  # a gesture is under way
         self._uploading = False
         self._drawn_at = 0.0
@@ -71,7 +72,7 @@ class Engine:
         Returns the steps that a fault kept from going out, which its answer must carry.
         """
         self.editor.fitter, self._runners = Fitter(), {}
-        self._mirror, self._painter = Mirror(), Painter()
+        self._mirror, self._painter, self._view_sections = Mirror(), Painter(), {}
         return self._steps.take()
 
     def carry_out(self, message: Message) -> None:
@@ -117,7 +118,7 @@ class Engine:
         for name, slug in slugs.items():
             if slug in self._runners:
                 drawings[name], encoded = self._runners[slug].draw(snapshot, name)
-                sections |= decode(encoded)  # a copy, since a study may go on writing to its arrays
+                sections[name] = self._view_section(name, encoded)
         lesson = editor.course.lessons.get(scene.lesson[0]) if scene.lesson else None
         numbers = {**drawings["compare"].numbers, **drawings["view"].numbers}
         sections |= {
@@ -132,3 +133,10 @@ class Engine:
         self._drawn_at = time.monotonic()
         frame = encode_section("patch", self._mirror.patch(sections))
         return frame + encode_section("wanted", digest) if (digest := editor.lacking) else frame
+
+    def _view_section(self, name: str, encoded: bytes) -> Any:
+        """Read back from its bytes, which makes a copy: a study may go on writing to its arrays."""
+        known = self._view_sections.get(name)
+        if known is None or known[0] != encoded:
+            known = self._view_sections[name] = encoded, decode(encoded)[name]
+        return known[1]

@@ -10,7 +10,7 @@ A patch is a list of changes, each a path of keys and then one of:
 
 import json
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ Patch = list[tuple[Any, ...]]
 
 HEADER = struct.Struct("<II")
 RECORDS = (Block, Axis, Mark)
+SCALARS = frozenset((str, int, float, bool))
 # Any other type travels as float64.
 KEPT_TYPES: dict[np.dtype[Any], str] = {np.dtype(bool): "uint8"} | {
     np.dtype(name): name
@@ -70,36 +71,40 @@ def decode(frame: bytes) -> dict[str, Any]:
 
 def patch_between(old: Any, new: Any, path: Path) -> Patch:
     """What turns ``old`` into ``new``. Neither may have been written to since it was made."""
-    if old is new:
-        return []
-    if type(old) is not type(new):
+    kind = type(new)
+    if kind is not type(old):
         return [(path, new)]
-    if isinstance(new, str | float | int):
-        return [] if old == new else [(path, new)]
-    if isinstance(new, np.ndarray | np.generic):
-        if _is_numbers(new) and old.dtype == new.dtype and old.ndim:
-            return _array_patch(np.asarray(old), np.asarray(new), path)
+    if kind is list or kind is tuple:
+        if len(old) != len(new):
+            return [(path, new)]
+        return _parts_patch(old, enumerate(new), path, new)
+    if kind is dict or isinstance(new, RECORDS):
+        before, after = (old, new) if kind is dict else (vars(old), vars(new))
+        if before.keys() != after.keys():
+            return [(path, new)]
+        return _parts_patch(before, after.items(), path, new)
+    if isinstance(new, np.ndarray):
+        if old.dtype == new.dtype and old.ndim and _is_numbers(new):
+            return _array_patch(old, new, path)
         return [] if old.dtype == new.dtype and np.array_equal(old, new) else [(path, new)]
-    before, after = _parts(old), _parts(new)
-    if before.keys() != after.keys():
-        return [(path, new)]
+    return [] if old == new else [(path, new)]
+
+
+def _parts_patch(old: Any, parts: Iterable[tuple[Any, Any]], path: Path, whole: Any) -> Patch:
     patch: Patch = []
-    for key, part in after.items():
-        if part is not before[key]:
-            patch += patch_between(before[key], part, (*path, key))
-            if len(patch) > MAX_CHANGES:
-                return [(path, new)]
+    for key, part in parts:
+        known = old[key]
+        # Most parts are words and numbers that stay as they are, and they are not worth a call.
+        if part is known or (type(part) in SCALARS and type(known) is type(part) and part == known):
+            continue
+        patch += patch_between(known, part, (*path, key))
+        if len(patch) > MAX_CHANGES:
+            return [(path, whole)]
     return patch
 
 
 def _is_numbers(item: NDArray[Any] | np.generic) -> bool:
     return item.ndim > 0 and item.dtype.kind not in "UO"
-
-
-def _parts(whole: Any) -> Mapping[Any, Any]:
-    if isinstance(whole, list | tuple):
-        return dict(enumerate(whole))
-    return whole if isinstance(whole, dict) else vars(whole)
 
 
 def _array_patch(old: NDArray[Any], new: NDArray[Any], path: Path) -> Patch:
@@ -108,9 +113,9 @@ def _array_patch(old: NDArray[Any], new: NDArray[Any], path: Path) -> Patch:
     before, after = old.ravel().view(f"u{new.itemsize}"), items.view(f"u{new.itemsize}")
     if old.shape == new.shape:
         places = (before != after).nonzero()[0]
-        places = places.astype(np.uint16 if new.size <= 2**16 else np.uint32)
         if len(places) == 0:
             return []
+        places = places.astype(np.uint16 if new.size <= 2**16 else np.uint32)
         if len(places) * (places.itemsize + new.itemsize) < new.nbytes:
             return [(path, places, items[places])]
         return [(path, new)]
@@ -137,9 +142,9 @@ class Mirror:
         """What brings it up to date. A section that is left out stays as it is."""
         patch: Patch = []
         for name, value in sections.items():
-            known = name in self._held
-            patch += (
-                patch_between(self._held[name], value, (name,)) if known else [((name,), value)]
-            )
+            if name not in self._held:
+                patch.append(((name,), value))
+            elif value is not self._held[name]:
+                patch += patch_between(self._held[name], value, (name,))
         self._held.update(sections)
         return patch

@@ -3,7 +3,6 @@
 import base64
 import json
 import zlib
-from dataclasses import asdict
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -105,7 +104,7 @@ def document(scene: Scene) -> dict[str, Any]:
         "version": VERSION,
         "settings": vars(scene.settings),
         "projection": vars(scene.projection),
-        "recipe": scene.recipe and asdict(scene.recipe),
+        "recipe": scene.recipe and vars(scene.recipe),
         "source": scene.source and vars(scene.source),
         "window": scene.window,
         "equal_axes": scene.equal_axes,
