@@ -14,8 +14,10 @@ from svm_core.model.rounding import MAX_TERMS, ROUNDING
 
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 DIRECT_EVALUATIONS = 4_000_000  # what one picture may spend where the kernel offers no short cut
+MAX_SIZE = 512  # nodes a side
 CHUNK = 2048  # support vectors at a time, which bounds the memory
 INTERPOLATION_ERROR = 1e-9  # at most, as a share of the size of f
+NODES_PER_UNIT = 9.2  # of half a side, in units of σ√2: what that error takes
 LEAST_EXPONENT = -340.0  # the product of two such factors is still a normal number
 SMALL_SUM = 1e-130  # factors held at that exponent could add up to a part of this
 
@@ -71,9 +73,12 @@ def grid_size(fit: Fit, plane: Plane, least: int = 128) -> int:
     """Enough nodes a side for a smooth picture, as far as they can be afforded."""
     affordable = max(48, math.isqrt(DIRECT_EVALUATIONS // (1 + len(fit.support))))
     if isinstance(fit.kernel, RBF) and plane.axes:
-        bandwidths = 2 * np.abs(plane.axes[1:]).max() / fit.kernel.sigma
-        most = affordable if fit.intercept == 0 and bandwidths > 17 else 512  # it may underflow
-        return int(min(max(least, 4 * bandwidths), most, 4 * least))
+        _, across, up = plane.axes
+        bandwidths = 2 * float((across + up).max()) / fit.kernel.sigma
+        may_underflow = fit.intercept == 0 and bandwidths > math.sqrt(-math.log(SMALL_SUM))
+        most = min(4 * least, affordable if may_underflow else MAX_SIZE)
+        # In steps, so that the arrays kept for each size are of use in the next frame.
+        return min(max(least, 16 * math.ceil(min(bandwidths, MAX_SIZE) / 4)), most, MAX_SIZE)
     if fit.weights is not None or (_degree(fit) and plane.axes):
         return least
     return min(least, affordable)
@@ -115,12 +120,10 @@ class _Gaussians:
         fit, even = self.fit, _even(size)
         weights = self.coefficients * np.exp(-self.depths)
         # Far from the centres f is b, so b must stand well clear of the interpolation's error.
-        if abs(fit.intercept) < 1e3 * INTERPOLATION_ERROR * math.sqrt(abs(fit.norm_squared)) or (
-            fit.intercept == 0
-        ):
+        if abs(fit.intercept) <= 1e3 * INTERPOLATION_ERROR * math.sqrt(abs(fit.norm_squared)):
             return self._faint_field(even)
         # Where σ spans many cells, a few Chebyshev nodes carry all of f.
-        count = int(min(size, 12 + 9.2 * max(self.half_widths)))
+        count = int(min(size, 12 + NODES_PER_UNIT * max(self.half_widths)))
         if count < 0.75 * size:
             nodes, spread = _chebyshev(count, size)
             values = spread @ (self._sum(nodes, weights) + fit.intercept) @ spread.T

@@ -10,7 +10,7 @@ from svm_core.model.fit import Fit
 from svm_core.model.predictor import Predictor
 from svm_core.render.captions import machine_name
 from svm_core.render.field_section import AT_REST, MOVING, drawn_regions, field_section
-from svm_core.render.read_out import read_out
+from svm_core.render.read_out import at_rest, read_out
 from svm_core.render.tally import Tally
 from svm_core.scene.snapshot import Snapshot
 
@@ -35,6 +35,7 @@ class Painter:
         self._sections: dict[str, Any] = {}
         self._tally: Tally | None = None
         self._unsure = False
+        self._resting: dict[str, Any] = {}
 
     def sections(
         self, snapshot: Snapshot, *, shown: Fit | None = None, moving: bool = False
@@ -60,7 +61,9 @@ class Painter:
             sections["field"] = drawn and field_section(drawn, detail)
             self._unsure = drawn is not None and drawn.has(UNSURE)
         status = read_out(snapshot, self._tally, chosen=chosen, shown=shown, unsure=self._unsure)
-        return {**sections, "status": status}
+        if not (moving and self._resting):
+            self._resting = at_rest(snapshot, status)
+        return {**sections, "status": status | self._resting}
 
 
 def _drawn_predictor(snapshot: Snapshot, shown: Fit | None) -> Predictor | None:

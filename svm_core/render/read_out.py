@@ -16,7 +16,6 @@ from svm_core.scene.snapshot import Rows, Snapshot
 
 Facts = list[tuple[str, str]]
 UNKNOWN = "–"
-SCALE_SAMPLE = 2000  # rows, at most, from which the columns' scales are judged
 
 
 def read_out(
@@ -51,7 +50,6 @@ def read_out(
         details += [("Margin r", _margin(fit))] if fit and task == "classes" else []
     elif task == "classes" and (fit or not several):
         facts.append(("Margin r", _margin(fit)))
-    known = [f"{name}: {value}." for name, value in (facts[:2] + errors) if value != UNKNOWN]
     return {
         "state": snapshot.state,
         "tone": said.tone,
@@ -70,12 +68,18 @@ def read_out(
         "test_errors": len(tally.test_wrong) if tally else 0,
         "axes": captions.axis_labels(snapshot),
         "label": captions.picture_label(snapshot, chosen),
-        "caption": [f"{captions.model_caption(snapshot)}.", *known],
         "gamma": f"γ = 1/2σ² = {figure(kernel.gamma, 3)}" if isinstance(kernel, RBF) else "",
-        "suggest_scaling": not scene.settings.standardize
-        and offers(scene, "standardize")
-        and len(train) > 3
-        and scales_differ(train.X[:: 1 + len(train) // SCALE_SAMPLE]),
+    }
+
+
+def at_rest(snapshot: Snapshot, status: dict[str, Any]) -> dict[str, Any]:
+    """The rest of the section, which nobody needs while the hand moves."""
+    scene, X = snapshot.scene, snapshot.training.train.X
+    known = [f"{name}: {value}." for name, value in status["facts"] if value != UNKNOWN]
+    may_scale = not scene.settings.standardize and offers(scene, "standardize") and len(X) > 3
+    return {
+        "caption": " ".join([f"{captions.model_caption(snapshot)}.", *known]),
+        "suggest_scaling": may_scale and scales_differ(X),
     }
 
 

@@ -94,6 +94,8 @@ def _why_unsolved(snapshot: Snapshot, predictor: Predictor) -> str:
 def _why_useless(snapshot: Snapshot, predictor: Predictor) -> str:
     """What follows "Optimal, but", if anything does."""
     fault, remedies = _fault(snapshot, predictor)
+    if not remedies:
+        return fault
     scene, fit = snapshot.scene, predictor.machines[0].fit
     present = {*fit.formulation.parameters(), *fit.kernel.parameters()}
     if math.isinf(fit.C) or not (predictor.status == BOUND).any():
@@ -120,7 +122,7 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
         return f"{fault} The tube holds every point.", {"epsilon": "lower ε"} if np.ptp(
             fit.y
         ) else {}
-    if task == "classes" and np.ptp(predictor.predicted) == 0:
+    if task == "classes" and (predictor.predicted == predictor.predicted[0]).all():
         one = f"one class, “{snapshot.scene.data.class_names[int(predictor.predicted[0])]}”,"
         if len(flat) == len(predictor.machines):
             return (

@@ -93,7 +93,7 @@ export function saveButtons(figureNow) {
 
 /** The model, its parameters and its errors, and any doubt about the fit. @type {(state: any) => string[]} */
 export function fitCaption({ status, view }) {
-  return [status.caption.join(" "), view?.caption, status.tone === "solved" ? "" : status.message];
+  return [status.caption, view?.caption, status.tone === "solved" ? "" : status.message];
 }
 
 /** @type {(app: App, canvas: import("#js/plot/canvas.js").Canvas) => void} */
