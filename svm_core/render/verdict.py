@@ -15,7 +15,7 @@ from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 
 FEW_POINTS = 4  # in so small a scene it is no fault that every point is a support vector
-UNSURE = "In the white area f is too near 0 to tell its sign from rounding, so no line is drawn."
+UNSURE = "Where it is white, f's sign is lost in rounding, so no line is drawn."
 # The control that each cure needs, as `page.controls` names it.
 CONTROLS = {
     Cure.STANDARDIZE: "standardize",
@@ -57,7 +57,7 @@ def verdict(snapshot: Snapshot, *, shown: Fit | None, unsure: bool) -> Verdict:
         if len(predictor.support) == len(predictor.X):
             message += " Every point is a support vector."
         return Verdict("solved" if certified else "caution", message)
-    opening = "Optimal, but" if certified else "Only stationary, and"
+    opening = "Optimal, but" if certified else "Stationary but not certified, and"
     if not doubts[0]:
         doubts[0] = "partly undecided."
     return Verdict("caution", " ".join(filter(None, [opening, *doubts])))
