@@ -170,6 +170,15 @@ class Estimator:
             setattr(self, name, value)
         return self
 
+    def get_metadata_routing(self) -> Any:
+        """With scikit-learn's metadata routing on, ask for any weights that are passed."""
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner=type(self).__name__)
+        for method in (request.fit, request.score):
+            method.add_request(param="sample_weight", alias=True)
+        return request
+
     def __repr__(self) -> str:
         signature = inspect.signature(type(self)).parameters
         changed = [
@@ -199,9 +208,9 @@ def gamma_value(gamma: float | str, points: Floats) -> float:
     """γ as a number. "scale" and "auto" mean what they do in scikit-learn."""
     if isinstance(gamma, str) and gamma in ("scale", "auto"):
         variance = float(points.var()) if gamma == "scale" else 1.0
-        return 1 / (points.shape[1] * variance) if variance else 1.0
+        gamma = 1 / (points.shape[1] * variance) if variance else 1.0
     try:
         return check_parameter("scale", gamma)
     except InputError:
-        message = f'gamma must be a positive number, "scale" or "auto", not {gamma!r:.40}'
+        message = f'gamma must be from 1e-100 to 1e100, "scale" or "auto", not {gamma!r:.40}'
         raise InputError(message) from None

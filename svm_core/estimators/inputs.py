@@ -79,7 +79,9 @@ def as_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
         # Sorting all the labels would take as long as a warm fit.
         binary = np.count_nonzero(first) + np.count_nonzero(labels == pair[1]) == len(labels)
         classes = np.sort(pair) if binary else np.unique(labels)
-        if labels.dtype.kind in "fO" and any(c != c or c == np.inf for c in classes.tolist()):
+        if labels.dtype.kind in "fO" and any(
+            c != c or c in (np.inf, -np.inf) for c in classes.tolist()
+        ):
             raise InputError("y contains NaN or infinity")
     except TypeError as error:
         raise InputError("y has missing labels, or labels of mixed types") from error
@@ -136,6 +138,9 @@ def _without_missing(values: ArrayLike, name: str) -> NDArray[Any]:
         missing = np.ma.getmaskarray(values)
     elif pandas and array.dtype.kind in "OMm":
         missing = pandas.isna(array)
+    elif array.dtype.kind == "U" and not isinstance(values, np.ndarray):
+        given = np.array(values, dtype=object)  # among text, NaN would become a class "nan"
+        missing = given != given
     else:
         return array
     if np.any(missing):

@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import svm
+from sklearn import config_context, svm
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_iris, make_blobs
 from sklearn.ensemble import AdaBoostClassifier
@@ -84,6 +84,13 @@ def test_works_in_a_searched_pipeline_and_pickles(ours, theirs, target, paramete
     scoring = "accuracy" if ours is OneClassSVM else None
     search = GridSearchCV(pipeline, grid, cv=2, scoring=scoring, error_score="raise").fit(X, target)
     assert np.array_equal(values(pickle.loads(pickle.dumps(search))), values(search))
+
+
+def test_weights_reach_it_by_metadata_routing():
+    with config_context(enable_metadata_routing=True):
+        routed = make_pipeline(KernelSVM()).fit(X, TWO, sample_weight=WEIGHTS)
+        assert routed.score(X, TWO) == KernelSVM().fit(X, TWO, WEIGHTS).score(X, TWO)
+    assert np.array_equal(values(routed), values(KernelSVM().fit(X, TWO, WEIGHTS)))
 
 
 @pytest.mark.parametrize("class_weight", ["balanced", {0: 5, 2: 0.5}])
