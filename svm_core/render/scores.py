@@ -2,33 +2,34 @@
 
 import math
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from svm_core.analysis import metrics
 from svm_core.arrays import Ints
 from svm_core.render.blocks import Table
 
-MAX_NAMED_COLUMNS = 3  # with more classes, the columns go by the rows' numbers
+MAX_NAMED, MAX_LETTERS = 3, 21  # classes, and their names' length, that fit across the column
+CORNER = "Is\N{NO-BREAK SPACE}↓ Called\N{NO-BREAK SPACE}→"
 
 
 def percent(share: float) -> str:
     return f"{share:.1%}" if math.isfinite(share) else "–"
 
 
-def confusion_table(counts: Ints, names: Sequence[str]) -> Table:
-    """True classes down and predicted ones across, with recall and precision at the ends."""
-    if len(names) > MAX_NAMED_COLUMNS:
-        across = [str(number) for number in range(1, len(names) + 1)]
-        down = [f"{number} {name}" for number, name in zip(across, names, strict=True)]
-        digits = 0
-    else:
-        across, down, digits = [*names], [*names], 1
+def confusion_tables(counts: Ints, names: Sequence[str]) -> list[Table]:
+    """True classes down and predicted ones across, with recall and precision.
 
-    def share(value: float) -> str:
-        return f"{value:.{digits}%}" if math.isfinite(value) else "–"
-
-    rows = [
-        [name, *(f"{count:,}" for count in row), share(recall)]
-        for name, row, recall in zip(down, counts.tolist(), metrics.recall(counts), strict=True)
+    Where one table would be too wide, the classes go by letters, which a second table explains.
+    """
+    cells = [[f"{count:,}" for count in row] for row in counts.tolist()]
+    recall, precision = ([*map(percent, of(counts))] for of in (metrics.recall, metrics.precision))
+    if len(names) <= MAX_NAMED and len("".join(names)) <= MAX_LETTERS:
+        rows = [[name, *row, share] for name, row, share in zip(names, cells, recall, strict=True)]
+        return [Table([CORNER, *names, "Recall"], [*rows, ["Precision", *precision, ""]])]
+    brief = all(len(name) <= 2 for name in names)
+    keys = names if brief else ascii_uppercase[: len(names)]
+    titles = names if brief else [f"{key}: {name}" for key, name in zip(keys, names, strict=True)]
+    return [
+        Table([CORNER, *keys], [[key, *row] for key, row in zip(keys, cells, strict=True)]),
+        Table(["Class", "Precision", "Recall"], [*zip(titles, precision, recall, strict=True)]),
     ]
-    rows.append(["Precision", *map(share, metrics.precision(counts)), ""])
-    return Table(["Is ↓ Called →", *across, "Recall"], rows)

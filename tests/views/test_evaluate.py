@@ -11,7 +11,8 @@ MOONS = edited({"name": "moons", "n": 60, "noise": 0.6}, {"op": "fresh-test", "n
 
 
 def counts(drawing):
-    return [[int(cell) for cell in row[1:-1]] for row in first(Table, drawing).rows[:-1]]
+    rows = [row for row in first(Table, drawing).rows if row[0] != "Precision"]
+    return [[int(cell) for cell in row[1 : len(rows) + 1]] for row in rows]
 
 
 @pytest.mark.parametrize("threshold", [0, 0.7])
@@ -65,7 +66,10 @@ def test_many_classes_have_one_table_and_the_chosen_machines_curves(way):
     opened = Open("evaluate", scene, multi_class=way)
     drawing, test = opened.draw(), opened.snapshot.training.test
     assert drawing.numbers["error_rate"] == fit_numbers(opened.snapshot)["test_error"]
-    assert np.shape(counts(drawing)) == (3, 3)
+    expected = metrics.confusion_matrix(test.target, opened.snapshot.training.test_predicted)
+    assert counts(drawing) == expected.tolist()
+    by_class = [block for block in drawing.blocks if isinstance(block, Table)][1]
+    assert by_class.rows[0] == ("A: setosa", "100.0%", "100.0%")
     own = test.target >= (1 if way == "ovo" else 0)
     values = opened.snapshot.predictor.decisions(test.X[own])[:, 2]
     assert drawing.numbers["auc"] == pytest.approx(

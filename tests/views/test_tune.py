@@ -89,6 +89,9 @@ def test_held_out_figures_are_of_the_points_on_screen():
     numbers = Open("tune", scene, {"mode": "held_out"}).draw().numbers
     assert (numbers["held_out_points"], numbers["held_out_accuracy"]) == (3, 1)
 
+    two_of_three = Open("tune", preset_scene({"name": "three", "n": 2}), {"mode": "held_out"})
+    assert two_of_three.draw().numbers["held_out_points"] == 334
+
     opened = Open("tune", TESTED, {"mode": "held_out"})
     expected = 1 - fit_numbers(opened.snapshot)["test_error"]
     assert opened.draw().numbers["held_out_accuracy"] == pytest.approx(expected)

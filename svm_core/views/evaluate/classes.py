@@ -11,7 +11,7 @@ from svm_core.arrays import Bools, Floats
 from svm_core.render import charts, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Note, Slider, figure
 from svm_core.render.marks import Mark, path
-from svm_core.render.scores import confusion_table, percent
+from svm_core.render.scores import confusion_tables, percent
 from svm_core.render.view import Drawing, Options
 from svm_core.scene.snapshot import Snapshot
 
@@ -49,7 +49,7 @@ def draw(snapshot: Snapshot, options: Options, on_test: bool) -> Drawing:
     facts = [("Error", numbers["error_rate"]), ("Balanced error", numbers["balanced_error"])]
     blocks: list[Block] = [
         Facts([(name, percent(value)) for name, value in facts]),
-        confusion_table(counts, class_names),
+        *confusion_tables(counts, class_names),
     ]
     if not single:
         blocks.append(Note(f"One machine: {names[1]} against {names[0]}", "heading"))
@@ -103,8 +103,8 @@ def _key(label: str) -> str:
 
 def _charts(curve: Curve, numbers: dict[str, float]) -> list[Block]:
     titles = {
-        "roc": f"ROC curve, AUC {numbers['auc']:.3f}: drag the dot",
-        "precision_recall": f"Precision against recall, average {numbers['average_precision']:.3f}",
+        "roc": f"ROC: AUC {numbers['auc']:.3f}. Drag the dot",
+        "precision_recall": f"Average precision {numbers['average_precision']:.3f}",
     }
     chance = {
         "roc": [[0, 0], [1, 1]],

@@ -125,7 +125,7 @@ def curves(
     ]
     room = 0.05 * (high - low)
     up = Axis(style.axis, low - room, high + room)
-    title = f"{style.title} against {across.symbol}: click to adopt one"
+    title = f"{style.title} against {across.symbol}: click to adopt"
     return Chart(title, across.axis, up, marks, height=HEIGHT, action="adopt")
 
 

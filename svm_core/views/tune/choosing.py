@@ -109,11 +109,14 @@ def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
 def _summary(results: Results, score: str) -> tuple[list[tuple[str, str]], dict[str, float]]:
     style, table, best = SCORE_STYLES[score], results.deciding(score), results.best(score)
     varied = results.plan.varied
-    names = [style.best, *(f"at {grid.PARAMETERS[name]}" for name in varied)]
+    names = [style.best, "at " + " and ".join(grid.PARAMETERS[name] for name in varied)]
     if best is None:
         return [(name, "–") for name in names], {}
     settings, least = results.settings_at(best), float(table[best])
-    shown = [style.exact(style.plotted(table)[best]), *(f"{settings[n]:,g}" for n in varied)]
+    shown = [
+        style.exact(style.plotted(table)[best]),
+        " and ".join(f"{settings[n]:,g}" for n in varied),
+    ]
     numbers = {f"best_{name.lower()}": value for name, value in settings.items()}
     numbers["best_score"] = 1 - least if score == "auc" else least
     if score in ("error", "balanced") and not results.plan.by_test:

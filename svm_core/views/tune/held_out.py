@@ -16,7 +16,7 @@ from svm_core.model.predictor import Predictor
 from svm_core.render import charts, phrases, theme
 from svm_core.render.blocks import Block, Facts, Note, figure
 from svm_core.render.marks import Mark, path
-from svm_core.render.scores import confusion_table, percent
+from svm_core.render.scores import confusion_tables, percent
 from svm_core.render.view import Drawing, Options, Studied, without_fit
 from svm_core.scene import presets
 from svm_core.scene.snapshot import Rows, Snapshot
@@ -72,9 +72,9 @@ def _test(snapshot: Snapshot, predictor: Predictor, trial: Trial | None) -> Draw
         return _report(snapshot, training.test.target, training.test_predicted, source)
     if scene.recipe and not _needs_a_split(snapshot):
         recipe = replace(scene.recipe, n=FRESH, seed=scene.recipe.seed + 1)
-        fresh = replace(scene, data=presets.draw(recipe))
+        fresh = replace(scene, data=presets.draw(recipe).with_classes(len(scene.data.class_names)))
         rows = Rows.of(fresh, test=False)
-        source = f"{FRESH} fresh points from the preset, which the solver never saw."
+        source = f"{len(rows)} fresh points from the preset, which the solver never saw."
         predicted = predictor.predict(rows.X)
         marks = _dots(snapshot, fresh.places, rows.target, predicted, size=6)
         return _report(snapshot, rows.target, predicted, source, marks)
@@ -123,7 +123,10 @@ def _report(
             ("Accuracy", numbers["held_out_accuracy"]),
             ("Balanced error", metrics.balanced_error(counts)),
         ]
-        blocks = [Facts([(name, percent(x)) for name, x in facts]), confusion_table(counts, names)]
+        blocks = [
+            Facts([(name, percent(x)) for name, x in facts]),
+            *confusion_tables(counts, names),
+        ]
         source += " Recall is the share of a class that is called right."
     sampled = phrases.part_remark("The canvas marks", MAX_DOTS, len(target)) if marks else ""
     return Drawing([*blocks, *phrases.remarks(source, sampled)], marks or [], numbers)
@@ -136,12 +139,11 @@ def _dots(
         return []
     drawn, task = charts.thinned(np.arange(len(places)), MAX_DOTS), snapshot.training.spec.task
     places, target, predicted = places[drawn], target[drawn], predicted[drawn]
-    groups = [("Held out", places, theme.MUTED)]
+    groups: list[tuple[str | None, Floats, str]] = [("Held out", places, theme.MUTED)]
     if task == "classes":
-        groups = [
-            (f"Held out: {name}", places[target == index], theme.CLASSES[index].color)
-            for index, name in enumerate(snapshot.scene.data.class_names)
-        ]
+        # The legend's one entry stands for every class's colour.
+        groups = [("Held out", places[:0], theme.MUTED)]
+        groups += [(None, places[target == n], theme.CLASSES[n].color) for n in np.unique(target)]
     marks = [
         path(
             "Scatter", members, label=label, marker="square", size=size,
