@@ -39,6 +39,9 @@ export async function followAddress(app) {
   function openAddress(op) {
     const fault = faultOfAddress();
     if (fault) store.emit("notice", { text: fault, error: true });
+    else if (store.local.offline) {
+      store.emit("notice", { text: "That link opens when the server is back.", untilOnline: true });
+    }
     if (!fault || op === "start") store.enter({ op, link: fault ? "" : fragment() });
   }
 

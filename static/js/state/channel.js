@@ -2,7 +2,7 @@
 import { Pace } from "#js/state/pace.js";
 
 const SEND_PAUSE = 10; // ms; the server allows little more than 100 messages a second
-const CHUNK_BYTES = 240_000;
+const CHUNK_BYTES = 120_000;
 const CHUNKS_IN_FLIGHT = 2;
 
 /** @typedef {{sequence: number, entries: number, sentAt: number, inFlight: number}} Flight */
@@ -61,6 +61,7 @@ export class Channel {
   async upload(bytes) {
     for (let at = 0; at === 0 || at < bytes.length; at += CHUNK_BYTES) {
       await this.until(() => this.#flights.length < CHUNKS_IN_FLIGHT);
+      await this.room();
       const data = base64(bytes.subarray(at, at + CHUNK_BYTES));
       this.post([{ op: "chunk", data, first: at === 0 }]);
     }
