@@ -6,7 +6,8 @@ import os
 import signal
 import sys
 import threading
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -56,19 +57,37 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
-def _compile(first_page_done: Connection) -> None:
+def _child(work: Callable[[Connection], None], done: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _first_page()
+    work(done)
+
+
+def _start(work: Callable[[Connection], None]) -> tuple[Connection, multiprocessing.Process]:
+    """With the far end of the pipe that ``work`` gets, and closes early or by ending."""
+    reader, writer = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.Process(target=_child, args=(work, writer), daemon=True)
+    process.start()
+    writer.close()
+    return reader, process
+
+
+def _compile_newton_step(_: Connection) -> None:
+    compiling.compile_newton_step()
+
+
+def _compile_the_rest(newton_step_done: Connection, first_page_done: Connection) -> None:
+    with compiling.leaving_newton_step(lambda: wait([newton_step_done])):
+        _first_page()
     first_page_done.close()
     _everything()
 
 
 class Startup:
-    """Loads the compiled code; or, if the disk cache lacks some, has another process fill it.
+    """Loads the compiled code; or, if the disk cache lacks some, has two other processes fill it.
 
     Compiling holds the GIL for long stretches, so a server that did it itself would stutter.
-    Make this before forking, and all the workers wait for the one compiler.
+    Make this before forking, and all the workers wait for the same two.
     """
 
     def __init__(self) -> None:
@@ -81,10 +100,10 @@ class Startup:
         except compiling.CacheMiss:
             self.finished = False
             print("Compiling the solver, once. The page shows the progress.", file=sys.stderr)
-            self._first_page_done, writer = multiprocessing.Pipe(duplex=False)
-            self._compiler = multiprocessing.Process(target=_compile, args=(writer,), daemon=True)
-            self._compiler.start()
-            writer.close()
+            newton_step_done, _ = _start(_compile_newton_step)
+            self._first_page_done, self._compiler = _start(
+                partial(_compile_the_rest, newton_step_done)
+            )
 
     @property
     def progress(self) -> dict[str, Any]:
@@ -92,7 +111,7 @@ class Startup:
         return {"ready": self.ready.is_set(), "compiled": compiled}
 
     async def follow(self) -> None:
-        """Load each part when the compiler has it. Should that die, the loading compiles."""
+        """Load each part when it is compiled. Should a compiler die, the loading compiles."""
         if not self.finished:
             await asyncio.to_thread(wait, [self._first_page_done])
             await asyncio.to_thread(_first_page)

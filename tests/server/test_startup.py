@@ -3,9 +3,14 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 from playwright.sync_api import expect
 
+from svm_core.server.startup import warm_up
+from svm_core.solver import compiling
+from svm_core.solver.newton import newton_step
+from svm_core.solver.pairs import pair_step
 from tests.server.asking import children, eventually, get, running, visitors
 from tests.server.pages import PATIENCE, add_point
 from tests.serving import ROOT, Server
@@ -67,3 +72,15 @@ except compiling.CacheMiss:
 """
     said = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert said.stdout == "0 False\n", said.stderr
+
+
+def test_what_is_compiled_ahead_is_what_a_fit_calls():
+    """Numba links a callee into its cached caller, so only the disk cache can tell."""
+    warm_up()
+    with compiling.cached_only():
+        compiling.compile_newton_step()
+        compiling._compile_step(pair_step, 0)
+    version = f"py{sys.version_info.major}{sys.version_info.minor}"
+    assert (
+        len(list(Path(newton_step.stats.cache_path).glob(f"*.newton_step-*.{version}.*.nbc"))) == 1
+    )
