@@ -114,7 +114,7 @@ class Restore(Command):
         stop = len(present) - self.tail
         if stop < self.head or given.X.shape[1] != present.X.shape[1]:
             raise InputError("The scene to restore does not match the present one.")
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for name in saving.ARRAYS:
             old = getattr(present, name)
             arrays[name] = np.concatenate([old[: self.head], getattr(given, name), old[stop:]])

@@ -100,6 +100,12 @@ def test_too_many_rows_and_too_large_for_a_link(lab):
     assert sorted(np.unique(from_json(before).data.labels, return_counts=True)[1]) == [5000, 15_000]
 
     expect(lab.button("Too large for a link")).to_be_visible()
+    lab.page.locator("summary", has_text="Lessons").click()
+    lab.page.locator("#lessons button").first.click()
+    lab.scene(lambda scene: scene.lesson)
+    lab.page.reload()
+    lab.page.go_back()
+    lab.settle(points=20_000)
     lab.page.reload()
     lab.settle(points=20_000)
     lab.button("Copy link").click()

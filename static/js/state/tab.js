@@ -5,6 +5,7 @@ import { supersedes, traitsOf } from "#js/state/journal.js";
 import { freshName, storage } from "#js/state/storage.js";
 
 const PREFIX = "svm-lab ";
+const MAX_NOTES = 50; // each address that is opened in a tab leaves one
 const SAVE_PAUSE = 300; // ms
 const KEPT_LOCAL = ["tool", "snap", "edited"];
 
@@ -80,7 +81,11 @@ export class Tab {
 
   /** @returns {Promise<boolean>} whether there was work to go on with */
   async resume() {
-    const note = readNotes()[this.slot];
+    const { [this.slot]: note, ...others } = readNotes();
+    const newestFirst = Object.keys(others).sort(
+      (a, b) => others[b].writtenAt - others[a].writtenAt,
+    );
+    for (const slot of newestFirst.slice(MAX_NOTES)) sessionStorage.removeItem(slot);
     const record = note?.touched && note.record ? await storage.get(note.record) : null;
     const resumes = Boolean(note?.touched && (record || note.log[0]?.request.op === "start"));
     if (note && resumes) {
@@ -137,7 +142,8 @@ export class Tab {
     note.address = endOfAddress();
     note.local = Object.fromEntries(KEPT_LOCAL.map((name) => [name, this.#store.local[name]]));
     try {
-      sessionStorage.setItem(this.slot, JSON.stringify(note));
+      // Until something is done, the address says all that the log does.
+      sessionStorage.setItem(this.slot, JSON.stringify(note.touched ? note : { ...note, log: [] }));
     } catch {
       if (note.touched) this.#warn();
     }
