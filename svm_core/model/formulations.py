@@ -190,7 +190,7 @@ class OneClass(Formulation):
 def _filled(caps: Floats, total: float) -> Floats:
     """Alphas that sum to ``total``, nearly all at a bound, and spread through a sorted file."""
     alpha, order = np.zeros(len(caps)), scattered(len(caps))
-    poured = pour(alpha, caps[order], total)
+    poured, _ = pour(alpha, caps, order, float(total))
     alpha[order[: len(poured)]] = poured
     return alpha
 

@@ -149,9 +149,8 @@ def _finish(task: Task, run: Run, tol: float) -> Generator[Fit, None, Fit]:
             yield task.fit(run.best(), Outcome.RUNNING)
         if not run.arrived:
             break
-        problem.sweep_dust()
-        problem.restore_balance()
-        if problem.drift > (accuracy := problem.unit * tol / 10):
+        problem.tidy()
+        if problem.drift + problem.gram.blur > (accuracy := problem.unit * tol / 10):
             problem.refresh(accuracy)
         solution = problem.certify()
         fit = task.fit(solution, success)

@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver.dual import EPSILON, Dual
+from svm_core.solver.dual import EPSILON, Dual, free_variables
 from svm_core.solver.jit import inner, jit
+from svm_core.solver.rows import dot
 
 
-@jit(allocates=False)
-def set_biases(dual: Dual, free: Ints) -> None:
+@inner(allocates=False)
+def _set_biases(dual: Dual, free: Ints) -> None:
     """b from a group's free variables; with none, the middle of what the others allow."""
     for group in range(len(dual.biases)):
         first, end = dual.edges[group], dual.edges[group + 1]
@@ -31,14 +32,43 @@ def set_biases(dual: Dual, free: Ints) -> None:
         dual.biases[group] = most if least == -np.inf else least if most == np.inf else middle
 
 
-@jit(allocates=False)
-def resolution(beta: Floats, diagonal: Floats, free: Ints) -> float:
-    """The violation that rounding the free variables alone may cause."""
+@jit()
+def survey(dual: Dual) -> tuple[Ints, float]:
+    """Set each b. Returns the free variables, and the violation that rounding them may cause."""
+    free = free_variables(dual.beta, dual.low, dual.high)
+    _set_biases(dual, free)
     total = largest = 0.0
     for i in free:
-        total += beta[i] * beta[i] * abs(diagonal[i])
-        largest = max(largest, abs(diagonal[i]))
-    return EPSILON * math.sqrt(total) * math.sqrt(largest)
+        total += dual.beta[i] * dual.beta[i] * abs(dual.diagonal[i])
+        largest = max(largest, abs(dual.diagonal[i]))
+    return free, EPSILON * math.sqrt(total) * math.sqrt(largest)
+
+
+@jit(allocates=False)
+def unit_of(spread: float, biases: Floats) -> float:
+    """The size against which gradients are judged. With no linear term, b alone sets it."""
+    if spread:
+        return spread
+    return abs(biases[0]) if len(biases) == 1 else 0.5 * abs(biases[1] - biases[0])  # type: ignore[no-any-return]
+
+
+@jit(allocates=False)
+def evaluate(
+    dual: Dual, rows: Ints, linear: Floats, shift: float, f: Floats, by_point: Floats
+) -> tuple[float, float]:
+    """Fill in each variable's f, with its group's b. Returns beta · f and beta · linear.
+
+    ``by_point``, all 0 at first, gets each point's coefficient, and its kernel sum.
+    """
+    coefficients, sums, beta = by_point[0], by_point[1], dual.beta
+    for n in range(len(rows)):
+        coefficients[np.uint64(rows[n])] += beta[n]
+        sums[np.uint64(rows[n])] = f[n] = linear[n] - dual.gradient[n]
+    for group in range(len(dual.biases)):
+        own, bias = f[dual.edges[group] : dual.edges[group + 1]], dual.biases[group] + shift
+        for n in range(len(own)):
+            own[n] += bias
+    return dot(beta, f), dot(beta, linear)
 
 
 @inner("reassoc", allocates=False)
@@ -76,9 +106,9 @@ def primal(
 def excess(beta: Floats, total: float) -> float:
     """Σ beta − total, or 0 if that is mere rounding. Knuth's two-sum keeps each sum's error."""
     running, lost, size = -total, 0.0, 0.0
-    for n in range(len(beta)):
-        after = running + beta[n]
+    for term in beta:
+        after = running + term
         taken = after - running
-        lost += (running - (after - taken)) + (beta[n] - taken)
-        running, size = after, size + abs(beta[n])
+        lost += (running - (after - taken)) + (term - taken)
+        running, size = after, size + abs(term)
     return running + lost if abs(running + lost) > EPSILON * size else 0.0

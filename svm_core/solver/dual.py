@@ -10,6 +10,7 @@ from svm_core.solver import rows
 from svm_core.solver.jit import inner, jit
 
 EPSILON = float(np.finfo(float).eps)
+CACHE_ENTRIES = 8_000_000  # 64 MB, held only while a working set is being solved
 
 Marks = NDArray[np.uint8]
 
@@ -69,6 +70,17 @@ def group_of(edges: Ints, n: int) -> int:
     return group
 
 
+@jit()
+def new_cache(form: rows.Form, points: Floats, entries: int) -> RowCache:
+    count = points.shape[1]
+    slots = max(2, min(count, entries // count))
+    indices = np.empty(count + slots + 1, np.int64)
+    for n in range(len(indices)):
+        indices[n] = -1 if n < count + slots else 0
+    table = np.empty((slots, count))
+    return RowCache(form, points, table, indices[:count], indices[count:-1], indices[-1:])
+
+
 @inner(allocates=False)
 def load_row(cache: RowCache, i: int, keep: int) -> int:
     """The slot of row i. The oldest row gives way, unless it is that of point ``keep``."""
@@ -83,21 +95,3 @@ def load_row(cache: RowCache, i: int, keep: int) -> int:
         cache.owner_of[slot], cache.slot_of[i] = i, slot
         rows.fill_row(cache.form, cache.points, np.int64(0), cache.points, i, cache.table[slot])  # type: ignore[arg-type]
     return cache.slot_of[i]  # type: ignore[no-any-return]
-
-
-@jit(allocates=False)
-def add_cached(cache: RowCache, which: Ints, weights: Floats, lasting: Ints, out: Floats) -> int:
-    """Add each weighted row that is cached, or ``lasting`` and so worth caching, to ``out``.
-
-    Their weights become 0. Returns how many they were.
-    """
-    for k in lasting:
-        if weights[k] != 0.0:
-            load_row(cache, which[k], which[k])
-    added = 0
-    for k in range(len(which)):
-        slot = cache.slot_of[which[k]]
-        if weights[k] != 0.0 and slot >= 0:
-            rows.add_scaled(out, weights[k], cache.table[slot])
-            weights[k], added = 0.0, added + 1
-    return added

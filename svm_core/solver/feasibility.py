@@ -4,17 +4,7 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.solver.dual import EPSILON, free_variables
-
-DUST = 1e-11  # of the largest variable
-
-
-def find_dust(beta: Floats, low: Floats, high: Floats, largest: float) -> tuple[Ints, Floats]:
-    """The variables that only rounding keeps off a bound, and those bounds."""
-    free = free_variables(beta, low, high)
-    own, low, high = beta[free], low[free], high[free]
-    walls = np.where(own - low < high - own, low, high)
-    dusty = np.abs(own - walls) <= DUST * min(np.abs(beta).max(), largest)
-    return free[dusty], walls[dusty]
+from svm_core.solver.jit import jit
 
 
 def scattered(count: int) -> Ints:
@@ -22,21 +12,22 @@ def scattered(count: int) -> Ints:
     return (np.arange(count, dtype=np.uint16) * np.uint16(40503)).argsort(kind="stable")
 
 
-def pour(beta: Floats, walls: Floats, amount: float) -> Floats:
-    """Move the variables to their walls, first to last, until they have moved by ``amount``.
+@jit()
+def pour(beta: Floats, walls: Floats, order: Ints, amount: float) -> tuple[Floats, float]:
+    """Move variables to their walls, in the given order, until they have moved by ``amount``.
 
-    Returns the new values of those that moved.
+    Returns the new values of those that moved, and the amount that found no room.
     """
-    covered = np.abs(walls - beta).cumsum()
-    full = int(covered.searchsorted(amount * (1 + 4 * EPSILON), side="right"))
-    left = amount - np.abs(walls[:full] - beta[:full]).sum()
-    if full == len(beta) or left <= 4 * EPSILON * amount:
-        return walls[:full]
-    poured = walls[: full + 1].copy()
-    step = np.copysign(left, walls[full] - beta[full])
-    if left < abs(walls[full] - beta[full]):
-        poured[full] = beta[full] + step
-    return poured
+    poured, taken, left, lost = np.empty(len(order)), 0, amount, 0.0
+    dust = 4 * EPSILON * amount
+    while left + lost > dust and taken < len(order):
+        n = order[taken]
+        room = abs(walls[n] - beta[n])
+        step = left + lost if walls[n] > beta[n] else -(left + lost)
+        poured[taken] = walls[n] if room <= left + lost + dust else beta[n] + step
+        after = left - room
+        left, lost, taken = after, lost + ((left - after) - room), taken + 1
+    return poured[:taken], left + lost if left + lost > dust else 0.0
 
 
 def rebalance(
@@ -44,9 +35,10 @@ def rebalance(
 ) -> tuple[Ints, Floats]:
     """Take ``excess`` off Σ beta: from free variables, then from those that most want to move."""
     walls, movers = low if excess > 0 else high, free_variables(beta, low, high)
-    if np.abs(walls[movers] - beta[movers]).sum() < abs(excess):
-        others = np.flatnonzero(beta == (high if excess > 0 else low))
+    poured, left = pour(beta, walls, movers, abs(excess))
+    if left:
+        others = (beta == (high if excess > 0 else low)).nonzero()[0]
         reluctance = np.sign(excess) * gradient[others]
         movers = np.concatenate([movers, others[reluctance.argsort(kind="stable")]])
-    poured = pour(beta[movers], walls[movers], abs(excess))
+        poured, _ = pour(beta, walls, movers, abs(excess))
     return movers[: len(poured)], poured

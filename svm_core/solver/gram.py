@@ -8,13 +8,11 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.solver import rows
-from svm_core.solver.dual import RowCache, add_cached
+from svm_core.solver.dual import CACHE_ENTRIES, EPSILON, RowCache, new_cache
+from svm_core.solver.tiles import Tiles, spans
 
-CACHE_ENTRIES = 8_000_000  # 64 MB, held only while a working set is being solved
-FULL_ROWS = 160  # cached over all the points, in at most half as much again
-BLOCK_ENTRIES = 250_000  # of one call to a kernel's NumPy formula
+BLOCK_ENTRIES = 500_000  # times features, of one call to a kernel's NumPy formula
 NUMPY_COST = 10  # the work of one such entry
-REACH = 9.0  # a Gaussian's reach ends where it has fallen to exp(−REACH)
 
 
 class Kernel(Protocol):
@@ -27,128 +25,98 @@ class Kernel(Protocol):
 
 
 class Gram(ABC):
-    points: Floats  # (D, N)
-    diagonal: Floats
-    sizes: Floats  # |k(x, z)| is at most the root of sizes[x] sizes[z]
-    reach = math.inf  # the squared distance beyond which the kernel is all but 0
+    largest_set = math.isqrt(CACHE_ENTRIES)  # for ``among``
+    rounding = EPSILON  # of an entry of ``product``, relative to the largest
     work = 0  # done so far
+
+    def __init__(self, form: rows.Form, points: Floats) -> None:
+        self.form, self.points = form, points  # (D, N)
+        self.diagonal = rows.diagonal(form, points)
+        # |k(x, z)| is at most the root of sizes[x] sizes[z]. A negative offset hides that size.
+        self.sizes = self.diagonal
+        if form.offset < 0:
+            self.sizes = rows.diagonal(form._replace(offset=-form.offset), points)
 
     @abstractmethod
     def among(self, which: Ints) -> RowCache:
         """The matrix of some of the points."""
 
     @abstractmethod
-    def expansion(self, centres: Floats, weights: Floats) -> Floats:
-        """Σ weights k(centres, x) at each point x. The centres are by coordinate too."""
-
     def product(self, which: Ints, weights: Floats) -> Floats:
         """K[:, which] @ weights."""
-        return self.expansion(self.points.take(which, axis=1), weights)
 
-    def update(self, which: Ints, weights: Floats, lasting: Ints) -> Floats:
-        """``product``, where the rows which[lasting] will soon be wanted again."""
+    def update(self, which: Ints, weights: Floats) -> Floats:
+        """``product``, through the cache if there is one."""
         return self.product(which, weights)
 
-    def release(self) -> None:  # noqa: B027
-        """Give up what is cached."""
+    @property
+    def blur(self) -> float:
+        """How far the sum of all updates may be off, beyond float64's rounding."""
+        return 0.0
 
-    def distances(self, point: int) -> Floats:
-        """Squared, from each point."""
-        return sum((along - along[point]) ** 2 for along in self.points)  # type: ignore[return-value]
+    def forget_blur(self, for_good: bool = False) -> None:  # noqa: B027
+        """The updates so far are discarded. ``for_good`` asks for sharp ones from now on."""
+
+    def release(self) -> None:  # noqa: B027
+        """The fit pauses, so give up what is cached."""
 
 
 class RowGram(Gram):
     """One row at a time, in compiled loops."""
 
-    def __init__(self, form: rows.Form, points: Floats) -> None:
-        self.form, self.points = form, points
-        self.sizes = self.diagonal = rows.diagonal(form, points)
-        if form.offset < 0:  # which hides the values' size
-            self.sizes = rows.diagonal(form._replace(offset=-form.offset), points)
-        if form.shape == rows.GAUSSIAN:
-            self.reach = REACH / form.scale
-        self._full: RowCache | None = None
-
     def among(self, which: Ints) -> RowCache:
-        return new_cache(self.form, self.points.take(which, axis=1), CACHE_ENTRIES)
-
-    def expansion(self, centres: Floats, weights: Floats) -> Floats:
-        sums = np.zeros(self.points.shape[1])
+        points = self.points.take(which, axis=1)
+        self.work += len(which) ** 2 * (1 + len(points) // 24)
         if self.form.shape == rows.DOT:
-            rows.add_rows(sums, centres @ weights, self.points)
+            return full_cache(points.T @ points)
+        return new_cache(self.form, points, CACHE_ENTRIES)
+
+    def product(self, which: Ints, weights: Floats) -> Floats:
+        if self.form.shape == rows.DOT:
             self.work += self.points.size
-        else:
-            rows.add_expansion(self.form, self.points, centres, weights, sums)
-            self.work += int(np.count_nonzero(weights)) * row_cost(self.points)
+            return rows.linear_product(self.points, which, weights)
+        self.work += len(which) * self.points.size // 2
+        sums = np.zeros(len(self.sizes))
+        rows.add_expansion(self.form, self.points, self.points, which, weights, sums)
         return sums
 
-    def update(self, which: Ints, weights: Floats, lasting: Ints) -> Floats:
-        if self.form.shape == rows.DOT:
-            return self.product(which, weights)
-        count = self.points.shape[1]
-        if self._full is None:
-            entries = min(CACHE_ENTRIES // 2, FULL_ROWS * count)
-            self._full = new_cache(self.form, self.points, entries)
-        cache, sums, rest = self._full, np.zeros(count), weights.copy()
-        misses = int(cache.misses[0])
-        if len(lasting) >= len(cache.table):  # each would push out another
-            lasting = lasting[:0]
-        added = add_cached(cache, which, rest, lasting, sums)
-        self.work += added * count // 4 + (int(cache.misses[0]) - misses) * row_cost(self.points)
-        return sums + self.product(which, rest) if rest.any() else sums
 
-    def release(self) -> None:
-        self._full = None
-
-
-class BlockGram(Gram):
+class FormulaGram(Gram):
     """A block at a time, for a kernel that has only its NumPy formula."""
 
     def __init__(self, kernel: Kernel, X: Floats) -> None:
         self.kernel, self.X, self.points = kernel, X, X.T
-        pieces = np.array_split(X, 1 + len(X) // 32)
+        pieces = [X[some] for some in spans(len(X), 32)]
         self.diagonal = np.concatenate([kernel.gram(piece, piece).diagonal() for piece in pieces])
         self.sizes = np.abs(self.diagonal)
 
     def among(self, which: Ints) -> RowCache:
         self.work += NUMPY_COST * len(which) ** 2
         points, table = self.X[which], np.empty((len(which), len(which)))
-        for block in blocks(len(which), len(which)):
+        for block in spans(len(which), 1 + BLOCK_ENTRIES // points.size):
             table[block] = self.kernel.gram(points[block], points)
         return full_cache(table)
 
-    def expansion(self, centres: Floats, weights: Floats) -> Floats:
-        used = weights != 0
-        self.work += NUMPY_COST * int(used.sum()) * len(self.X)
-        return expansion(self.kernel, self.X, centres.T[used], weights[used])
+    def product(self, which: Ints, weights: Floats) -> Floats:
+        self.work += NUMPY_COST * len(which) * len(self.X)
+        return expansion(self.kernel, self.X, self.X[which], weights)
 
 
 def expansion(kernel: Kernel, Z: Floats, centres: Floats, weights: Floats) -> Floats:
     """Σ weights k(centres, z) at each row z of Z."""
     sums, form = np.zeros(len(Z)), kernel.form
-    if form is not None:
-        rows.add_expansion(form, rows.by_coordinate(Z), rows.by_coordinate(centres), weights, sums)
-    elif len(weights):
-        for block in blocks(len(Z), len(weights)):
+    if len(weights) == 0:
+        return sums
+    if form is None:
+        for block in spans(len(Z), 1 + BLOCK_ENTRIES // centres.size):
             sums[block] = kernel.gram(Z[block], centres) @ weights
+    elif tiles := Tiles.if_suited(form, centres):
+        with np.errstate(all="ignore"):
+            return tiles.expansion(Z, weights)
+    else:
+        points, which = rows.by_coordinate(Z), np.arange(len(weights))
+        rows.add_expansion(form, points, rows.by_coordinate(centres), which, weights, sums)
     return sums
-
-
-def blocks(count: int, width: int) -> list[slice]:
-    height = max(1, BLOCK_ENTRIES // width)
-    return [slice(first, first + height) for first in range(0, count, height)]
-
-
-def row_cost(points: Floats) -> int:
-    """The work of one compiled kernel row over these points."""
-    return int(points.shape[1] * (1 + len(points) // 4))
-
-
-def new_cache(form: rows.Form, points: Floats, entries: int) -> RowCache:
-    count = points.shape[1]
-    slots = max(2, min(count, entries // count))
-    slot_of, owner_of, misses = np.full(count, -1), np.full(slots, -1), np.zeros(1, np.int64)
-    return RowCache(form, points, np.empty((slots, count)), slot_of, owner_of, misses)
 
 
 def full_cache(table: Floats) -> RowCache:

@@ -63,6 +63,7 @@ def jit(*fastmath: str, allocates: bool = True) -> Callable[[Function], Function
     """``@jit()`` compiles a function. It may fuse multiply-adds, and take the named liberties.
 
     One that makes no array can say so, and is spared counting references to those that it borrows.
+    It must then return none, not even a view.
     """
     return _compiler(fastmath, _nrt=allocates, cache=True)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svm_core.arrays import Floats
+from svm_core.arrays import Floats, Ints
 from svm_core.solver.jit import inner, jit
 
 DOT, POWER, GAUSSIAN, TANH = range(4)
@@ -56,7 +56,7 @@ def add_scaled(total: Floats, factor: float, values: Floats) -> None:
         total[n] += factor * values[n]
 
 
-@jit(allocates=False)
+@inner(allocates=False)
 def add_rows(total: Floats, factors: Floats, table: Floats) -> None:
     """total += factors @ table[:len(factors)]."""
     count = len(factors)
@@ -69,6 +69,42 @@ def add_rows(total: Floats, factors: Floats, table: Floats) -> None:
             total[n] += fa * a[n] + fb * b[n] + fc * c[n] + fd * d[n]
     for k in range(count - count % 4, count):
         add_scaled(total, factors[k], table[k])
+
+
+@jit(allocates=False)
+def add_chosen(total: Floats, factors: Floats, table: Floats, chosen: Ints) -> None:
+    """total += factors @ table[chosen], in float64 whatever the table holds."""
+    count = len(factors)
+    for k in range(0, count - 3, 4):
+        a, b = table[chosen[k]], table[chosen[k + 1]]
+        c, d = table[chosen[k + 2]], table[chosen[k + 3]]
+        fa, fb, fc, fd = factors[k], factors[k + 1], factors[k + 2], factors[k + 3]
+        for n in range(len(total)):
+            total[n] += fa * a[n] + fb * b[n] + fc * c[n] + fd * d[n]
+    for k in range(count - count % 4, count):
+        add_scaled(total, factors[k], table[chosen[k]])
+
+
+@jit(allocates=False)
+def gather(table: Floats, chosen: Ints, columns: Ints, out: Floats) -> None:
+    """out[k] = table[chosen[k], columns], except where chosen[k] is negative."""
+    for k in range(len(chosen)):
+        if chosen[k] >= 0:
+            source, row = table[chosen[k]], out[k]
+            for n in range(len(columns)):
+                row[n] = source[np.uint64(columns[n])]  # unsigned, to skip the test for a negative
+
+
+@jit()
+def linear_product(points: Floats, which: Ints, weights: Floats) -> Floats:
+    """K[:, which] @ weights for the linear kernel, by way of w."""
+    sums = np.zeros(points.shape[1])
+    for d in range(len(points)):
+        along, w = points[d], 0.0
+        for k in range(len(which)):
+            w += weights[k] * along[np.uint64(which[k])]
+        add_scaled(sums, w, along)
+    return sums
 
 
 @jit(allocates=False)
@@ -126,19 +162,25 @@ def diagonal(form: Form, points: Floats) -> Floats:
     return values
 
 
+@inner(allocates=False)
+def row_cost(points: Floats) -> int:
+    """The work of one kernel row over these points, in the solver's units."""
+    return int(points.shape[1] * (1 + len(points) // 4))
+
+
 @jit()
 def add_expansion(
-    form: Form, points: Floats, centres: Floats, weights: Floats, out: Floats
+    form: Form, points: Floats, centres: Floats, which: Ints, weights: Floats, out: Floats
 ) -> None:
-    """out[n] += sum over i of weights[i] k(point n, centre i)."""
+    """out[n] += sum over k of weights[k] k(point n, centre which[k])."""
     scratch = np.empty(BLOCK)
     for first in range(0, len(out), BLOCK):
         block = out[first : first + BLOCK]
         row = scratch[: len(block)]
-        for i in range(len(weights)):
-            if weights[i] != 0.0:
-                fill_row(form, points, first, centres, i, row)
-                add_scaled(block, weights[i], row)
+        for k in range(len(weights)):
+            if weights[k] != 0.0:
+                fill_row(form, points, first, centres, which[k], row)
+                add_scaled(block, weights[k], row)
 
 
 @jit()

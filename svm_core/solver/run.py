@@ -6,72 +6,58 @@ net change of a round. The rounds keep to one budget, and pause after each slice
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from svm_core.arrays import Ints
-from svm_core.solver.ascent import ascend
-from svm_core.solver.certificate import resolution
-from svm_core.solver.gram import row_cost
-from svm_core.solver.newton import newton_cost
-from svm_core.solver.pairs import extremes
+from svm_core.solver.block_rounds import TINY, BlockRounds
+from svm_core.solver.dual import CACHE_ENTRIES
+from svm_core.solver.gram import RowGram
 from svm_core.solver.problem import RESOLVABLE, Problem
 from svm_core.solver.program import Solution
-from svm_core.solver.selection import working_set
+from svm_core.solver.row_rounds import row_rounds
+from svm_core.solver.tiles import MANY_FEATURES
 
 # Work is counted, not timed, so that results repeat. A unit takes one or two nanoseconds.
 SLICE = 20_000_000
-ROUND = 150_000_000  # the most work for a working set, since a round cannot be interrupted
-ROUND_OVERHEAD = 30_000
-FUNDING = 3  # Newton steps may take this many times the work of the pair steps
-FAR = 0.05  # a violation at which the optimum is still far
-# The share of the violation at which a round ends, where the next would undo finer work.
-SHARE_WHEN_FAR, SHARE_WHEN_PARTIAL = 0.2, 0.03
+FUNDING = 2  # Newton steps may take this many times the work of the pair steps
 
 
 class Run:
     def __init__(self, problem: Problem, budget: int) -> None:
         self.problem, self.budget = problem, budget
+        self.arrived = False  # whether the last climb reached its tolerance
         self._slice = max(SLICE, 4000 * len(problem.X))  # enough rounds to repay the row cache
         self._pause_at = budget - self._slice
-        self.arrived = False  # whether the last climb reached its tolerance
         self._credit = 0
         self._best: Solution | None = None
+        wide_linear = problem.explicit and problem.X.shape[1] >= MANY_FEATURES
+        by_rows = isinstance(problem.gram, RowGram) and len(problem.rows) > TINY and not wide_linear
+        self._blocks = None if by_rows else BlockRounds(problem)
 
     def climb(self, tolerance: float) -> Iterator[None]:
         """Ascend until the KKT conditions hold to ``tolerance``, or a stop. Yields to pause."""
-        problem, dual = self.problem, self.problem.dual
         self.arrived = False
-        while not (self.unbounded or self.collapsed):
-            i, j, violation = extremes(dual)
-            free = problem.survey()
-            target = max(tolerance * problem.unit, resolution(dual.beta, dual.diagonal, free))
-            self.arrived = not violation > target
-            if self.arrived or self.budget <= 0:
-                break
+        while self.budget > 0 and not self.arrived:
             if self.budget <= self._pause_at:
                 self._pause_at = self.budget - self._slice
-                problem.gram.release()
+                self.problem.gram.release()
                 yield None
-            self._round(free, (i, j), violation, target)
+            # A hard margin is watched after every round, since its dual may grow for ever.
+            allowance = 1 if self.problem.boundless else self.budget - max(0, self._pause_at)
+            self.arrived, work = self._rounds(tolerance, allowance)
+            self.budget -= work
+            if self.unbounded or self.collapsed:
+                self.arrived = False
+                return
 
-    def _round(self, free: Ints, pair: tuple[int, int], violation: float, target: float) -> None:
-        problem, gram, count = self.problem, self.problem.gram, len(self.problem.rows)
-        members, work_before = working_set(problem, free, pair, salt=self.budget), gram.work
-        part, cache = problem.restrict(members), gram.among(problem.rows[members])
-        size = len(members)
-        taken = int(np.count_nonzero((part.low < part.beta) & (part.beta < part.high)))
-        limit = min(ROUND, size * (30 * size + count) + 3 * newton_cost(taken, size) + 10**5)
-        goal = 0.5 * target
-        if violation > FAR * problem.unit:
-            goal = max(goal, SHARE_WHEN_FAR * violation)
-        elif taken < len(free):
-            goal = max(goal, SHARE_WHEN_PARTIAL * violation)
-        steps, work, self._credit, lasting = ascend(part, cache, goal, limit, self._credit, FUNDING)
-        work += int(cache.misses[0]) * row_cost(cache.points)
-        del cache  # before the update takes memory of its own
-        problem.move(members, part.beta, lasting)
+    def _rounds(self, tolerance: float, allowance: int) -> tuple[bool, int]:
+        if self._blocks:
+            return self._blocks.run(tolerance, allowance)
+        problem, dual, gram = self.problem, self.problem.dual, self.problem.gram
+        arrived, steps, work, self._credit, moved = row_rounds(
+            problem.table, dual.edges, dual.biases, problem.rows, gram.form, gram.points,
+            problem.spread, tolerance, allowance, self._credit, FUNDING, CACHE_ENTRIES,
+        )  # fmt: skip
         problem.iterations += steps
-        self.budget -= work + gram.work - work_before + 8 * count + ROUND_OVERHEAD
+        problem.note_movement(moved)
+        return arrived, work
 
     def best(self) -> Solution:
         """The solution with the lowest primal objective so far. The dual's own path wanders."""

@@ -1,48 +1,139 @@
-"""Which variables a round of the ascent works on."""
+"""Which variables a round of the ascent works on, where points have few features."""
 
 import math
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver import sampling
-from svm_core.solver.gram import CACHE_ENTRIES
-from svm_core.solver.problem import Problem
+from svm_core.solver import rows
+from svm_core.solver.dual import CACHE_ENTRIES, Dual, Marks, marked, new_marks
+from svm_core.solver.jit import inner, jit
 
-FEW_BOUND = 200
+FEW_BOUND, BOUND_PER_ROOT = 200, 8  # a sample has at least this many, and grows as √N
 FEW_FREE = 300  # beyond it, a round takes only those that the worst pair's kernels reach
 MAX_FREE = 2000
 MAX_SIZE = math.isqrt(CACHE_ENTRIES)  # so that the cache holds every row
+REACH = 9.0  # a Gaussian's reach ends where it has fallen to exp(−REACH)
+VIOLATORS = 7 / 16  # the share of the sample for each direction; the rest lie near the margin
+FEW_VIOLATORS = 0.4  # of the sample. With no more, the set probably holds all that will move.
+GOLDEN = 2654435769  # 2³² over the golden ratio, whose multiples scatter evenly
 
 
-def working_set(problem: Problem, free: Ints, pair: tuple[int, int], salt: int) -> Ints:
+@inner(allocates=False)
+def _count(values: Floats, low: float, high: float) -> int:
+    count = 0
+    for n in range(len(values)):
+        count += (low < values[n]) & (values[n] <= high)
+    return count
+
+
+@inner(allocates=False)
+def _radius(values: Floats, wanted: int) -> float:
+    """A distance from 0 within which about ``wanted`` values lie, or more if they tie."""
+    near, far = 2.0**-128, 2.0**128
+    for _ in range(12):
+        middle = math.sqrt(near * far)
+        enough = _count(values, -middle, middle) >= wanted
+        near, far = (near, middle) if enough else (middle, far)
+    return far
+
+
+@inner(allocates=False)
+def _mark_some(
+    values: Floats, low: float, high: float, wanted: int, salt: int, marks: Marks
+) -> int:
+    """Mark about ``wanted`` of the values in a range, scattered by a hash. Returns how many."""
+    count = _count(values, low, high)
+    share = np.uint32(min(1.0, wanted / max(count, 1)) * 0xFFFFFFFF)
+    for n in range(len(values)):
+        lucky = np.uint32(np.uint32(n + salt) * np.uint32(GOLDEN)) <= share
+        marks[n] |= (low < values[n]) & (values[n] <= high) & lucky
+    return min(count, wanted)
+
+
+@inner(allocates=False)
+def _fill_urges(dual: Dual, rising: Floats, falling: Floats) -> None:
+    """How much each variable wants to leave its low bound, and its high one; NaN if not there."""
+    for group in range(len(dual.biases)):
+        first, end, level = dual.edges[group], dual.edges[group + 1], dual.biases[group]
+        beta, low, high = dual.beta[first:end], dual.low[first:end], dual.high[first:end]
+        gradient, up, down = dual.gradient[first:end], rising[first:end], falling[first:end]
+        for n in range(len(beta)):
+            urge = gradient[n] - level
+            up[n] = urge if beta[n] == low[n] else np.nan
+            down[n] = -urge if beta[n] == high[n] else np.nan
+
+
+@inner()
+def _distances(points: Floats, i: int, j: int) -> Floats:
+    """Each point's squared distance from the nearer of two."""
+    to_i, to_j = np.zeros(points.shape[1]), np.zeros(points.shape[1])
+    for d in range(len(points)):
+        along, x, z = points[d], points[d, i], points[d, j]
+        for n in range(len(along)):
+            to_i[n] += (along[n] - x) * (along[n] - x)
+            to_j[n] += (along[n] - z) * (along[n] - z)
+    for n in range(len(to_i)):
+        to_i[n] = min(to_i[n], to_j[n])
+    return to_i
+
+
+@inner()
+def _keep_near(
+    form: rows.Form, distances: Floats, point_of: Ints, free: Ints, urges: Floats, salt: int
+) -> Ints:
+    """The nearest free variables. The urges of the variables beyond them become NaN."""
+    theirs, few, most = np.empty(len(free)), int(FEW_FREE), int(MAX_FREE)
+    for k in range(len(free)):
+        theirs[k] = distances[point_of[free[k]]]
+    reach = REACH / form.scale if form.shape == rows.GAUSSIAN else np.inf
+    radius = min(max(_radius(theirs, few), reach), _radius(theirs, most))
+    for n in range(len(point_of)):
+        if distances[point_of[n]] > radius:
+            urges[0, n] = urges[1, n] = np.nan
+    marks = new_marks(len(free))
+    _mark_some(theirs, -1.0, radius, most, salt, marks)
+    kept = marked(marks)
+    for k in range(len(kept)):
+        kept[k] = free[kept[k]]
+    return kept
+
+
+@jit()
+def working_set(
+    dual: Dual,
+    form: rows.Form,
+    points: Floats,
+    point_of: Ints,
+    free: Ints,
+    pair: tuple[int, int],
+    salt: int,
+) -> tuple[Ints, bool]:
     """The worst pair, the free variables, a sample of the violators, and those near the margin.
 
     The worst violators alone would not do: they cluster, and one or two steps satisfy them all.
+    Also returns whether the set probably holds every variable that has yet to move.
     """
-    count = len(problem.rows)
-    wanted = max(FEW_BOUND, int(6 * math.sqrt(count)))
+    count, (i, j) = len(point_of), pair
+    wanted, marks = max(FEW_BOUND, int(BOUND_PER_ROOT * math.sqrt(count))), new_marks(count)
     if len(free) <= FEW_FREE and len(free) + 1.5 * wanted >= count:
-        return np.arange(count)
-    urges = sampling.urges(problem.dual)
+        for n in range(count):
+            marks[n] = 1
+        return marked(marks), True
+    urges, local = np.empty((2, count)), free
+    rising, falling = urges[0], urges[1]
+    _fill_urges(dual, rising, falling)
     if len(free) > FEW_FREE:
-        free = _keep_near(problem, free, pair, urges, salt)
-    wanted = max(wanted, min(len(free), MAX_SIZE - len(free)))
-    return sampling.choose(urges, free, *pair, wanted, salt)
-
-
-def _keep_near(
-    problem: Problem, free: Ints, pair: tuple[int, int], urges: Floats, salt: int
-) -> Ints:
-    """The free variables round the pair. The urges of the variables beyond them become NaN."""
-    gram, rows = problem.gram, problem.rows
-    distances = np.minimum(*(gram.distances(rows[n]) for n in pair))[rows]
-    nearest = np.sort(distances[free])
-    radius = max(nearest[FEW_FREE], gram.reach)
-    if len(free) > MAX_FREE:
-        radius = min(radius, nearest[MAX_FREE])
-    np.copyto(urges, np.nan, where=distances > radius)
-    free = free[distances[free] <= radius]
-    if len(free) > MAX_FREE:  # they tie
-        return np.random.default_rng(salt).choice(free, MAX_FREE, replace=False)
-    return free
+        distances = _distances(points, point_of[i], point_of[j])
+        local = _keep_near(form, distances, point_of, free, urges, salt)
+    wanted, violators = max(wanted, min(len(local), MAX_SIZE - len(local))), 0
+    for side in range(2):
+        violators += _mark_some(urges[side], 0.0, np.inf, int(VIOLATORS * wanted), salt, marks)
+    for n in range(count):  # both sides together, for those nearest the margin
+        rising[n] = falling[n] if math.isnan(rising[n]) else rising[n]
+    radius = _radius(rising, wanted - violators)
+    _mark_some(rising, -radius, radius, wanted - violators, salt, marks)
+    for n in local:
+        marks[n] = 1
+    marks[i] = marks[j] = 1
+    return marked(marks), len(local) == len(free) and violators < FEW_VIOLATORS * wanted

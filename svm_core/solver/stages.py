@@ -4,9 +4,13 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
+import numpy as np
+
 from svm_core.solver.run import Run
+from svm_core.solver.wide import WideGram
 
 FIRST_C = 100.0  # the most for a first stage, where the kernel's values and the targets reach 1
+WIDE_RELIEF = 100.0  # among many features few alphas grow large, so a stage seldom pays
 GROWTH = 10.0
 MAX_STAGES = 11
 ROUGHLY = 1.0  # the KKT violation at which a stage ends
@@ -15,7 +19,9 @@ ROUGHLY = 1.0  # the KKT violation at which a stage ends
 def raise_in_stages(run: Run) -> Iterator[None]:
     """For a problem at beta = 0, whose totals are 0."""
     problem, dual = run.problem, run.problem.dual
-    stiffness = problem.cap * problem.largest_entry / (problem.spread or math.inf)
+    stiffness = problem.cap * float(np.abs(dual.diagonal).mean()) / (problem.spread or math.inf)
+    if isinstance(problem.gram, WideGram):
+        stiffness /= WIDE_RELIEF
     if problem.boundless or stiffness <= FIRST_C:
         return
     stages = min(MAX_STAGES, math.ceil(math.log(stiffness / FIRST_C, GROWTH)))

@@ -12,7 +12,7 @@ from svm_core.analysis import contours, datasets, field
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
 from svm_core.model.training import solve
 from svm_core.solver import cholesky, rows
-from svm_core.solver.gram import new_cache
+from svm_core.solver.dual import new_cache
 from svm_core.solver.jit import jit
 from svm_core.solver.pairs import extremes, pair_step
 from tests.solver.problems import classifier
@@ -47,7 +47,8 @@ def test_rows_sums_and_features_match_the_formula(kernel, columns):
         np.arange(9.0),
     )
     gram, total = kernel.gram(X, Z), np.zeros(700)
-    rows.add_expansion(kernel.form, rows.by_coordinate(X), rows.by_coordinate(Z), weights, total)
+    points, centres = rows.by_coordinate(X), rows.by_coordinate(Z)
+    rows.add_expansion(kernel.form, points, centres, np.arange(9), weights, total)
     np.testing.assert_allclose(rows.matrix(kernel.form, X, Z), gram, atol=1e-11)
     np.testing.assert_allclose(total, gram @ weights, atol=1e-10)
     if kernel.features(X) is not None:

@@ -139,7 +139,7 @@ def test_many_features(kernel):
 def test_a_tiny_row_cache_changes_nothing(monkeypatch):
     X, y = moons(600)
     expected = solve(X, y, RBF(0.3), 10).values
-    monkeypatch.setattr("svm_core.solver.gram.CACHE_ENTRIES", 1)
+    monkeypatch.setattr("svm_core.solver.run.CACHE_ENTRIES", 1)
     assert solve(X, y, RBF(0.3), 10).values == pytest.approx(expected, abs=1e-6)
 
 

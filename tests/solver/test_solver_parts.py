@@ -30,7 +30,10 @@ def loaded(X, y, kernel, C, alpha):
 
 def chosen(problem, salt=0):
     i, j, _ = extremes(problem.dual)
-    members = selection.working_set(problem, problem.survey(), (i, j), salt)
+    gram, free = problem.gram, problem.survey()
+    members, _ = selection.working_set(
+        problem.dual, gram.form, gram.points, problem.rows, free, (i, j), salt
+    )
     assert {i, j} <= set(members)
     return members, [i, j]
 
