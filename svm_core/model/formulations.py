@@ -145,10 +145,14 @@ class SVR(Formulation):
     def read(self, solution: Solution, y: Floats, weights: Floats) -> tuple[Solution, float]:
         mean = float(np.average(y, weights=weights))
         values, primal = solution.values + mean, solution.primal
-        if not solution.coefficients.any():
-            # A flat f that only rounding keeps out of the tube has the optimal objective, 0.
-            slack = self.slack(y, values)[weights > 0]
-            primal = 0.0 if slack.max() <= 4 * EPSILON * np.abs(y).max() else primal
+        alpha, outside = np.abs(solution.coefficients), np.abs(y - values) - self.epsilon
+        rounding = EPSILON * float(np.abs(y).max(initial=0.0, where=weights > 0))
+        if alpha.any():
+            # C multiplies the rounding in f, so count it against each point that it could put out.
+            rounding += solution.drift * float(np.linalg.norm(alpha) / alpha.sum())
+            primal += self.price * float(weights @ (outside + rounding).clip(0.0, rounding))
+        elif outside[weights > 0].max() <= 4 * rounding:
+            primal = 0.0  # a flat f that only rounding keeps out of the tube
         moved = replace(solution, intercept=solution.intercept + mean, values=values, primal=primal)
         return moved, self.price
 

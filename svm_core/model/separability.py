@@ -48,7 +48,7 @@ def proves_inseparable(kernel: Kernel, X: Floats, y: Floats) -> bool:
         return True
     if len(A) * len(chosen) ** 2 * degree > MAX_EXACT_WORK:
         return False
-    exact = np.frompyfunc(Fraction, 1, 1)
+    exact = np.vectorize(Fraction, otypes=[object])
     return _exactly_solvable(_equations(exact(X[chosen]), exact(y[chosen]), monomials))
 
 

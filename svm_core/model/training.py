@@ -10,15 +10,18 @@ import numpy as np
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit, Outcome
-from svm_core.model.formulations import CSVC, Formulation
+from svm_core.model.formulations import CSVC, SVR, Formulation, NuSVC
 from svm_core.model.kernels import RBF, Kernel, Linear
 from svm_core.model.separability import proves_inseparable
 from svm_core.model.task import Task
 from svm_core.model.warm import warm_start
+from svm_core.solver.block_rounds import TINY, compile_for_float32
+from svm_core.solver.dual import EPSILON
 from svm_core.solver.low_rank import low_rank_start
 from svm_core.solver.problem import RESOLVABLE, Problem
 from svm_core.solver.run import Run
 from svm_core.solver.stages import raise_in_stages
+from svm_core.solver.tiles import MANY_FEATURES
 
 TOLERANCE = 1e-8
 BUDGET = 20_000_000_000  # units of work, for up to 40,000 points; it then grows as N²
@@ -122,6 +125,8 @@ def _attempt(
         for _ in _start_cold(run):
             yield task.fit(run.best(), Outcome.RUNNING)
     fit = yield from _finish(task, run, tol)
+    if isinstance(task.formulation, NuSVC) and fit.converged:
+        fit = _checked_as_c_svm(task, fit, tol, rounding=EPSILON * problem.largest_entry)
     if problem.boundless and not fit.converged:
         rows = problem.rows
         if proves_inseparable(task.kernel, task.X[rows], task.y[rows]):
@@ -129,6 +134,24 @@ def _attempt(
     if badly_scaled and fit.outcome in (Outcome.BUDGET, Outcome.PRECISION):
         return replace(fit, outcome=Outcome.SCALING)
     return fit
+
+
+def _checked_as_c_svm(task: Task, fit: Fit, tol: float, rounding: float) -> Fit:
+    """Dividing a ν fit by its margin rounds the coefficients, so certify them as they now are."""
+    if rounding * fit.alpha.sum() <= tol / 10:
+        return fit
+    problem = replace(task, formulation=CSVC(fit.C)).problem()
+    problem.load(fit.coefficients[problem.rows])
+    problem.refresh(tol / 10)
+    checked = problem.certify()
+    fit = replace(
+        fit,
+        primal=checked.primal,
+        dual=checked.dual,
+        intercept=checked.intercept,
+        values=np.where(task.sample_weight > 0, checked.values, fit.values),
+    )
+    return fit if fit.gap <= tol / 2 else replace(fit, outcome=Outcome.PRECISION)
 
 
 def _start_cold(run: Run) -> Iterator[None]:
@@ -163,6 +186,11 @@ def _finish(task: Task, run: Run, tol: float) -> Generator[Fit, None, Fit]:
             return fit
         if closest is None or fit.gap < closest.gap:
             closest = fit
+        if isinstance(task.formulation, SVR) and halvings == 1 and fit.alpha.any():
+            # A large C magnifies any rounding that leaves a point outside the tube. So aim for a
+            # slightly narrower one, which costs a small part of the gap.
+            affordable = tol / 8 * abs(fit.dual) / float(fit.alpha.sum())
+            problem.tighten(min(affordable, task.formulation.epsilon / 2))
     if run.unbounded or run.collapsed:
         outcome = Outcome.THIN_MARGIN if run.unbounded else Outcome.NO_MARGIN
         return task.without_boundary(outcome, problem.iterations)
@@ -172,7 +200,13 @@ def _finish(task: Task, run: Run, tol: float) -> Generator[Fit, None, Fit]:
 
 
 def warm_up() -> None:
-    """Compile, or load from the disk cache, everything that a fit needs."""
-    X = np.random.default_rng(0).normal(size=(700, 2))
-    for kernel in (RBF(10.0), Linear()):
-        solve(X, np.sign(X[:, 0]), kernel, 100.0).decision(X)
+    """Compile, or load from the disk cache, everything that any model's fit needs."""
+    wide = np.random.default_rng(0).normal(size=(200, MANY_FEATURES))
+    X, y = wide[:, :2], np.sign(wide[:, 0])
+    solve(X[:TINY], y[:TINY], RBF(), 1.0)
+    for points in (X, wide):
+        fit = solve(points, y, RBF(10.0), 100.0)
+        solve(points[1:], y[1:], RBF(10.0), 100.0, start=fit).decision(points)
+    deque(fit_steps(NuSVC(), Linear(), X, y), maxlen=0)
+    RBF().matrix(X[:2], X[:2])
+    compile_for_float32(_task(CSVC(), RBF(), X[:2], y[:2], None).problem())

@@ -1,12 +1,15 @@
 """Rounds whose kernel values NumPy supplies, a block at a time (Wen et al. 2018)."""
 
+from typing import cast
+
 import numpy as np
 
-from svm_core.arrays import Ints
-from svm_core.solver import variables
+from svm_core.arrays import Floats, Ints
+from svm_core.solver import rows, variables
 from svm_core.solver.ascent import ascend, work_limit
 from svm_core.solver.certificate import survey
 from svm_core.solver.dual import EPSILON
+from svm_core.solver.gram import full_cache
 from svm_core.solver.pairs import extremes
 from svm_core.solver.problem import Problem, as_dual
 from svm_core.solver.selection import FEW_FREE, MAX_FREE
@@ -67,6 +70,7 @@ class BlockRounds:
         else:
             chosen[free] = True
             each, share = min(room // 2 - 1, max(WORST, len(free) // 8)), ROUGH if far else 0.0
+        each = min(each, count - 1)
         urge = dual.gradient - dual.biases.repeat(np.diff(dual.edges))
         for reluctance, can in ((-urge, dual.beta < dual.high), (urge, dual.beta > dual.low)):
             worst = np.where(can & ~chosen, reluctance, np.inf).argpartition(each)[:each]
@@ -94,3 +98,14 @@ class BlockRounds:
         problem.move(members, part.beta, cached=True)
         problem.iterations += steps
         return work + OVERHEAD
+
+
+def compile_for_float32(problem: Problem) -> None:
+    """Only thousands of points reach these versions of the loops, so call them on a few."""
+    count = len(problem.rows)
+    table, every = cast(Floats, np.eye(count, dtype=np.float32)), np.arange(count)
+    rows.apply_profile(problem.gram.form, table[0])
+    rows.add_chosen(np.zeros(count), np.zeros(count), table, every)
+    for kind in (np.float32, np.float64):
+        rows.gather(table, every, every, np.empty((count, count), kind))
+    ascend(problem.dual, full_cache(table), 1.0, 0, 0, None)

@@ -1,5 +1,7 @@
 """Keeping beta on its equalities, and exactly on the bounds that it has reached."""
 
+import math
+
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
@@ -33,12 +35,14 @@ def pour(beta: Floats, walls: Floats, order: Ints, amount: float) -> tuple[Float
 def rebalance(
     beta: Floats, low: Floats, high: Floats, gradient: Floats, excess: float
 ) -> tuple[Ints, Floats]:
-    """Take ``excess`` off Σ beta: from free variables, then from those that most want to move."""
+    """Take ``excess`` off Σ beta: from the free variables first, and the most willing first."""
     walls, movers = low if excess > 0 else high, free_variables(beta, low, high)
+    sign = math.copysign(1.0, excess)
+    movers = movers[(sign * gradient[movers]).argsort()]
     poured, left = pour(beta, walls, movers, abs(excess))
     if left:
         others = (beta == (high if excess > 0 else low)).nonzero()[0]
-        reluctance = np.sign(excess) * gradient[others]
+        reluctance = sign * gradient[others]
         movers = np.concatenate([movers, others[reluctance.argsort(kind="stable")]])
         poured, _ = pour(beta, walls, movers, abs(excess))
     return movers[: len(poured)], poured

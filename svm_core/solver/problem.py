@@ -35,6 +35,7 @@ class Problem:
         if features is None:
             self.gram = _implicit_gram(kernel, X)
         else:
+            features = np.ascontiguousarray(features)
             if sum(program.totals) == 0 and (form is None or form.shape == rows.DOT):
                 # Centring is exact, since b absorbs it, and rescues data far from the origin.
                 if focus is None:
@@ -63,6 +64,7 @@ class Problem:
             np.maximum(dual.low, -self.cap, out=dual.low)
             np.minimum(dual.high, self.cap, out=dual.high)
         self.drift = 0.0
+        self._linear = program.linear
         self.iterations = 0
         self._exact_weights: Floats | None = None
 
@@ -89,7 +91,7 @@ class Problem:
 
     def load(self, beta: Floats) -> None:
         """Start afresh from beta."""
-        self.dual.beta[:], self.dual.gradient[:], self.drift = 0.0, self.program.linear, 0.0
+        self.dual.beta[:], self.dual.gradient[:], self.drift = 0.0, self._linear, 0.0
         self.gram.forget_blur()
         support = (beta != 0).nonzero()[0]
         self.move(support, beta[support])
@@ -120,12 +122,18 @@ class Problem:
         _, low, high, beta, _ = self.table
         groups, first = self.dual.edges.searchsorted(free, side="right"), {}  # type: ignore[var-annotated]
         for n, group in zip(free, groups, strict=True):
-            key = (self.X[self.rows[n]].tobytes(), self.program.linear[n], group)
+            key = (self.X[self.rows[n]].tobytes(), self._linear[n], group)
             if (twin := first.setdefault(key, n)) != n:
                 both = beta[twin] + beta[n]
                 beta[twin] = min(max(both, low[twin]), high[twin])
                 beta[n] = min(max(both - beta[twin], low[n]), high[n])
                 first[key] = n if beta[n] else twin
+
+    def tighten(self, amount: float) -> None:
+        """Pull each variable this much harder away from 0. The certificate keeps to the program."""
+        pull = np.copysign(amount, self.dual.low + self.dual.high)
+        self._linear = self._linear + pull
+        self.dual.gradient[:] += pull
 
     def set_box(self, share: float) -> None:
         """Shrink the program's box to a share of itself."""
@@ -137,7 +145,7 @@ class Problem:
         at_low, at_high, ratio = beta == low, beta == high, share / old_share
         self.set_box(share)
         beta[:] = np.where(at_low, low, np.where(at_high, high, (ratio * beta).clip(low, high)))
-        gradient[:] = self.program.linear + ratio * (gradient - self.program.linear)
+        gradient[:] = self._linear + ratio * (gradient - self._linear)
         self.drift *= ratio
 
     def refresh(self, accuracy: float) -> None:
@@ -157,7 +165,7 @@ class Problem:
             assert features is not None
             features -= self.centre[:, None]
             weights = features[:, support] @ self.dual.beta[support]
-            self.dual.gradient[:] = self.program.linear - weights @ features
+            self.dual.gradient[:] = self._linear - weights @ features
             self._exact_weights = weights.astype(float)
             self.drift *= float(np.finfo(np.longdouble).eps) / EPSILON
 
@@ -171,11 +179,11 @@ class Problem:
         if len(near) * len(support) * max(2, self.X.shape[1] // 4) <= MAX_EXTENDED_ENTRIES:
             Z, centres = (self.X[self.rows[some]].astype(np.longdouble) for some in (near, support))
             sums = self.kernel.gram(Z, centres) @ dual.beta[support]  # type: ignore[arg-type]
-            dual.gradient[near] = self.program.linear[near] - sums
+            dual.gradient[near] = self._linear[near] - sums
 
     @property
     def objective(self) -> float:
-        return 0.5 * rows.dot(self.dual.beta, self.program.linear + self.dual.gradient)
+        return 0.5 * rows.dot(self.dual.beta, self._linear + self.dual.gradient)
 
     def certify(self, shift: float = 0.0) -> Solution:
         """The solution as it stands, with ``shift`` added to its b."""
@@ -186,7 +194,9 @@ class Problem:
         # The equalities' term in the primal.
         rent = sum(bias * total for bias, total in zip(biases, program.totals, strict=True))
         f, by_point = np.empty(len(self.rows)), np.zeros((2, len(self.X)))
-        beta_f, gain = certificate.evaluate(dual, self.rows, program.linear, shift, f, by_point)
+        beta_f, gain = certificate.evaluate(dual, self.rows, self._linear, shift, f, by_point)
+        if self._linear is not program.linear:
+            gain = rows.dot(dual.beta, program.linear)
         coefficients, values, weights = by_point[0], by_point[1], self._exact_weights
         values += intercept
         if self.explicit and weights is None:

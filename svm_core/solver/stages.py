@@ -19,7 +19,12 @@ ROUGHLY = 1.0  # the KKT violation at which a stage ends
 def raise_in_stages(run: Run) -> Iterator[None]:
     """For a problem at beta = 0, whose totals are 0."""
     problem, dual = run.problem, run.problem.dual
-    stiffness = problem.cap * float(np.abs(dual.diagonal).mean()) / (problem.spread or math.inf)
+    stiffness = (
+        problem.cap
+        * float(np.abs(dual.diagonal).sum())
+        / len(dual.beta)
+        / (problem.spread or math.inf)
+    )
     if isinstance(problem.gram, WideGram):
         stiffness /= WIDE_RELIEF
     if problem.boundless or stiffness <= FIRST_C:

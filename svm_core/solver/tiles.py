@@ -1,5 +1,6 @@
 """Kernel values by matrix products, which on many features is ten times faster than by rows."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -79,16 +80,14 @@ class Tiles:
         """K @ weights, in float64. Among the weighted points, one triangle serves for both."""
         order, used = np.argsort(weights == 0, kind="stable"), int(np.count_nonzero(weights))
         sums, weights = np.zeros(len(order)), weights[order]
-        for across in spans(len(order), WIDTH):
+        side = math.isqrt(HEIGHT * WIDTH)
+        for across in spans(len(order), side):
             right = self.own(order[across])
-            for down in spans(min(used, across.stop), HEIGHT):
-                skipped = max(0, down.start - across.start)  # columns left of the diagonal
-                values = self.tile(self.left(self.own(order[down])), right[skipped:])
-                first = across.start + skipped
-                sums[first : across.stop] += weights[down] @ values
-                beyond = max(first, down.stop)
-                if beyond < min(used, across.stop):
-                    sums[down] += values[:, beyond - first :] @ weights[beyond : across.stop]
+            for down in spans(min(used, across.stop), side):
+                values = self.tile(self.left(self.own(order[down])), right)
+                sums[across] += weights[down] @ values
+                if down.start < across.start < used:
+                    sums[down] += values @ weights[across]
         product = np.empty(len(order))
         product[order] = sums
         return product

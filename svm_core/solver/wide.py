@@ -29,11 +29,11 @@ class RowStore:
 
     def __init__(self, count: int, kind: type) -> None:
         width = count * np.dtype(kind).itemsize
-        # Even, so that its end can be seen as float64.
+        # A multiple of 8, so that its end can be seen as float64.
         size = min(CACHE_BYTES, count * width + 8 * count * count) // 8 * 8
         self._memory = np.empty(size, np.uint8)
         slots = min(count, size // width)
-        self.rows = self._memory[: slots * width].view(kind).reshape(slots, count)
+        self.rows: Floats = self._memory[: slots * width].view(kind).reshape(slots, count)
         self.slot_of, self._owner_of = np.full(count, -1), np.full(slots, -1)
         self._last_used, self._clock = np.zeros(slots, np.int64), 0
         self.usable = slots

@@ -76,6 +76,17 @@ def test_random_tasks_are_certified(seed):
         assert share[fit.decision(X) < 0].sum() <= model.nu + 1e-9
 
 
+@pytest.mark.parametrize("seed", [190, 430, 502, 317, 773])
+def test_rounding_that_a_huge_c_magnifies_is_not_certified(seed):
+    model, kernel, X, y, weights = random_task(seed)
+    fit = fitted(model, kernel, X, y, sample_weight=weights)
+    assert fit.C > 1e5
+    if fit.converged or model.name == "svr":
+        assert fit.converged and independent_gap(fit) <= 1e-8
+    else:
+        assert fit.outcome is Outcome.PRECISION
+
+
 @each_model
 @pytest.mark.parametrize("kernel", [Linear(), RBF(0.5)], ids=str)
 def test_warm_equals_cold_over_a_run_of_edits(model, kernel):
