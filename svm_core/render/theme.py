@@ -53,5 +53,5 @@ STROKES = {
     "free": Stroke("Free SV", INK, 2.5),
     "bound": Stroke("Bound SV", AMBER, 1.5),
     "errors": Stroke("Misclassified", ALARM, 2),
-    "ghost": Stroke("Pinned", VIOLET, 2.5, dash=(2, 5)),
+    "ghost": Stroke("Pinned", VIOLET, 3, dash=(3, 4)),
 }

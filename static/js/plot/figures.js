@@ -17,6 +17,7 @@ const [MARGIN, FONT_SIZE, LINE_HEIGHT, SWATCH_WIDTH] = [12, 14, 21, 28];
 /** @param {Figure} figure */
 function toSVG({ plot, keys, paragraphs, color }) {
   const picture = plot.toSVG();
+  for (const image of picture.querySelectorAll("image")) image.style.imageRendering = "pixelated";
   const [width, height] = ["width", "height"].map((side) => Number(picture.getAttribute(side)));
   const ruler = Object.assign(h("canvas").getContext("2d"), { font: `${FONT_SIZE}px sans-serif` });
   const room = width - 2 * MARGIN;
