@@ -1,5 +1,6 @@
 """Curves of equal f, from its values on a grid. A curve is (N, 2), split by NaN rows."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -55,7 +56,7 @@ def trace(values: Floats, levels: Sequence[float]) -> list[Floats]:
         line_type=LineType.ChunkCombinedNan, fill_type=FillType.OuterOffset,
     )  # fmt: skip
     # contourpy looks for values above a level, and one on it must count too.
-    found = [generator.lines(np.nextafter(level, -np.inf))[0][0] for level in levels]
+    found = [generator.lines(math.nextafter(level, -math.inf))[0][0] for level in levels]
     return [np.empty((0, 2)) if cells is None else np.asarray(cells, float) for cells in found]
 
 

@@ -36,6 +36,12 @@ class Plane:
         None if the map is not affine, as it is not with features such as x₁².
         """
         left, right, bottom, top = self.box
+        if self.embed is np.asarray:
+            half_width, half_height = (right - left) / 2, (top - bottom) / 2
+            centre, across, up = np.array(
+                [(left + half_width, bottom + half_height), (half_width, 0), (0, half_height)]
+            )
+            return centre, across, up
         shares = np.array([[0.5, 0.5], [1.0, 0.5], [0.5, 1.0], [0.2, 0.1]])
         places = shares * (right - left, top - bottom) + (left, bottom)
         centre, at_right, at_top, elsewhere = self.embed(places)

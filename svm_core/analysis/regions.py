@@ -74,18 +74,22 @@ def regions(
     def finished(cells: Floats) -> Floats:
         return contours.simplified(cells / (size - 1), tolerance)
 
-    divided = _by_sign if len(fits) == 1 else _by_tally
-    rest, traced, unsure = divided(predictor, fields)
+    margins: list[Floats] = []
+    divide = None
+    with_margins = margins_of is not None and not fits[margins_of].flat
+    if len(fits) == 1:
+        rest, positive = predictor.classes.tolist() or (OUTSIDE, 1)
+        zero, *margins = _level_curves(fields[0], with_margins)
+        traced, unsure = {positive: zero}, _areas(fields[0].sides == 0)
+    else:
+        rest, traced, unsure = _by_tally(predictor, fields)
+        if margins_of is not None and with_margins:
+            zero, *margins = _level_curves(fields[margins_of], with_margins)
+            divide = finished(zero)
     lines = None
     if unsure.any():
         lines = finished(_clear_of(unsure, contours.joined(list(traced.values()))))
         (traced[UNSURE],) = contours.trace(unsure.astype(float), [0.01])
-    margins, divide = [], None
-    if margins_of is not None and not fits[margins_of].flat:
-        # Just beyond ±1, so that a plateau on a margin does not draw its rounding.
-        margins = contours.trace(fields[margins_of].values, [-1 - FAINT, 1 + FAINT])
-        if len(fits) > 1:
-            divide = finished(contours.trace(fields[margins_of].sides, [0.0])[0])
     return Regions(
         box=box,
         rest=rest,
@@ -115,10 +119,13 @@ def _size(fits: Sequence[Fit], plane: Plane, least: int) -> int:
     return min(grid_size(fit, plane, least) for fit in fits)
 
 
-def _by_sign(predictor: Predictor, fields: list[Field]) -> tuple[int, dict[int, Floats], Bools]:
-    negative, positive = predictor.classes.tolist() or (OUTSIDE, 1)
-    sides = fields[0].sides
-    return negative, {positive: contours.trace(sides, [0.0])[0]}, _areas(sides == 0)
+def _level_curves(field: Field, with_margins: bool) -> list[Floats]:
+    """Round where f reaches 0, and then −1 and +1."""
+    # Just beyond ±1, so that a plateau on a margin does not draw its rounding.
+    margins = [-1 - FAINT, 1 + FAINT] if with_margins else []
+    if field.sides is field.values:
+        return contours.trace(field.values, [0.0, *margins])
+    return contours.trace(field.sides, [0.0]) + contours.trace(field.values, margins)
 
 
 def _by_tally(predictor: Predictor, fields: list[Field]) -> tuple[int, dict[int, Floats], Bools]:

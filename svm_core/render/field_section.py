@@ -42,7 +42,7 @@ def drawn_regions(
     return regions(
         predictor,
         box,
-        snapshot.embed,
+        None if snapshot.planar else snapshot.embed,
         least=detail.nodes if len(predictor.machines) == 1 else detail.junction_nodes,
         tolerance=detail.tolerance,
         margins_of=machine if predictor.spec.task == "classes" else None,

@@ -100,7 +100,8 @@ def _flags(snapshot: Snapshot, tally: Tally, chosen: int | None) -> np.ndarray:
             marks = marks + RING_STEP * np.rint(RING_LEVELS * np.sqrt(alpha / alpha.max()))
         flags[training[machine.rows[support]]] = marks
     flags[training[tally.wrong]] |= WRONG
-    flags[snapshot.training.test.indices[tally.test_wrong]] |= WRONG
+    if len(tally.test_wrong):
+        flags[snapshot.training.test.indices[tally.test_wrong]] |= WRONG
     return flags
 
 

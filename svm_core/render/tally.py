@@ -28,9 +28,9 @@ class Tally:
                 test_predicted = predictor.predict(test.X)
 
         def missed(predicted: Ints | Floats, target: Ints | Floats) -> Ints:
-            if predictor.spec.task == "regression":
+            if predictor.spec.task == "regression" or len(target) == 0:
                 return np.empty(0, dtype=np.int64)
-            return np.flatnonzero(predicted != (target if predictor.spec.task == "classes" else 1))
+            return (predicted != (target if predictor.spec.task == "classes" else 1)).nonzero()[0]
 
         return cls(
             predictor=predictor,
