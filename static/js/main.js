@@ -4,14 +4,22 @@ import { Canvas } from "#js/plot/canvas.js";
 import { stayConnected } from "#js/state/connection.js";
 import { attachNotices } from "#js/state/notices.js";
 import { attachSharing } from "#js/state/sharing.js";
-import { attachDataControls, attachModelControls } from "#js/controls/controls.js";
+import { attachClassWeights, attachMachines } from "#js/controls/classes.js";
+import { attachPresets, attachTestSet } from "#js/controls/data.js";
+import { attachFeatures } from "#js/controls/features.js";
+import { attachLayout } from "#js/controls/layout.js";
+import { attachMenus } from "#js/controls/menus.js";
+import { attachModel } from "#js/controls/model.js";
+import { attachPresenting } from "#js/controls/presenting.js";
+import { attachReadOut } from "#js/controls/read-out.js";
+import { attachKeys } from "#js/plot/keys.js";
 import { h } from "#js/dom.js";
 import { attachFiles } from "#js/state/files.js";
 import { attachFigures } from "#js/plot/figures.js";
 import { attachGestures } from "#js/plot/gestures.js";
 import { attachSide } from "#js/sidebar/side.js";
 import { Store } from "#js/state/store.js";
-import { attachReadOut, attachToolbar } from "#js/controls/toolbar.js";
+import { attachToolbar } from "#js/controls/toolbar.js";
 
 export async function start(element, { files, spec }, host) {
   const root = h("div", {
@@ -39,16 +47,24 @@ export async function start(element, { files, spec }, host) {
     keys: host.ownPage ? document : root,
   };
 
+  attachLayout(app); // first, so that the canvas is made at its right size
   const canvas = new Canvas(app);
   await canvas.ready;
   for (const attach of [
     attachNotices,
-    attachModelControls,
-    attachDataControls,
+    attachMenus,
+    attachModel,
+    attachClassWeights,
+    attachMachines,
+    attachFeatures,
+    attachPresets,
+    attachTestSet,
+    attachPresenting,
     attachToolbar,
     attachSide,
     attachReadOut,
     attachGestures,
+    attachKeys,
     attachFiles,
     attachFigures,
     attachSharing,

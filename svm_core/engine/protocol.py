@@ -10,6 +10,7 @@ from svm_core.engine import chooser, importing
 from svm_core.engine.editor import Editor
 from svm_core.engine.exports import EXPORTS
 from svm_core.engine.importing import File
+from svm_core.engine.qr_code import qr_code
 from svm_core.errors import InputError
 from svm_core.render.phrases import counted
 from svm_core.render.pinning import pinned
@@ -202,6 +203,15 @@ class PinFit(Command):
 
     def handle(self, editor: Editor) -> Scene:
         return pinned(editor.snapshot())
+
+
+class ShowCode(Command):
+    op, undo_step, replayed, quiet = "qr", False, False, True
+    address: Annotated[str, Field(max_length=2000)]
+    typed: Annotated[str, Field(max_length=2000)] = ""
+
+    def handle(self, editor: Editor) -> None:
+        editor.events["qr"] = qr_code(editor.scene, editor.links, self.address, self.typed)
 
 
 class Export(Command):

@@ -74,6 +74,7 @@ class Drawing:
 class View:
     slug: ClassVar[str]
     title: ClassVar[str]
+    summary: ClassVar[str] = ""  # one short line, for the menu
     # What a lesson may set and quote. A lesson that names anything else is refused.
     option_types: ClassVar[Mapping[str, Any]] = {}
     number_names: ClassVar[Sequence[str]] = ()

@@ -24,6 +24,7 @@ HEADROOM = 20  # a C more than this many times the largest α is left off the ch
 
 class Dual(MachineView):
     slug, title = "dual", "Dual"
+    summary = "The multipliers α and the KKT conditions"
     models, takes_weights = ("svc", "nu"), True
     number_names = (
         "largest_alpha", "sum_alpha_y", "bound_on_margin", "error_term", "support_vectors", "idle",

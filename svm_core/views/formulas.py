@@ -59,6 +59,7 @@ NEEDS_NORM = ("$norm", "$primal")
 
 class Formulas(MachineView):
     slug, title = "formulas", "Formulas"
+    summary = "The problem and its solution, written out"
     models, takes_weights = tuple(FORMULATIONS), True
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:

@@ -27,6 +27,7 @@ CONVERSION = Formula(
 
 class Hulls(linear.PlaneView):
     slug, title = "hulls", "Hulls"
+    summary = "The gap between two convex hulls"
     option_types = {"cap": Number}
     number_names = (
         "cap", "distance", "c1", "c2", "d1", "d2", "hull_margin", "hull_w1", "hull_w2", "hull_b",

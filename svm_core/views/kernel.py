@@ -39,6 +39,7 @@ PALETTE = _shades(theme.AMBER, "#ffffff", theme.BLUE, count=129)
 
 class KernelView(MachineView):
     slug, title = "kernel", "Kernel"
+    summary = "The Gram matrix and the kernel's shape"
     models, takes_weights, handles = tuple(FORMULATIONS), True, HANDLES
     option_types = {"mode": choice_of(MODES), "probe": Place, "first": choice_of(CHARTS)}
     number_names = (

@@ -42,6 +42,7 @@ CURVES = [
 
 class Loss(linear.PlaneView):
     slug, title = "loss", "Loss"
+    summary = "What each point pays: slack and hinge"
     needs_plane, takes_weights = False, True
     option_types = {"mode": choice_of(MODES)}
     number_names = (

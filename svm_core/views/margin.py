@@ -40,6 +40,7 @@ NO_LINE = "Here w is 0, or as good as 0: the SVM gives every point the same f, a
 
 class Margin(linear.PlaneView):
     slug, title = "margin", "Margin"
+    summary = "Draw your own line against the SVM's"
     handles = HANDLES
     option_types = {"mode": choice_of(MODES), "scale": Number, "start": Place, "end": Place}
     number_names = (

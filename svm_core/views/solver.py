@@ -31,6 +31,7 @@ class Replay:
 
 class Solver(MachineView):
     slug, title = "solver", "Solver"
+    summary = "Replay the solver, step by step"
     option_types = {"step": Number, "descent": bool, "first": choice_of(CHARTS)}
     number_names = (
         "step", "steps", "finished", "alpha_i", "alpha_j", "clipped", "violation", "step_dual",

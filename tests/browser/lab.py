@@ -12,8 +12,10 @@ from PIL import Image
 from playwright.sync_api import Error, expect
 
 from svm_core.scene.links import from_link
+from svm_core.scene.presets import PRESETS
 
 PATIENCE = 60  # seconds; only a failing test waits this long
+ANSWERED = re.compile("^(?!solving)")
 expect.set_options(timeout=1000 * PATIENCE)
 
 
@@ -63,7 +65,7 @@ class Lab:
         self.painted()  # so that the read-out knows of the last gesture
         if points is not None:
             expect(self.status).to_have_attribute("data-points", str(points))
-        expect(self.status).to_have_attribute("data-state", state)
+        expect(self.status).to_have_attribute("data-state", state or ANSWERED)
 
     def go(self, link, state="solved"):
         """Change the address without loading the page again."""
@@ -109,6 +111,24 @@ class Lab:
     def menu(self, name, item):
         self.page.locator("summary", has_text=name).click()
         self.button(item).click()
+
+    def open_view(self, title):
+        """Or close it, if it is open."""
+        self.menu("Views", title)
+
+    def unfold(self, name):
+        fold = self.page.locator("details", has=self.page.locator("summary", has_text=name))
+        if fold.get_attribute("open") is None:
+            fold.locator("summary").click()
+
+    def preset(self, name):
+        if not self.page.locator(f"#presets [value={name}]").count():
+            self.unfold("Other data sets")
+        self.button(PRESETS[name].title).click()
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.painted()
 
     def export(self, item):
         with self.page.expect_download() as download:

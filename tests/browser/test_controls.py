@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from svm_core.scene.links import from_link
-from svm_core.scene.presets import PRESETS
+from svm_core.scene.presets import PRESETS, is_generated
 from svm_core.scene.snapshot import solved
 
 
@@ -54,20 +54,22 @@ def test_typed_values_and_the_parameters_that_apply(lab):
 def test_presets(visit):
     lab = visit("preset=moons&n=50")
     assert lab.count("points") == 50
-    expect(lab.button("moons")).to_have_attribute("aria-pressed", "true")
+    expect(lab.button("Moons")).to_have_attribute("aria-pressed", "true")
     lab.type(lab.field("C"), "3")
     for label, text in {"Size": "70", "Noise": "0.1", "Seed": "4"}.items():
         lab.type(lab.page.get_by_label(label), text)
     wanted = from_link("preset=moons&n=70&noise=0.1&seed=4")
-    assert lab.scene(lambda s: np.array_equal(s.data.X, wanted.X)).settings.C == 3
+    assert lab.scene(lambda s: np.array_equal(s.data.X, wanted.data.X)).settings.C == 3
     lab.type(lab.page.get_by_label("Size"), "1")
     expect(lab.notice).to_contain_text("number of points")
     expect(lab.page.get_by_label("Size")).to_have_value("70")
 
     for name, preset in PRESETS.items():
-        assert lab.button(name).locator("circle").count() >= 8
-        lab.button(name).click()
+        lab.preset(name)
         lab.settle(points=preset.n)
+        assert lab.button(preset.title).locator("circle").count() >= 8
+        expect(lab.page.get_by_label("Noise")).to_be_visible(visible=is_generated(name))
+        expect(lab.page.locator("#credit")).to_have_text(preset.credit)
         expect(lab.field("C")).to_have_value(f"{preset.settings.C:g}")
     lab.go("preset=xor&n=33")
     assert lab.count("points") == 33
@@ -75,6 +77,8 @@ def test_presets(visit):
 
 def test_the_read_out_says_what_to_do_or_what_is_wrong(visit):
     lab = visit("preset=overlap")
+    expect(lab.status).not_to_contain_text("Solve time")
+    lab.button("Details").click()
     for name in ("Points", "Support vectors", "Margin", "Training errors", "Solve time", "Solved"):
         expect(lab.status).to_contain_text(name)
     lab.page.get_by_label("Hard margin").check()
@@ -107,7 +111,7 @@ def test_the_read_out_says_what_to_do_or_what_is_wrong(visit):
 
 
 def test_a_long_fit_shows_progress_and_gives_way(lab):
-    lab.button("overlap").click()
+    lab.preset("overlap")
     lab.page.locator("#kernels [value=rbf]").click()
     lab.type(lab.field("C"), "1e6")
     lab.type(lab.field("σ"), "0.1")  # a fit that uses up the whole budget
@@ -118,7 +122,7 @@ def test_a_long_fit_shows_progress_and_gives_way(lab):
         lab.settle("solving")
         expect(lab.status).to_contain_text("steps")
         reports.add(lab.page.locator("#message").inner_text())
-    lab.button("eight").click()
+    lab.preset("eight")
     lab.settle(points=8)
     assert lab.count("support") == len(solved(from_link("")).fit.support)
 
@@ -127,7 +131,7 @@ def test_visitors_do_not_see_each_other(visit):
     one, other = visit(), visit()
     one.click((1.5, 0.25))
     one.type(one.field("C"), "7")
-    other.button("blobs").click()
+    other.preset("blobs")
     other.settle(points=60)
     one.click((1.5, -0.25))
     assert one.scene(lambda s: len(s.data) == 10).settings.C == 7

@@ -30,7 +30,7 @@ def test_no_click_is_lost(lab):
     lab.click((-1.5, 0.25), button="right")
     assert lab.scene(lambda s: len(s.data) == 10).data.labels[9] == 0
     lab.button("Pink").click()
-    assert armed(lab) == ["-1"]
+    assert armed(lab) == ["0"]
     row = [lab.spot(0.05 + 0.045 * i, 0.95) for i in range(20)]
     for pixel in row + [lab.spot(0.05, 0.5)] * 20:
         lab.page.mouse.click(*pixel)
@@ -136,3 +136,33 @@ def test_disarmed_a_drag_pans(lab):
     lab.drag((x, y), (x + 120, y - 50))
     lab.settle(points=8)
     assert np.allclose(lab.pixel((0, 0)) - before, (120, -50), atol=1)
+
+
+def test_gestures_and_keys_do_only_what_they_say(lab):
+    page, X = lab.page, EIGHT.data.X
+    lab.button("Pink").click()
+    page.get_by_label("More edits").click()
+    page.get_by_label("Horizontal").fill("2")
+    lab.type(page.get_by_label("Vertical"), "0")
+    assert lab.scene(lambda s: len(s.data) == 9).data.labels[8] == 0
+    page.get_by_label("Vertical").press("Control+z")  # the field's own undo
+    lab.click((-1, -1.8))  # which only closes the menu
+    expect(page.get_by_label("Vertical")).to_be_hidden()
+    lab.settle(points=9)
+
+    lab.press(lab.pixel(X[0]))
+    lab.until(lambda: lab.count("points") > 11)
+    page.mouse.up()
+    page.keyboard.press("Control+z")
+    lab.settle(points=9)
+
+    lab.button("Eraser").click()
+    lab.press(lab.pixel((-0.6, 1)))
+    page.mouse.move(*lab.pixel((6.5, 1)))  # in one leap
+    page.mouse.up()
+    left = lab.scene(lambda s: len(s.data) < 9).data.X
+    assert left.tolist() == [*X[X[:, 1] != 1].tolist(), [2, 0]]
+
+    lab.unfold("Lessons")
+    page.locator("#lessons button").first.click()
+    assert armed(lab) == ["1"]

@@ -78,7 +78,7 @@ def test_drop_and_paste(visit):
     assert lab.scene(lambda s: len(s.data) == 3).data.X[:, 1].tolist() == [0.5, 1.5, 2.5]
 
     # What is pasted into a field is a value, not a table.
-    lab.button("blobs").click()
+    lab.preset("blobs")
     lab.settle(points=60)
     paste("44", lab.page.get_by_label("Size"))
     lab.page.keyboard.press("Enter")

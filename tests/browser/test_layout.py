@@ -1,10 +1,36 @@
-"""The page at three sizes, and by keyboard."""
+"""The page from a phone to a laptop, and by keyboard."""
 
 import re
 
 from playwright.sync_api import expect
 
+from svm_core.server.assets import lessons
+from svm_core.views import TABS
+
 CONTROLS = ":is(button, input, select, summary, [role=application]):not(:disabled)"
+SIZES = ((1280, 720), (1024, 768), (390, 844), (360, 640), (844, 390), (667, 375))
+# Text that spills out of its box or is clipped by it, and formulas shrunk past reading.
+CUT_OFF = """(lab) => {
+    const texts = "#status, #message, #caption, #formula, #side :is(p, h2, dt, dd, button, .tex)";
+    const cut = [...lab.querySelectorAll(texts)].filter((each) => {
+        const { left, right, bottom } = each.getBoundingClientRect();
+        const spills = each.scrollWidth > each.clientWidth + 1 && !each.closest(".legend");
+        const isBelow = each.closest(".stage") && bottom > innerHeight;
+        const isBeside = (left < 0 || right > innerWidth) && !each.closest("table");
+        return each.checkVisibility() && (spills || isBelow || isBeside);
+    });
+    const tiny = [...lab.querySelectorAll(".tex > div")].filter((each) => each.style.scale < 0.7);
+    const sideways = [lab, ...lab.querySelectorAll("#pane, #view, .toolbar, header")].filter(
+        (each) => each.scrollWidth > each.clientWidth + 1,
+    );
+    return [...cut, ...tiny, ...sideways].map((each) => each.id || each.textContent.slice(0, 90));
+}"""
+
+
+def cut_off(lab):
+    expect(lab.page.locator(".tex > div:empty")).to_have_count(0)
+    lab.painted()
+    return lab.page.locator(".lab").evaluate(CUT_OFF)
 
 
 def test_the_main_controls_fit_a_laptop_and_nothing_scrolls_sideways(lab):
@@ -14,17 +40,55 @@ def test_the_main_controls_fit_a_laptop_and_nothing_scrolls_sideways(lab):
         expect(control).to_be_in_viewport(ratio=0.99)
     assert lab.area[2] * lab.area[3] > 0.4 * 1366 * 768
 
-    lab.button("Dual").click()
+    lab.open_view("Dual")
     expect(lab.view).to_be_visible()
     for width, height in ((820, 1180), (360, 740)):
         lab.page.set_viewport_size({"width": width, "height": height})
         lab.until(lambda width=width: 0.5 * width < lab.area[2] < width - lab.area[0])
-        for menu in lab.page.locator("summary").all():
+        for menu in lab.page.locator(".menu > summary").all():
             menu.click()
             expect(menu.locator("+ .items")).to_be_in_viewport(ratio=0.99)
-            for element in ("html", ".lab", "#tabs"):
+            for element in ("html", ".lab", "header"):
                 assert lab.page.locator(element).evaluate("e => e.scrollWidth <= e.clientWidth")
             lab.page.keyboard.press("Escape")
+
+
+def test_the_first_screen_stays_calm(lab):
+    """The first release showed 43 controls and 5 figures."""
+    controls = lab.page.locator(":is(button, input, select, summary)").filter(visible=True)
+    assert controls.count() < 43
+    assert lab.page.locator("#status dd").filter(visible=True).count() < 5
+
+
+def test_the_canvas_is_on_screen_with_c_and_with_the_lesson(visit):
+    lab = visit("preset=moons")
+    for link in ("preset=moons&kernel=poly", "lesson=soft-margin"):
+        lab.go(link)
+        for size in SIZES:
+            lab.resize(*size)
+            expect(lab.canvas).to_be_in_viewport(ratio=0.99)
+            expect(lab.slider("C")).to_be_in_viewport(ratio=0.99)
+            assert min(lab.canvas.bounding_box()[side] for side in ("width", "height")) > 190
+            if link.startswith("lesson"):
+                expect(lab.page.locator("#lesson-text p").first).to_be_in_viewport(ratio=0.99)
+            assert cut_off(lab) == [], size
+
+
+def test_nothing_is_cut_off_in_any_view_or_lesson_step(visit):
+    """Each is seen at the narrowest side column. The views are seen at the other sizes too."""
+    lab = visit(size=SIZES[0])
+    for size in (SIZES[0], SIZES[-1]):
+        lab.resize(*size)
+        for slug, title in TABS.items():
+            lab.go(f"preset=nine&view={slug}", state=None)
+            expect(lab.page.locator("#view-title")).to_have_text(title)
+            assert cut_off(lab) == [], (slug, size)
+    lab.go(f"lesson={next(iter(lessons()))}", state=None)
+    for lesson in lessons().values():
+        for step in range(1, len(lesson.pages) + 1):
+            expect(lab.page.locator("#lesson-title")).to_contain_text(f"{lesson.title} · {step} of")
+            assert cut_off(lab) == [], (lesson.slug, step)
+            lab.page.keyboard.press("PageDown")
 
 
 def test_long_numbers_neither_collide_nor_are_cut(visit):
@@ -43,7 +107,7 @@ def test_long_numbers_neither_collide_nor_are_cut(visit):
         });
     }"""
     for width, height in ((1366, 768), (820, 1180), (360, 740)):
-        lab.page.set_viewport_size({"width": width, "height": height})
+        lab.resize(width, height)
         edges = [*facts.evaluate(spans), width]
         assert edges == sorted(edges)
         assert lab.page.locator(".lab").evaluate("e => e.scrollWidth <= e.clientWidth")
@@ -59,7 +123,12 @@ def test_every_control_is_named_and_reached_by_tab(visit):
     assert not re.findall(f"- (?:{roles})(?:$|:| \\[).*", tree, re.MULTILINE)
 
     controls = lab.page.locator(CONTROLS).filter(visible=True)
-    controls.evaluate_all("all => all.forEach(e => e.addEventListener('focus', () => e.seen = 1))")
+    # A menu closes when the focus is elsewhere, so each opens as its turn comes.
+    lab.page.locator(".menu > summary").evaluate_all(
+        "all => all.forEach(e => e.addEventListener('focus', () => e.parentNode.open = true))"
+    )
+    controls.evaluate_all("all => window.unseen = new Set(all)")
+    controls.evaluate_all("all => all.forEach(e => e.onfocus = () => unseen.delete(e))")
     for _ in range(controls.count() + 8):  # a scrolling panel is a stop too
         lab.page.keyboard.press("Tab")
-    assert controls.evaluate_all("all => all.filter(e => !e.seen).map(e => e.outerHTML)") == []
+    assert lab.page.evaluate("[...unseen].map(e => e.outerHTML)") == []

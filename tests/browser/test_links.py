@@ -10,7 +10,7 @@ from svm_core.scene.saving import to_link
 def test_a_reload_and_a_copied_link_restore_everything(visit):
     lab = visit("preset=rings&n=40", permissions=["clipboard-read", "clipboard-write"])
     lab.type(lab.field("σ"), "0.7")
-    lab.button("Dual").click()
+    lab.open_view("Dual")
     expect(lab.view).to_be_visible()
     lab.canvas.press("-")
     lab.settle()
@@ -24,7 +24,7 @@ def test_a_reload_and_a_copied_link_restore_everything(visit):
     assert friend.count("points") == 41
     assert friend.export("Scene (JSON)") == saved
     expect(friend.field("σ")).to_have_value("0.7")
-    expect(friend.button("Dual")).to_have_attribute("aria-pressed", "true")
+    expect(friend.view.get_by_role("heading")).to_have_text("Dual")
     friend.until(lambda: np.allclose(friend.box, box))
 
     lab.page.mouse.click(*lab.spot(0.95, 0.5))

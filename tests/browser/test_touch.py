@@ -42,6 +42,20 @@ def test_tap_drag_hold_and_pinch(visit):
     lab.button("Undo").tap()
     lab.settle(points=9)
 
+    # The first finger of a pinch lands on a point.
+    lab.button("Fit to data").tap()
+    for tool in ("Eraser", "Flip class"):
+        lab.button(tool).tap()
+        lab.settle()
+        x, y = lab.pixel(EIGHT.data.X[1])
+        touch("Start", (x, y))
+        touch("Start", (x, y), (x - 60, y))
+        touch("Move", (x, y), (x - 50, y))
+        touch("End")
+    lab.page.touchscreen.tap(*lab.pixel(EIGHT.data.X[2]))
+    labels = lab.scene(lambda s: s.data.labels[2] != EIGHT.data.labels[2]).data.labels
+    assert np.flatnonzero(labels != scene.data.labels).tolist() == [2]
+
 
 def test_pen(lab):
     device = lab.page.context.new_cdp_session(lab.page)

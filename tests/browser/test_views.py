@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from svm_core.scene.links import from_link
-from svm_core.server.assets import TABS
+from svm_core.views import TABS
 from tests.browser.lab import pixels_of
 
 EIGHT = from_link("")
@@ -14,13 +14,13 @@ def test_each_view_opens_and_closes(visit):
     lab = visit("preset=overlap&n=40")
     width, documents = lab.area[2], lab.page.evaluate("Bokeh.documents.length")
     for title in TABS.values():
-        lab.button(title).click()
+        lab.open_view(title)
         expect(lab.view.get_by_role("heading")).to_have_text(title)
         expect(lab.view.locator("figure, table, dl, math").first).to_be_visible()
         expect(lab.view).not_to_contain_text("failed")
-    lab.button(title).click()
+    lab.open_view(title)
     expect(lab.view).to_be_hidden()
-    lab.button("Dual").click()
+    lab.open_view("Dual")
     lab.button("Close the view").click()
     expect(lab.view).to_be_hidden()
     lab.until(lambda: lab.area[2] == width)
@@ -114,7 +114,7 @@ def test_dragging_the_threshold_and_typing_a_grid(visit):
     lab.scene(lambda s: s.options.get("evaluate.threshold", 0) < -1)
     expect(lab.canvas).to_contain_text("f = −")
 
-    lab.button("Tune").click()
+    lab.open_view("Tune")
     values = lab.view.get_by_label("Values of C")
     lab.type(values, "3 0.3")
     expect(values).to_have_value("0.3, 3")

@@ -1,128 +1,187 @@
-// The tools above the canvas, their keys, and the read-out below it.
-import { h, parseNumber, setAttribute, setText, show } from "#js/dom.js";
-import { gaussian, whileHeld } from "#js/plot/gestures.js";
+// The tools above the canvas. The armed one is store.local.tool: a class, a word or null.
+import { classOrder } from "#js/controls/classes.js";
+import { taskOf } from "#js/controls/model.js";
+import { fillChildren, h, parseNumber, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+import { addition, FIRST_TOOL, gaussian, whileHeld } from "#js/plot/editing.js";
+import { markerPath } from "#js/plot/markers.js";
 
-const HINT = matchMedia("(pointer: coarse), (width < 700px)").matches
-  ? "Tap to add a point; drag to move."
-  : "Click to add a point. Drag one to move it. Right-click for the other class.";
+/** @import { Canvas } from "#js/plot/canvas.js" */
 
-export function attachToolbar({ store, part, root, keys }, canvas) {
-  const tools = [...root.querySelectorAll("[data-tool]")].map((button) => ({
-    button,
-    tool: Number(button.dataset.tool) || button.dataset.tool,
-  }));
+const SCATTER = 0.17; // of the canvas's shorter side
+const FEW_CLASSES = 4; // more have no room for their names
+const MARKER_RADIUS = 6.5;
 
-  /** Round the class's present centre, or in its own half of the canvas. */
-  function randomPlace(sign) {
-    const { X, labels: y } = store.state.points;
-    const { left, right, top, bottom, width, height } = canvas.plot.frame;
-    const members = [...y.keys()].filter((i) => y[i] > 0 === sign > 0);
-    const mean = (axis) => members.reduce((sum, i) => sum + X[2 * i + axis], 0) / members.length;
-    let centre = canvas.plot.toPixel([mean(0), mean(1)]);
-    if (!canvas.plot.frame.contains(...centre))
-      centre = [left + width * (0.5 + 0.18 * sign), top + height / 2];
-    const [x, z] = centre.map((value) => value + 0.17 * Math.min(width, height) * gaussian());
-    return left < x && x < right && top < z && z < bottom
-      ? canvas.placeAt([x, z])
-      : randomPlace(sign);
-  }
+/**
+ * The classes that can be added. A model without classes has one kind of point.
+ * @type {(spec: any, scene: Scene) => {label: number, name: string}[]}
+ */
+export function classTools(spec, scene) {
+  const names = scene.data.class_names;
+  if (taskOf(spec, scene) !== "classes") return [{ label: FIRST_TOOL, name: "Point" }];
+  return classOrder(names).map((label) => ({ label, name: names[label] }));
+}
 
-  for (const { button, tool } of tools) {
-    button.addEventListener("click", () => store.setLocal({ tool }));
-    if (typeof tool !== "number") continue;
-    button.addEventListener("contextmenu", (event) => event.preventDefault());
-    button.addEventListener("pointerdown", (event) => {
+/**
+ * Round the class's present centre, or else in its own part of the canvas.
+ * @type {(canvas: Canvas, state: State, label: number) => number[]}
+ */
+function randomPlace(canvas, state, label) {
+  const { X, labels } = state.points;
+  const { frame } = canvas.plot;
+  const members = [...labels.keys()].filter((row) => labels[row] === label);
+  const mean = (/** @type {number} */ axis) =>
+    members.reduce((sum, row) => sum + X[2 * row + axis], 0) / members.length;
+  const turn = (2 * Math.PI * (label - 1)) / state.scene.data.class_names.length;
+  const present = canvas.plot.toPixel([mean(0), mean(1)]);
+  const centre = frame.contains(...present)
+    ? present
+    : [
+        frame.left + frame.width * (0.5 + 0.2 * Math.cos(turn)),
+        frame.top + frame.height * (0.5 + 0.25 * Math.sin(turn)),
+      ];
+  const spread = SCATTER * Math.min(frame.width, frame.height);
+  const pixel = centre.map((/** @type {number} */ value) => value + spread * gaussian());
+  return frame.contains(...pixel) ? canvas.placeAt(pixel) : randomPlace(canvas, state, label);
+}
+
+/** @type {(app: App, canvas: Canvas) => void} */
+function attachClassButtons({ store, spec, part }, canvas) {
+  function newButton() {
+    const icon = h("svg", { viewBox: "0 0 22 22", "aria-hidden": true }, h("path"));
+    const button = h("button", { class: "class" }, icon, h("span"));
+    const arm = () => store.setLocal({ tool: Number(button.dataset.tool) });
+    button.addEventListener("click", arm);
+    button.addEventListener("contextmenu", (/** @type {Event} */ event) => event.preventDefault());
+    button.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => {
       if (event.button) return;
-      store.setLocal({ tool });
+      arm();
       button.setPointerCapture(event.pointerId);
-      const edits = store.gesture();
+      const [edits, label] = [store.gesture(), store.local.tool];
       const stop = whileHeld(() =>
-        edits.send({ op: "add", points: [[...randomPlace(tool), tool]] }),
+        edits.send(addition(store, randomPlace(canvas, store.state, label), label)),
       );
-      button.addEventListener("lostpointercapture", () => (stop(), edits.end()), { once: true });
+      const release = () => {
+        stop();
+        edits.end();
+      };
+      button.addEventListener("lostpointercapture", release, { once: true });
     });
+    return button;
   }
-  for (const button of root.querySelectorAll("[data-request]")) {
-    button.addEventListener("click", () => store.send(JSON.parse(button.dataset.request)));
-  }
-  part("snap").addEventListener("click", () => store.setLocal({ snap: !store.local.snap }));
-  part("typed").addEventListener("submit", (event) => {
-    event.preventDefault();
-    const place = [part("typed-x"), part("typed-y")].map((input) => parseNumber(input.value));
-    const bad = place.find((value) => typeof value !== "number");
-    if (bad != null)
-      return store.emit("notice", {
-        text: `A coordinate must be a number, not “${bad}”.`,
-        error: true,
-      });
-    store.send({ op: "add", points: [[...place, Number(event.submitter.value)]] });
-    if (!canvas.plot.frame.contains(...canvas.plot.toPixel(place))) store.send({ op: "frame" });
+
+  const showButtons = whenChanged((/** @type {string[]} */ names, /** @type {string} */ task) => {
+    const tools = classTools(spec, store.state.scene);
+    fillChildren(part("classes"), tools, newButton, (button, { label, name }) => {
+      const { color, tint, marker, scale } = spec.classes[label];
+      button.dataset.tool = label;
+      button.title = `${name}. Click the canvas to place one, or hold this button for many.`;
+      button.style.cssText = `--class: ${color}; --tint: ${tint}`;
+      setAttribute(button, "aria-label", name);
+      setAttribute(
+        button.querySelector("path"),
+        "d",
+        markerPath(marker, 11, 11, MARKER_RADIUS * scale),
+      );
+      setText(button.lastChild, name);
+    });
+    const amount = tools.length > FEW_CLASSES ? "many" : tools.length > 2 ? "few" : "usual";
+    setAttribute(part("classes"), "data-amount", amount);
+    for (const id of ["flip", "class-count"]) show(part(id), task === "classes");
+    setText(part("class-count-text"), `${names.length} classes`);
+    setAttribute(part("remove-class"), "aria-disabled", names.length <= 2);
+    setAttribute(part("add-class"), "aria-disabled", names.length >= spec.classes.length);
+    const { tool } = store.local;
+    const isGone =
+      typeof tool === "number"
+        ? !tools.some(({ label }) => label === tool)
+        : part("flip").hidden && tool === "flip";
+    if (isGone) store.setLocal({ tool: FIRST_TOOL });
   });
 
-  const menus = [...root.querySelectorAll("details.menu")];
-  root.addEventListener("click", (event) => {
-    const { target } = event;
-    const open = menus.filter((menu) => menu.open);
-    for (const menu of open)
-      menu.open = menu.contains(target) && !target.closest(".items > button");
-    const blank =
-      target.isConnected &&
-      !target.closest("button, input, select, label, details, .slider, .plot, .chart, tr");
-    if (blank && !open.length) store.setLocal({ tool: null });
-  });
-  keys.addEventListener("keydown", (event) => {
-    const key = event.key.toLowerCase();
-    if (key === "escape") {
-      const open = menus.find((menu) => menu.open);
-      if (open) ((open.open = false), open.firstElementChild.focus());
-      else store.setLocal({ tool: null });
-    } else if (
-      (event.ctrlKey || event.metaKey) &&
-      "zy".includes(key) &&
-      !event.composedPath()[0].dataset?.typing
-    ) {
-      event.preventDefault();
-      if (store.local.held == null)
-        store.send({ op: key === "y" || event.shiftKey ? "redo" : "undo" });
+  /** A class that was asked for, and is armed once the server has added it. @type {number | null} */
+  let awaited = null;
+  /** @param {number} more */
+  function changeCount(more) {
+    const { pending, scene } = store.state;
+    const asked = pending.findLast((request) => request.op === "classes")?.count;
+    const count = (asked ?? scene.data.class_names.length) + more;
+    if (count < 2 || count > spec.classes.length) return;
+    awaited = store.send({ op: "classes", count }) && more > 0 ? count - 1 : null;
+  }
+  part("add-class").addEventListener("click", () => changeCount(1));
+  part("remove-class").addEventListener("click", () => changeCount(-1));
+
+  store.renderers.push(({ scene, testing }) => {
+    showButtons(scene.data.class_names, taskOf(spec, scene));
+    part("classes").toggleAttribute("data-hollow", Boolean(testing));
+    if (awaited !== null && awaited < scene.data.class_names.length) {
+      store.setLocal({ tool: awaited });
+      awaited = null;
     }
-  });
-
-  store.renderers.push(({ tool, snap, scene, hover, can }) => {
-    for (const entry of tools) setAttribute(entry.button, "aria-pressed", entry.tool === tool);
-    for (const label of root.querySelectorAll("[data-class]"))
-      setText(label, scene.data.class_names[label.dataset.class]);
-    setAttribute(part("snap"), "aria-pressed", snap);
-    setAttribute(canvas.element, "data-cursor", hover != null ? "point" : (tool ?? "pan"));
-    for (const name of ["undo", "redo"])
-      setAttribute(part(name), "aria-disabled", !can[name]);
   });
 }
 
-export function attachReadOut({ store, part, spec }) {
-  const element = part("status");
-  let [fits, lastDrawn] = [0, []];
-  store.renderers.push((state) => {
-    const { status, offline, pending, confirmed } = state;
-    const drawn = [state.field, state.flags, confirmed.points];
-    if (drawn.some((section, i) => section !== lastDrawn[i])) [fits, lastDrawn] = [fits + 1, drawn];
-    const waiting = pending.some((request) => !spec.requests[request.op].quiet);
-    setAttribute(element, "data-state", offline ? "offline" : waiting ? "solving" : status.state);
-    setAttribute(element, "data-tone", offline ? "offline" : status.tone);
-    setAttribute(element, "data-points", status.points);
-    setAttribute(element, "data-support", status.support);
-    setAttribute(element, "data-frame", fits);
-    const facts = part("facts");
-    status.facts.forEach(([name, value], i) => {
-      const tile = facts.children[i] ?? facts.appendChild(h("div", {}, h("dt"), h("dd")));
-      setText(tile.firstChild, name);
-      setText(tile.lastChild, value);
+/** @type {(app: App, canvas: Canvas) => void} */
+function attachTypedPoint({ store, spec, part }, canvas) {
+  let armedClass = FIRST_TOOL;
+
+  /** @param {number} label */
+  function add(label) {
+    if (!part("typed").reportValidity()) return;
+    const place = ["typed-x", "typed-y"].map((id) => parseNumber(part(id).value));
+    const bad = place.find((value) => typeof value !== "number");
+    if (bad !== undefined) {
+      store.emit("notice", { text: `A coordinate must be a number, not “${bad}”.`, error: true });
+      return;
+    }
+    store.send(addition(store, place, label));
+    if (!canvas.plot.frame.contains(...canvas.plot.toPixel(place))) store.send({ op: "frame" });
+  }
+
+  // Left to the browser, Enter would press the first button, whichever class is armed.
+  part("typed").addEventListener("keydown", (/** @type {any} */ event) => {
+    if (event.key !== "Enter" || !event.target.matches("input")) return;
+    event.preventDefault();
+    add(armedClass);
+  });
+  const onclick = (/** @type {any} */ event) => add(Number(event.currentTarget.value));
+  const newButton = () => h("button", { type: "button", onclick });
+  const showButtons = whenChanged(() => {
+    const tools = classTools(spec, store.state.scene);
+    if (!tools.some(({ label }) => label === armedClass)) armedClass = FIRST_TOOL;
+    fillChildren(part("typed-classes"), tools, newButton, (button, { label, name }) => {
+      button.value = label;
+      button.classList.toggle("primary", label === armedClass);
+      setText(button, `Add ${name}`);
     });
-    while (facts.children[status.facts.length]) facts.lastChild.remove();
-    const away = "Offline. Your points are kept, and the page will come back by itself.";
-    setText(part("message"), offline ? away : status.message);
-    const hint = !state.edited && !state.lesson && !state.view && HINT;
-    const caption = (offline && "Offline: reconnecting…") || state.view?.caption || hint;
-    setText(part("caption"), caption || "");
-    show(part("caption"), caption);
+  });
+  store.renderers.push(({ scene, tool }) => {
+    if (typeof tool === "number") armedClass = tool;
+    showButtons(scene.data.class_names, scene.settings.model, armedClass);
+  });
+}
+
+/** @type {(app: App, canvas: Canvas) => void} */
+export function attachToolbar(app, canvas) {
+  const { store, part, root } = app;
+  /** @returns {any[]} */
+  const buttons = () => [...root.querySelectorAll("[data-tool]")];
+  for (const button of buttons()) {
+    button.addEventListener("click", () => store.setLocal({ tool: button.dataset.tool }));
+  }
+  part("snap").addEventListener("click", () => store.setLocal({ snap: !store.local.snap }));
+  attachClassButtons(app, canvas);
+  attachTypedPoint(app, canvas);
+
+  const showArmed = whenChanged((/** @type {unknown} */ tool) => {
+    for (const button of buttons())
+      setAttribute(button, "aria-pressed", button.dataset.tool === String(tool));
+  });
+  store.renderers.push(({ tool, snap, scene, hover, can }) => {
+    showArmed(tool, scene.data.class_names, scene.settings.model);
+    setAttribute(part("snap"), "aria-pressed", snap);
+    setAttribute(canvas.element, "data-cursor", hover != null ? "point" : (tool ?? "pan"));
+    setAttribute(part("undo"), "aria-disabled", !can.undo);
+    setAttribute(part("redo"), "aria-disabled", !can.redo);
   });
 }

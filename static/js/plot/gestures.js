@@ -1,208 +1,245 @@
-// Mouse, touch, pen and keys on the canvas. Bokeh's own tools lose quick clicks as double taps.
+// Mouse, touch and pen on the canvas. Bokeh's own tools lose quick clicks as double taps.
+import {
+  addition,
+  anchorAt,
+  distanceToSegment,
+  gaussian,
+  handlesOf,
+  isDrawn,
+  placeOf,
+  weighing,
+  whileHeld,
+} from "#js/plot/editing.js";
 import { transformed } from "#js/plot/viewport.js";
 
-const HOLD_DELAY = 400; // ms before a press starts to spray
-const SPRAY_PAUSE = 55;
-const SLOP = 4; // pixels that a click may wander
+/** @import { Canvas } from "#js/plot/canvas.js" */
+/**
+ * What a press does until it ends. `release` is not called if a second finger takes over.
+ * @typedef {{move?: (pixel: number[]) => void, release?: () => void, stop?: () => void}} Gesture
+ */
 
-export const gaussian = () =>
-  Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());
+// In pixels.
+const MOUSE = { slop: 4, reach: 0 }; // how far a click may wander, and may miss
+const FINGER = { slop: 9, reach: 10 };
+const [SPRAY_RADIUS, ERASER_REACH, HANDLE_REACH, DOUBLING] = [16, 4, 14, 40];
+const HOLD_ON_POINT = 800; // ms; longer than elsewhere, since a drag may begin with a pause
+const [MIDDLE_BUTTON, RIGHT_BUTTON, PEN_ERASER] = [1, 2, 5];
 
-/** Calls `action` again and again once a press has lasted. Returns the function that stops it. */
-export function whileHeld(action) {
-  const tick = () => (action(), (timer = setTimeout(tick, SPRAY_PAUSE)));
-  let timer = setTimeout(tick, HOLD_DELAY);
-  return () => clearTimeout(timer);
-}
-
+/** @type {(app: App, canvas: Canvas) => void} */
 export function attachGestures({ store }, canvas) {
   const { element, plot } = canvas;
+  const edits = store.gesture();
+  /** @type {Map<number, number[]>} */
   const pointers = new Map();
-  /** The running gesture: optional move(pixel), release() and stop(). */
-  let active = null;
-  let edits = null;
+  /** @type {Gesture} */
+  let active = {};
+  let hand = MOUSE;
 
-  const add = (pixel, sign) =>
-    edits.send({ op: "add", points: [[...canvas.placeAt(pixel), sign]] });
-  const far = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]) > SLOP;
-  const inside = ([x, y]) => {
+  /** @type {(a: number[], b: number[]) => boolean} */
+  const far = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]) > hand.slop;
+  /** @param {number[]} pixel */
+  function placeInside([x, y]) {
     const { left, right, top, bottom } = plot.frame;
-    return [Math.min(Math.max(x, left), right), Math.min(Math.max(y, top), bottom)];
-  };
-
-  function spray(start, sign, touch) {
-    let [at, placed] = [start, false];
-    const place = () => placed || ((placed = true), add(start, sign));
-    if (!touch) place(); // a finger may yet be the first of a pinch
-    const stop = whileHeld(
-      () => (place(), add(inside(at.map((value) => value + 16 * gaussian())), sign)),
+    return canvas.placeAt([Math.min(Math.max(x, left), right), Math.min(Math.max(y, top), bottom)]);
+  }
+  /** @type {(pixel: number[], label: number) => void} */
+  const add = (pixel, label) => edits.send(addition(store, placeInside(pixel), label));
+  /** @type {(pixel: number[], label: number) => void} */
+  const addNear = (pixel, label) =>
+    add(
+      pixel.map((value) => value + SPRAY_RADIUS * gaussian()),
+      label,
     );
-    return { move: (pixel) => (at = pixel), release: place, stop };
+
+  /** @type {(start: number[], label: number) => Gesture} */
+  function spray(start, label) {
+    let [at, placed] = [start, false];
+    function placeFirst() {
+      if (!placed) add(start, label);
+      placed = true;
+    }
+    if (hand === MOUSE) placeFirst(); // a finger may yet be the first of a pinch
+    const stop = whileHeld(() => {
+      placeFirst();
+      addNear(at, label);
+    });
+    const move = (/** @type {number[]} */ pixel) => {
+      at = pixel;
+    };
+    return { move, release: placeFirst, stop };
   }
 
-  function drag(start, index, sign) {
-    const { X } = store.state.points;
-    const grip = plot.toPixel([X[2 * index], X[2 * index + 1]]).map((value, i) => value - start[i]);
-    let moved = false;
+  /**
+   * With a class armed, a click or a hold that lands on a point is still a click or a hold.
+   * @type {(start: number[], index: number, label: number | null) => Gesture}
+   */
+  function drag(start, index, label) {
+    const [x, y] = plot.toPixel(placeOf(store.state.points, index));
+    let [at, moved, sprayed] = [start, false, false];
+    const stopSpray = whileHeld(() => {
+      sprayed = label !== null;
+      if (label !== null) addNear(at, label);
+    }, HOLD_ON_POINT);
     return {
       move(pixel) {
-        if (!(moved ||= far(pixel, start))) return;
+        at = pixel;
+        moved ||= far(pixel, start);
+        if (sprayed || !moved) return;
+        stopSpray();
         store.setLocal({ held: index, hover: index });
-        edits.send({
-          op: "move",
-          index,
-          to: canvas.placeAt(inside(pixel.map((value, i) => value + grip[i]))),
-        });
+        const to = placeInside([x + pixel[0] - start[0], y + pixel[1] - start[1]]);
+        edits.send({ op: "move", index, to });
       },
-      // A click that lands on a point is still a click.
-      release: () => moved || (sign ? add(start, sign) : store.setLocal({ hover: index })),
-      stop: () => store.setLocal({ held: null }),
+      release() {
+        if (moved || sprayed) return;
+        if (label === null) store.setLocal({ hover: index });
+        else add(start, label);
+      },
+      stop() {
+        stopSpray();
+        store.setLocal({ held: null });
+      },
     };
   }
 
-  function moveHandle(name) {
-    const option = `${store.state.view.slug}.${name}`;
-    return (pixel) =>
-      edits.send({ op: "options", values: { [option]: canvas.placeAt(inside(pixel)) } });
-  }
+  /** @type {(option: string) => (pixel: number[]) => void} */
+  const moveHandle = (option) => (pixel) =>
+    edits.send({ op: "options", values: { [option]: placeInside(pixel) } });
 
-  function erase(start, reach) {
-    const move = (pixel) => {
-      const index = canvas.pointAt(pixel, reach + 4);
+  /** A click takes the nearest point, and a stroke all on its path. @type {(start: number[]) => Gesture} */
+  function erase(start) {
+    const reach = ERASER_REACH + hand.reach;
+    // In the score picture only the server knows where the other points are after an erasure.
+    const isScore = store.state.scene.projection.picture === "score";
+    let [last, clicked, moved] = [start, false, false];
+    function click() {
+      const index = clicked || (isScore && !store.idle) ? null : canvas.pointAt(start, reach);
+      clicked = true;
       if (index != null) edits.send({ op: "erase", index });
+    }
+    if (hand === MOUSE) click();
+    return {
+      move(pixel) {
+        moved ||= far(pixel, start);
+        if (!moved || (isScore && !store.idle)) return;
+        const { state } = store;
+        const isOnPath = (/** @type {number} */ row) => {
+          const at = plot.toPixel(placeOf(state.points, row));
+          const isNear = distanceToSegment(at, last, pixel) <= state.points.size / 2 + reach;
+          return isNear && plot.frame.contains(...at) && isDrawn(state, row);
+        };
+        const rows = [...state.points.labels.keys()].filter(isOnPath);
+        for (const index of rows.reverse()) edits.send({ op: "erase", index });
+        [last, clicked] = [pixel, true];
+      },
+      release: click,
     };
-    move(start);
-    return { move };
   }
 
-  /** One pointer pans; two also zoom. */
-  function pan(click) {
-    const grip = () => {
-      const [a, b = a] = pointers.values();
-      return {
-        centre: [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2],
-        span: Math.hypot(a[0] - b[0], a[1] - b[1]) || 1,
-      };
+  /** @type {(start: number[], index: number, clickFactor: number) => Gesture} */
+  function weigh(start, index, clickFactor) {
+    const weight = store.state.points.weights[index];
+    let moved = false;
+    store.setLocal({ hover: index });
+    return {
+      move(pixel) {
+        moved ||= far(pixel, start);
+        if (moved) edits.send(weighing(index, weight, 2 ** ((start[1] - pixel[1]) / DOUBLING)));
+      },
+      release: () => moved || edits.send(weighing(index, weight, clickFactor)),
     };
-    const [first, box, [ux, uy]] = [grip(), canvas.box, canvas.perPixel];
-    const anchor = plot.toData(first.centre);
+  }
+
+  /** One pointer pans; two also zoom. @type {(click?: (pixel: number[]) => void) => Gesture} */
+  function pan(click) {
+    function grip() {
+      const [a, b = a] = pointers.values();
+      const centre = [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+      return { centre, span: Math.hypot(a[0] - b[0], a[1] - b[1]) || 1 };
+    }
+    const [first, box, [unitX, unitY]] = [grip(), canvas.box, canvas.perPixel];
+    const about = plot.toData(first.centre);
     let moved = false;
     return {
       move() {
         const { centre, span } = grip();
-        if (!(moved ||= far(centre, first.centre) || pointers.size > 1)) return;
+        moved ||= far(centre, first.centre) || pointers.size > 1;
+        if (!moved) return;
         const factor = first.span / span;
-        const shift = [
-          (first.centre[0] - centre[0]) * ux * factor,
-          (centre[1] - first.centre[1]) * uy * factor,
-        ];
-        edits.send({ op: "window", window: transformed(box, anchor, factor, shift) });
+        const across = (first.centre[0] - centre[0]) * unitX * factor;
+        const up = (centre[1] - first.centre[1]) * unitY * factor;
+        edits.send({ op: "window", window: transformed(box, about, factor, [across, up]) });
       },
       release: () => moved || click?.(first.centre),
     };
   }
 
-  function begin(event, pixel) {
-    const { tool, view } = store.state;
-    const touch = event.pointerType === "touch";
-    const reach = touch ? 10 : 0;
-    const sign = typeof tool === "number" ? tool : null;
-    if (pointers.size > 1 || event.button === 1 || !plot.frame.contains(...pixel)) return pan();
-    if (event.button === 2) return sign ? spray(pixel, -sign, false) : {};
-    if (tool === "erase" || event.button === 5) return erase(pixel, reach); // 5 is a pen's eraser
-    const handles = view?.overlay.filter((mark) => mark.handle) ?? [];
-    const handle = plot.nearest(
-      pixel,
-      handles.length,
-      (i) => [handles[i].data.x[0], handles[i].data.y[0]],
-      14 + reach,
-    );
-    if (handle != null) return { move: moveHandle(handles[handle].handle) };
-    const index = canvas.pointAt(pixel, reach);
-    if (index != null && tool === "flip") return (edits.send({ op: "flip", index }), {});
-    if (index != null) return drag(pixel, index, sign);
-    return sign
-      ? spray(pixel, sign, touch)
-      : pan(handles.length === 1 ? moveHandle(handles[0].handle) : null);
+  /** @type {(event: PointerEvent, pixel: number[]) => Gesture} */
+  function begin({ button, shiftKey }, pixel) {
+    const { state } = store;
+    const { tool, scene } = state;
+    const label = typeof tool === "number" ? tool : null;
+    if (pointers.size > 1 || button === MIDDLE_BUTTON || !plot.frame.contains(...pixel))
+      return pan();
+    const index = canvas.pointAt(pixel, hand.reach);
+    // A view may take over the clicks, as the worksheet does to mark points.
+    if (state.picker) return pan(() => index != null && state.picker(index));
+    if (tool === "weigh" && index != null)
+      return weigh(pixel, index, button === RIGHT_BUTTON || shiftKey ? 0.5 : 2);
+    if (button === RIGHT_BUTTON)
+      return label === null ? {} : spray(pixel, (label + 1) % scene.data.class_names.length);
+    if (tool === "erase" || button === PEN_ERASER) return erase(pixel);
+
+    const handles = handlesOf(state);
+    const handleAt = (/** @type {number} */ i) => handles[i].place;
+    const handle = plot.nearest(pixel, handles.length, handleAt, HANDLE_REACH + hand.reach);
+    if (handle != null) return { move: moveHandle(handles[handle].option) };
+    if (index != null && tool === "flip")
+      return { release: () => edits.send({ op: "flip", index }) };
+    if (index != null && tool === "anchor") return { release: () => anchorAt(store, index) };
+    // No point can be placed in the score picture. The server says why, once.
+    if (scene.projection.picture === "score")
+      return pan(() =>
+        index == null && label !== null ? add(pixel, label) : store.setLocal({ hover: index }),
+      );
+    if (index != null) return drag(pixel, index, label);
+    if (label !== null) return spray(pixel, label);
+    return pan(handles.length === 1 ? moveHandle(handles[0].option) : undefined);
   }
 
   function finish() {
-    active?.stop?.();
-    edits?.end();
-    active = edits = null;
+    active.stop?.();
+    active = {};
+    edits.end();
   }
 
-  element.addEventListener("pointerdown", (event) => {
-    if (!store.state || !canvas.perPixel) return;
+  element.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => {
+    if (!store.state || !canvas.perPixel?.length) return;
     element.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, plot.pixelOf(event));
     finish();
-    edits = store.gesture();
-    store.setLocal({ hover: null, edited: true });
+    hand = event.pointerType === "touch" ? FINGER : MOUSE;
+    store.setLocal({ hover: null, picked: null, edited: true });
     active = begin(event, plot.pixelOf(event));
   });
-  element.addEventListener("pointermove", (event) => {
+  element.addEventListener("pointermove", (/** @type {PointerEvent} */ event) => {
     if (!store.state) return;
     const pixel = plot.pixelOf(event);
-    if (!pointers.has(event.pointerId)) return store.setLocal({ hover: canvas.pointAt(pixel) });
-    pointers.set(event.pointerId, pixel);
-    active?.move?.(pixel);
+    if (pointers.has(event.pointerId)) {
+      pointers.set(event.pointerId, pixel);
+      active.move?.(pixel);
+    } else if (store.local.picked == null) store.setLocal({ hover: canvas.pointAt(pixel) });
   });
   for (const name of ["pointerup", "pointercancel"]) {
-    element.addEventListener(name, (event) => {
-      if (name === "pointerup") active?.release?.();
+    element.addEventListener(name, (/** @type {PointerEvent} */ event) => {
+      if (name === "pointerup") active.release?.();
       pointers.delete(event.pointerId);
       finish();
     });
   }
-  element.addEventListener(
-    "pointerleave",
-    (event) => event.pointerType === "touch" || store.setLocal({ hover: null }),
-  );
-  element.addEventListener("contextmenu", (event) => event.preventDefault());
-
-  // Wheel and keys have no release, so a pause ends their gesture.
-  const looking = store.gesture();
-  let pause = null;
-  function look(about, factor, shift) {
-    canvas.box = transformed(canvas.box, about, factor, shift);
-    looking.send({ op: "window", window: canvas.box });
-    clearTimeout(pause);
-    pause = setTimeout(looking.end, 200);
-  }
-
-  const zoom = (event) => {
-    event.preventDefault();
-    const notches = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);
-    if (store.state)
-      look(
-        plot.toData(plot.pixelOf(event)),
-        Math.exp(Math.max(-300, Math.min(300, notches)) / 700),
-      );
-  };
-  element.addEventListener("wheel", zoom, { passive: false });
-
-  const KEYS = {
-    ArrowLeft: [-1, 0],
-    ArrowRight: [1, 0],
-    ArrowUp: [0, 1],
-    ArrowDown: [0, -1],
-    "+": 0.8,
-    "=": 0.8,
-    "-": 1.25,
-  };
-  element.addEventListener("keydown", (event) => {
-    const effect = KEYS[event.key];
-    if (!effect || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    const [left, right, bottom, top] = canvas.box;
-    const centre = [(left + right) / 2, (bottom + top) / 2];
-    if (Array.isArray(effect))
-      look(
-        centre,
-        1,
-        effect.map((way, i) => way * canvas.gridSteps[i]),
-      );
-    else look(centre, effect);
+  element.addEventListener("pointerleave", (/** @type {PointerEvent} */ event) => {
+    if (event.pointerType !== "touch" && store.local.picked == null)
+      store.setLocal({ hover: null });
   });
+  element.addEventListener("contextmenu", (/** @type {Event} */ event) => event.preventDefault());
 }

@@ -8,7 +8,10 @@ export function visibleBox({ window: [left, right, bottom, top], equal_axes }, a
   return [left - wider, right + wider, bottom - taller, top + taller];
 }
 
-/** The box scaled about a place, and then moved; unchanged where float64 would run out. */
+/**
+ * The box scaled about a place, and then moved; unchanged where float64 would run out.
+ * @type {(box: number[], about: number[], factor: number, shift?: number[]) => number[]}
+ */
 export function transformed(box, [x, y], factor, [dx, dy] = [0, 0]) {
   const next = box.map((edge, i) =>
     i < 2 ? x + (edge - x) * factor + dx : y + (edge - y) * factor + dy,

@@ -44,7 +44,8 @@ export function table({ store }) {
   /** @type {(row: HTMLElement, cells: string[], tag?: string) => void} */
   const fillRow = (row, cells, tag = "td") => fillChildren(row, cells, () => h(tag), setText);
   return {
-    element: h("table", {}, h("thead", {}, head), body),
+    // One that is too wide for its column scrolls, by keyboard too.
+    element: h("div", { class: "table", tabindex: 0 }, h("table", {}, h("thead", {}, head), body)),
     update(block) {
       points = block.points;
       fillRow(head, block.header, "th");

@@ -1,54 +1,82 @@
-// The right column: the open view or file, and the lesson.
-import { BlockList } from "#js/sidebar/blocks.js";
+// The side column: the open view or the file's chooser, below the lesson. Also the rival's panel.
+import { followUse } from "#js/controls/menus.js";
 import { h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+import { BlockList } from "#js/sidebar/blocks.js";
+import { attachLessons } from "#js/sidebar/lessons.js";
 
 const REDRAW_PAUSE = 90; // ms between redraws of the column during a drag; the canvas comes first
 
+/** @type {BlockOwner["option"]} */
+const choose = (option, value) => ({ op: "choose", option, value });
+/** @type {BlockOwner} */
+const CHOOSER = { name: "file", option: choose, act: choose, pending: () => undefined };
+
+/** @type {(store: App["store"], view: string) => BlockOwner} */
+const viewOwner = (store, view) => ({
+  name: view,
+  option: (name, value) => ({ op: "options", values: { [`${view}.${name}`]: value } }),
+  act: (action, value) => ({ op: "act", view, action, value }),
+  pending: (name) => store.state.options[`${view}.${name}`],
+});
+
+/** @param {App} app */
+function attachViewMenu({ store, spec, part }) {
+  const isOpen = (/** @type {string} */ view) =>
+    store.state.scene.view === view && !store.state.file;
+  const listed = Object.entries(spec.views).filter(([, view]) => view.listed);
+  const buttons = listed.map(([view, { title, summary }]) => {
+    const onclick = () => store.send({ op: "view", view: isOpen(view) ? "" : view });
+    const names = { "aria-label": title, "aria-description": summary };
+    return h(
+      "button",
+      { value: view, ...names, onclick },
+      h("b", {}, title),
+      h("small", {}, summary),
+    );
+  });
+  part("views").append(...buttons);
+  part("close").addEventListener("click", () => {
+    store.send(store.state.file ? { op: "forget-file" } : { op: "view", view: "" });
+    part("views").previousElementSibling.focus();
+  });
+  store.renderers.push(() => {
+    for (const button of buttons) setAttribute(button, "aria-pressed", isOpen(button.value));
+  });
+}
+
+/** @param {App} app */
 export function attachSide(app) {
   const { store, spec, part } = app;
-  const viewTarget = (view) => ({
-    name: view,
-    option: (name, value) => ({ op: "options", values: { [`${view}.${name}`]: value } }),
-    pending: (name) => store.state.options[`${view}.${name}`],
-    act: (action, value) => ({ op: "act", view, action, value }),
-  });
-  const choose = (option, value) => ({ op: "choose", option, value });
-  const fileTarget = { name: "file", option: choose, act: choose, pending: () => undefined };
-
-  const tabs = Object.entries(spec.views).map(([view, title]) => {
-    const toggle = () =>
-      store.send({
-        op: "view",
-        view: store.state.scene.view === view && !store.state.file ? "" : view,
-      });
-    return h("button", { value: view, onclick: toggle }, title);
-  });
-  part("tabs").append(...tabs);
-  part("close").addEventListener("click", () =>
-    store.send(store.state.file ? { op: "forget-file" } : { op: "view", view: "" }),
-  );
-
-  const [panel, compare] = [
-    new BlockList(app, part("blocks")),
-    new BlockList(app, part("compare")),
-  ];
+  const panel = new BlockList(app, part("blocks"));
+  const compare = new BlockList(app, part("compare"));
   const showLesson = attachLessons(app);
-  const showPanel = whenChanged((view, file) => {
-    show(part("view"), view || file);
-    setText(part("view-title"), file ? "Your file" : (spec.views[view?.slug] ?? ""));
-    panel.update(file ?? view?.blocks ?? [], file ? fileTarget : viewTarget(view?.slug));
-  });
-  const showCompare = whenChanged((section) =>
-    compare.update(section?.blocks ?? [], viewTarget("compare")),
-  );
+  const showRivalInUse = followUse(part("rivals"));
+  attachViewMenu(app);
 
-  let [drawnAt, timer] = [0, null];
+  const showTitle = whenChanged((/** @type {string} */ title) => {
+    setText(part("view-title"), title);
+    part("view").scrollTop = 0;
+    if (title) part("pane").scrollTop = 0;
+  });
+  const showPanel = whenChanged((/** @type {any} */ view, /** @type {any[]} */ file) => {
+    show(part("view"), view || file);
+    showTitle(file ? "Your file" : (spec.views[view?.slug]?.title ?? ""));
+    panel.update(file ?? view?.blocks ?? [], file ? CHOOSER : viewOwner(store, view?.slug));
+  });
+  const showCompare = whenChanged((/** @type {any} */ section) => {
+    show(part("rivals"), section?.blocks.length);
+    compare.update(section?.blocks ?? [], viewOwner(store, "compare"));
+  });
+
+  let [drawnAt, timer] = [0, 0];
+  function drawLater() {
+    timer = 0;
+    store.refresh();
+  }
   store.renderers.push((state) => {
-    for (const tab of tabs)
-      setAttribute(tab, "aria-pressed", !state.file && tab.value === state.scene.view);
     const wait = drawnAt + REDRAW_PAUSE - performance.now();
     if (wait > 0) {
-      timer ??= setTimeout(() => ((timer = null), store.refresh()), wait);
+      if (!timer) timer = setTimeout(drawLater, wait);
       return;
     }
     if (state.pending.some((request) => request.live)) drawnAt = performance.now();
@@ -56,55 +84,8 @@ export function attachSide(app) {
     // Also once the server has answered, so that a control it overruled takes the server's value.
     showPanel(state.view, state.file, !state.pending.length, state.refusals);
     showCompare(state.compare, state.refusals);
+    showRivalInUse((state.scene.options["compare.rival"] ?? "none") !== "none");
     showLesson(state.lesson);
     panel.point(state.hover);
-  });
-}
-
-function attachLessons(app) {
-  const { store, spec, part } = app;
-  const open = (slug, more = {}) => store.send({ op: "lesson", slug, ...more });
-  part("lessons").append(
-    ...spec.lessons.map(([slug, title, summary], i) =>
-      h(
-        "button",
-        { onclick: () => open(slug) },
-        h("b", {}, `${i + 1}. ${title}`),
-        h("small", {}, summary),
-      ),
-    ),
-  );
-  const following = (slug) =>
-    spec.lessons[spec.lessons.findIndex((lesson) => lesson[0] === slug) + 1]?.[0];
-  const turn = (way) => {
-    const { slug, page, last } = store.state.lesson;
-    if (page + way <= last) open(slug, { page: Math.max(0, page + way) });
-    else store.send(following(slug) ? { op: "lesson", slug: following(slug) } : { op: "leave" });
-  };
-  part("back").addEventListener("click", () => turn(-1));
-  part("next").addEventListener("click", () => turn(1));
-
-  const text = new BlockList(app, part("lesson-text"));
-  const showChoices = whenChanged((slug, page, chosen) => {
-    const { choices, answer } = store.state.lesson;
-    const button = (choice, i) => {
-      const verdict = i + 1 === answer ? "right" : i + 1 === chosen ? "wrong" : null;
-      return h("button", { class: verdict, onclick: () => open(slug, { answer: i + 1 }) }, choice);
-    };
-    part("choices").replaceChildren(...choices.map(button));
-    part("side").scrollTop = 0;
-  });
-  return whenChanged((lesson) => {
-    show(part("lesson"), lesson);
-    if (!lesson) return;
-    const { slug, page, last } = lesson;
-    setText(part("lesson-title"), `${lesson.title} · ${page + 1} of ${last + 1}`);
-    setText(part("lesson-heading"), lesson.heading);
-    setText(part("source"), lesson.source);
-    setText(part("next"), page < last ? "Next" : following(slug) ? "Next lesson" : "Finish");
-    part("next").classList.toggle("primary", page < last || lesson.chosen != null);
-    part("back").toggleAttribute("disabled", page === 0);
-    text.update(lesson.blocks, { name: "lesson" });
-    showChoices(slug, page, lesson.chosen);
   });
 }

@@ -30,8 +30,12 @@ export function attachSharing({ store, part }) {
     return true;
   }
 
-  async function copyLink() {
-    const link = await linkTo(await store.latestScene());
+  /** @param {Record<string, string>} [page] for a link to embed: not presenting, and these options */
+  async function copyLink(page) {
+    const scene = await store.latestScene();
+    const { "page.mode": mode, ...options } = scene.options;
+    const kept = mode === "present" ? options : scene.options;
+    const link = await linkTo(page ? { ...scene, options: { ...kept, ...page } } : scene);
     if (!link) return offerFile();
     try {
       await navigator.clipboard.writeText(link);
@@ -43,5 +47,6 @@ export function attachSharing({ store, part }) {
 
   store.on("save-scene", saveScene);
   part("too-large").addEventListener("click", offerFile);
-  part("copy").addEventListener("click", copyLink);
+  store.on("copy-link", copyLink);
+  part("copy").addEventListener("click", () => copyLink());
 }

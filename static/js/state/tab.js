@@ -7,7 +7,7 @@ import { freshName, storage } from "#js/state/storage.js";
 const PREFIX = "svm-lab ";
 const MAX_NOTES = 50; // each address that is opened in a tab leaves one
 const SAVE_PAUSE = 300; // ms
-const KEPT_LOCAL = ["tool", "snap", "edited"];
+const KEPT_LOCAL = ["tool", "snap", "testing", "edited"];
 
 /**
  * What session storage holds.

@@ -1,0 +1,74 @@
+// Where the points come from: a preset or a file, and the test set.
+import { h, onTyped, setAttribute, setField, setText, show, whenChanged } from "#js/dom.js";
+
+const RECIPE = ["n", "noise", "seed"];
+
+/** @type {(points: number[][], classes: {color: string}[]) => Element} */
+function thumbnail(points, classes) {
+  const r = points.length < 20 ? 0.16 : 0.085;
+  const dots = points.map(([x, y, label]) =>
+    h("circle", { cx: x, cy: -y, r, fill: classes[label].color }),
+  );
+  return h("svg", { viewBox: "-1.9 -1.15 3.8 2.3", "aria-hidden": true }, ...dots);
+}
+
+/** @param {App} app */
+export function attachPresets({ store, spec, part }) {
+  const buttons = Object.entries(spec.presets).map(([name, { title, points, featured }]) => {
+    const onclick = () => store.send({ op: "preset", name });
+    const attributes = { value: name, title: `In a link: preset=${name}`, onclick };
+    const button = h("button", attributes, thumbnail(points, spec.classes), title);
+    part(featured ? "presets" : "more-presets").append(button);
+    return button;
+  });
+  /** Ahead of the server's, so that changing two fields quickly keeps both. */
+  let wanted = {};
+  for (const name of RECIPE) {
+    onTyped(part(name), (/** @type {unknown} */ value) => {
+      wanted = { ...wanted, [name]: value };
+      store.send({ op: "preset", ...wanted, keep_settings: true });
+    });
+  }
+  store.renderers.push(({ scene: { recipe, source }, pending, file }) => {
+    if (pending.some((request) => request.op === "preset")) return;
+    wanted = recipe;
+    const preset = spec.presets[recipe?.name];
+    for (const button of buttons)
+      setAttribute(button, "aria-pressed", button.value === recipe?.name);
+    setText(part("more-data-gist"), preset && !preset.featured ? preset.title : "");
+    setText(part("credit"), preset?.credit ?? "");
+    show(part("credit"), preset?.credit);
+    show(part("recipe"), preset?.generated);
+    for (const name of RECIPE) setField(part(name), recipe?.[name] ?? "");
+    setText(part("reopen"), source ? `Columns of ${source.name}` : "");
+    show(part("reopen"), source && !file);
+  });
+}
+
+/** @param {App} app */
+export function attachTestSet({ store, spec, part }) {
+  let [held, seed] = [0, 0];
+  part("split").addEventListener("submit", (/** @type {Event} */ event) => {
+    event.preventDefault();
+    // The first split is the one that a link's `test` gives. Each further one deals again.
+    seed = held ? seed + 1 : (store.state.scene.recipe?.seed ?? 0);
+    store.send({ op: "split", fraction: part("share").valueAsNumber / 100, seed });
+  });
+  part("test-file").addEventListener("click", () => store.emit("pick-file", { test: true }));
+  part("testing").addEventListener("change", () => {
+    const { tool } = store.local;
+    store.setLocal({ testing: part("testing").checked, tool: typeof tool === "number" ? tool : 1 });
+  });
+
+  const showCount = whenChanged((/** @type {Uint8Array} */ test) => {
+    held = test.filter(Boolean).length;
+    const count = `${held.toLocaleString("en")} ${held === 1 ? "point" : "points"}`;
+    setText(part("test-gist"), held ? count : "");
+    show(part("test-edits"), held);
+  });
+  store.renderers.push(({ scene: { data, recipe }, testing }) => {
+    showCount(data.test);
+    show(part("fresh-test"), spec.presets[recipe?.name]?.generated);
+    part("testing").checked = Boolean(testing);
+  });
+}

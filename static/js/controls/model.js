@@ -1,0 +1,64 @@
+// The model, its kernel and their parameters. Only those that apply are shown.
+import { slider } from "#js/controls/slider.js";
+import { h, onTyped, setAttribute, setField, setText, show, whenChanged } from "#js/dom.js";
+import { showChoices } from "#js/sidebar/inputs.js";
+
+/** @param {Record<string, unknown>} values */
+export const set = (values) => ({ op: "set", values });
+
+/** "classes", "regression" or "novelty". @type {(spec: any, scene: Scene) => string} */
+export const taskOf = (spec, scene) => spec.models[scene.settings.model].task;
+
+/** @param {App} app */
+function makeSliders({ store, spec, part }) {
+  const ofModels = Object.values(spec.models).flatMap((model) => model.parameters);
+  return Object.keys(spec.parameters).map((name) => {
+    const control = slider(store, (value) =>
+      set(name === "C" && /^(inf|∞)/i.test(String(value)) ? { hard: true } : { [name]: value }),
+    );
+    control.element.dataset.control = name;
+    part(ofModels.includes(name) ? "price" : "parameters").append(control.element);
+    return { name, ...control };
+  });
+}
+
+/** @param {App} app */
+export function attachModel(app) {
+  const { store, spec, part } = app;
+  const models = Object.keys(spec.models);
+  const titles = models.map((name) => spec.models[name].title);
+  const kernels = Object.entries(spec.kernels).map(([kernel, { title }]) =>
+    h("button", { value: kernel, onclick: () => store.send(set({ kernel })) }, title),
+  );
+  const sliders = makeSliders(app);
+  part("kernels").append(...kernels);
+  part("model").addEventListener("change", () =>
+    store.send(set({ model: models[part("model").selectedIndex] })),
+  );
+  onTyped(part("gamma"), (/** @type {unknown} */ gamma) => store.send(set({ gamma })));
+  for (const name of ["hard", "standardize"]) {
+    part(name).addEventListener("change", () => store.send(set({ [name]: part(name).checked })));
+  }
+
+  const showSettings = whenChanged((/** @type {any} */ settings) => {
+    const [model, kernel] = [spec.models[settings.model], spec.kernels[settings.kernel]];
+    const applying = [...model.parameters, ...kernel.parameters];
+    const canBeHard = settings.model === "svc";
+    showChoices(part("model"), titles, models.indexOf(settings.model));
+    for (const button of kernels)
+      setAttribute(button, "aria-pressed", button.value === settings.kernel);
+    setText(part("formula"), `k(x, z) = ${kernel.formula}`);
+    for (const { name, element, update } of sliders) {
+      show(element, applying.includes(name));
+      update(spec.parameters[name], settings[name], name === "C" && canBeHard && settings.hard);
+    }
+    show(part("gamma-row"), settings.kernel === "rbf");
+    setField(part("gamma"), Number((0.5 / settings.sigma ** 2).toPrecision(4)));
+    show(part("hard-row"), canBeHard);
+    for (const name of ["hard", "standardize"]) part(name).checked = settings[name];
+  });
+  store.renderers.push(({ scene, status, refusals }) => {
+    showSettings(scene.settings, refusals);
+    show(part("suggested"), status.suggest_scaling);
+  });
+}

@@ -1,0 +1,80 @@
+// Presenter mode, the choice of controls, and the QR code. The first two are options of the scene.
+import { h, setText, show, whenChanged } from "#js/dom.js";
+import { FIRST_TOOL } from "#js/plot/editing.js";
+
+const FIRST_CHOICE = ["kernel", "C", "nu", "epsilon", "sigma", "degree", "tools", "lessons"];
+
+/** @param {Scene} scene */
+export const isPresenting = (scene) => scene.options["page.mode"] === "present";
+
+/** @param {App} app */
+function attachCode({ store, part }) {
+  /** The last link that was typed, as against written by the page. */
+  let typed = "";
+  function noteAddress() {
+    if (!/^#(scene=|stored$)/.test(location.hash)) typed = location.hash.slice(1, 2000);
+  }
+  noteAddress();
+  addEventListener("hashchange", noteAddress);
+  const ask = () => store.send({ op: "qr", address: location.href.split("#")[0], typed });
+  for (const id of ["code", "quick-code"]) part(id).addEventListener("click", ask);
+
+  store.on("frame", ({ qr }) => {
+    if (!qr) return;
+    const image = qr.image && h("img", { src: qr.image, alt: "QR code of the link" });
+    part("code-image").replaceChildren(image);
+    setText(part("code-link"), qr.readable);
+    setText(part("code-remark"), qr.remark);
+    if (!part("code-dialog").open) part("code-dialog").showModal();
+  });
+}
+
+/** @param {App} app */
+export function attachPresenting(app) {
+  const { store, spec, part, root } = app;
+  const boxes = Object.entries(spec.controls).map(([value, title]) => {
+    const box = h("input", { type: "checkbox", value });
+    box.checked = FIRST_CHOICE.includes(value);
+    h("label", { class: "toggle" }, box, title);
+    return box;
+  });
+  // Only while the menu is open, since they bear the names of the controls themselves.
+  part("present-menu").addEventListener("toggle", () => {
+    const labels = part("present-menu").open ? boxes.map((box) => box.parentNode) : [];
+    part("chosen-controls").replaceChildren(h("legend", {}, "Controls to show"), ...labels);
+  });
+  const chosen = () => boxes.flatMap((box) => (box.checked ? [box.value] : [])).join() || "none";
+  /** @type {(mode: string | null, controls: string | null) => void} */
+  const setPage = (mode, controls) => {
+    store.send({ op: "options", values: { "page.mode": mode, "page.controls": controls } });
+  };
+
+  part("present").addEventListener("click", () =>
+    isPresenting(store.state.scene) ? setPage(null, null) : setPage("present", chosen()),
+  );
+  part("chosen-controls").addEventListener("change", () => {
+    if (isPresenting(store.state.scene)) setPage("present", chosen());
+  });
+  part("copy-embed").addEventListener("click", () =>
+    store.emit("copy-link", { "page.controls": chosen() }),
+  );
+  attachCode(app);
+
+  /** @type {(presenting: boolean, controls: string | undefined) => void} */
+  const showPage = whenChanged((/** @type {boolean} */ presenting, /** @type {any} */ controls) => {
+    const isShown = (/** @type {any} */ name) => !controls || controls.split(",").includes(name);
+    for (const element of root.querySelectorAll("[data-control]"))
+      element.toggleAttribute("data-off", !isShown(element.getAttribute("data-control")));
+    if (presenting) for (const box of boxes) box.checked = isShown(box.value);
+    // Without the toolbar, nothing would show which tool is armed, or change it.
+    if (!isShown("tools")) store.setLocal({ tool: FIRST_TOOL });
+    // A lab that was embedded with a few controls offers no way to the rest.
+    show(part("present-menu"), presenting || !controls);
+    show(part("quick-code"), presenting);
+    setText(part("present-name"), presenting ? "Presenting" : "Present");
+    setText(part("present"), presenting ? "Stop presenting" : "Start presenting");
+  });
+  store.renderers.push(({ scene }) =>
+    showPage(isPresenting(scene), scene.options["page.controls"]),
+  );
+}

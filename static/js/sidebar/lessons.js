@@ -1,0 +1,89 @@
+// The menu of lessons, and the open lesson's card.
+import { fillChildren, h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+import { FIRST_TOOL } from "#js/plot/editing.js";
+import { BlockList } from "#js/sidebar/blocks.js";
+
+/** A presenter's clicker sends these. @type {Record<string, number>} */
+const CLICKER = { PageUp: -1, PageDown: 1 };
+
+/**
+ * @param {App} app
+ * @returns {(lesson: any) => void} what shows the server's card
+ */
+export function attachLessons(app) {
+  const { store, spec, part, keys } = app;
+  /** @type {{slug: string, title: string, summary: string}[]} */
+  const lessons = spec.lessons;
+  const following = (/** @type {string} */ slug) =>
+    lessons[lessons.findIndex((lesson) => lesson.slug === slug) + 1]?.slug;
+  /** @type {(slug: string, step?: {page: number} | {answer: number}) => void} */
+  const open = (slug, step) => {
+    store.send({ op: "lesson", slug, ...step });
+  };
+
+  part("lessons").append(
+    ...lessons.map(({ slug, title, summary }, i) => {
+      const text = [h("b", {}, `${i + 1}. ${title}`), h("small", {}, summary)];
+      return h("button", { onclick: () => open(slug) }, ...text);
+    }),
+  );
+
+  /** From the step that was last asked for, so that quick presses all count. @param {number} way */
+  function turn(way) {
+    const { lesson, pending } = store.state;
+    const asked = pending.findLast((request) => request.op === "lesson");
+    if (asked && asked.slug !== lesson.slug) return;
+    const page = (asked?.page ?? lesson.page) + way;
+    const next = following(lesson.slug);
+    if (page < 0) return;
+    if (page <= lesson.last) open(lesson.slug, { page });
+    else store.send(next ? { op: "lesson", slug: next } : { op: "leave" });
+  }
+  part("back").addEventListener("click", () => turn(-1));
+  part("next").addEventListener("click", () => turn(1));
+  keys.addEventListener("keydown", (/** @type {any} */ event) => {
+    const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented);
+    if (!(event.key in CLICKER && isPlain && store.state?.lesson)) return;
+    event.preventDefault(); // or a slider with the focus would jump too
+    turn(CLICKER[event.key]);
+  });
+
+  // Each step brings its own points, which an eraser left armed from the last would spoil.
+  store.on("request", ({ op }) => {
+    if (op !== "lesson" && op !== "leave") return;
+    const { tool } = store.local;
+    store.setLocal({ tool: typeof tool === "string" ? FIRST_TOOL : tool, testing: false });
+  });
+
+  const text = new BlockList(app, part("lesson-text"));
+  const owner = /** @type {BlockOwner} */ ({ name: "lesson" }); // its blocks only show
+  const answer = (/** @type {any} */ event) =>
+    open(store.state.lesson.slug, { answer: Number(event.currentTarget.value) });
+  const newChoice = () => h("button", { onclick: answer });
+
+  const showStep = whenChanged(() => {
+    const { choices, chosen, answer: right, heading } = store.state.lesson;
+    fillChildren(part("choices"), choices, newChoice, (button, choice, i) => {
+      button.value = i + 1;
+      button.className = i + 1 === right ? "right" : i + 1 === chosen ? "wrong" : "";
+      setText(button, choice);
+    });
+    for (const id of ["side", "pane"]) part(id).scrollTop = 0;
+    const paragraphs = [...part("lesson-text").querySelectorAll("p")].map((p) => p.textContent);
+    setText(part("spoken-pick"), [heading, ...paragraphs].join(". "));
+  });
+
+  return whenChanged((/** @type {any} */ lesson) => {
+    show(part("lesson"), lesson);
+    if (!lesson) return;
+    const { slug, page, last, chosen } = lesson;
+    setText(part("lesson-title"), `${lesson.title} · ${page + 1} of ${last + 1}`);
+    setText(part("lesson-heading"), lesson.heading);
+    setText(part("source"), lesson.source);
+    setText(part("next"), page < last ? "Next" : following(slug) ? "Next lesson" : "Finish");
+    part("next").classList.toggle("primary", page < last || chosen != null);
+    setAttribute(part("back"), "aria-disabled", page === 0);
+    text.update(lesson.blocks, owner);
+    showStep(slug, page, chosen);
+  });
+}
