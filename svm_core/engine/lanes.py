@@ -26,7 +26,10 @@ class Lane:
     # Whether brief work may skip the threads. Not until all is compiled: that is never brief.
     shortcut_open: ClassVar[bool] = False
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, head_start: float = 0.0) -> None:
+        """A turn has the lane to itself for ``head_start`` seconds, before another may join it."""
+        self._head_start, self._shared_from = head_start, 0.0
+        self._reminder: asyncio.TimerHandle | None = None
         self._threads, self._pool = threads, ThreadPoolExecutor(threads)
         self._waiting: dict[Hashable, _Ticket] = {}
         self._running: set[Hashable] = set()
@@ -66,12 +69,19 @@ class Lane:
         return result
 
     def _call_next(self) -> None:
+        loop = asyncio.get_running_loop()
+        if self._reminder:
+            self._reminder.cancel()
         while self._waiting and len(self._running) < self._threads:
+            if self._running and loop.time() < self._shared_from:
+                self._reminder = loop.call_at(self._shared_from, self._call_next)
+                return
             visitor = min(self._waiting, key=lambda each: self._waiting[each].start)
             ticket = self._waiting.pop(visitor)
             if not ticket.granted.done():
                 self._clock = max(self._clock, ticket.start)
                 self._running.add(visitor)
+                self._shared_from = loop.time() + self._head_start
                 ticket.granted.set_result(True)
 
 
@@ -79,6 +89,9 @@ class Lane:
 # come a slice at a time, and so take turns. The solver holds its row cache only during a slice,
 # so the number of threads also bounds its memory. Reading a file cannot be sliced.
 THREADS = {"quick": 2, "slow": 1, "small files": 2, "large files": 1}
+# Two turns at once pass the GIL to and fro at each call into NumPy, which made a click among drags
+# ten times slower. So the second quick thread only stands in when the first is taking long.
+HEAD_STARTS = {"quick": 0.025}  # seconds
 _LANES: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, Lane]] = WeakKeyDictionary()
 
 
@@ -86,5 +99,5 @@ def lane(name: str) -> Lane:
     """The running event loop's. A server has one loop, but a Jupyter kernel may have several."""
     loop = asyncio.get_running_loop()
     if loop not in _LANES:
-        _LANES[loop] = {each: Lane(threads) for each, threads in THREADS.items()}
+        _LANES[loop] = {each: Lane(THREADS[each], HEAD_STARTS.get(each, 0.0)) for each in THREADS}
     return _LANES[loop][name]

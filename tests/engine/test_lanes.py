@@ -1,6 +1,8 @@
 import asyncio
 from types import SimpleNamespace
 
+import pytest
+
 from svm_core.engine import lanes
 
 
@@ -42,3 +44,20 @@ def test_busy_visitors_get_equal_time_and_a_click_goes_first(monkeypatch):
     times = [hand.turns * hand.cost for hand in hands]
     assert max(times) - min(times) <= 2 * 5.0
     assert turns_before_the_click <= 1
+
+
+@pytest.mark.parametrize(("head_start", "joins"), [(0.001, True), (1000, False)])
+def test_a_second_turn_joins_the_first_only_after_its_head_start(head_start, joins):
+    async def take(lane):
+        async with lane.turn(Hand(0)):
+            return True
+
+    async def scenario():
+        lane = lanes.Lane(2, head_start)
+        async with lane.turn(Hand(0)):
+            second = asyncio.create_task(take(lane))
+            await asyncio.wait([second], timeout=60 if joins else 0.05)
+            assert second.done() == joins
+        assert await second
+
+    asyncio.run(scenario())
