@@ -1,4 +1,4 @@
-"""Compile ahead of the visitors: first what the opening page needs, then the rest."""
+"""Compile ahead of the visitors: for the opening page, for a click on it, then the rest."""
 
 import asyncio
 import multiprocessing
@@ -37,8 +37,12 @@ def _first_page() -> None:
     _play({"op": "start"})
 
 
+def _first_click() -> None:
+    _play({"op": "start"}, {"op": "add", "points": [[2, 2, 1]]})
+
+
 def _everything() -> None:
-    _first_page()
+    _first_click()
     training.warm_up()
     _play(*TOUR)
 
@@ -72,14 +76,16 @@ def _start(work: Callable[[Connection], None]) -> tuple[Connection, multiprocess
     return reader, process
 
 
-def _compile_newton_step(_: Connection) -> None:
-    compiling.compile_newton_step()
+def _compile_first_page(done: Connection) -> None:
+    _first_page()
+    done.close()
+    _play({"op": "start"}, {"op": "move", "index": 0, "to": [2, 2]})  # a warm start
 
 
-def _compile_the_rest(newton_step_done: Connection, first_page_done: Connection) -> None:
-    with compiling.leaving_newton_step(lambda: wait([newton_step_done])):
-        _first_page()
-    first_page_done.close()
+def _compile_the_rest(first_click_done: Connection) -> None:
+    compiling.compile_rounds()
+    _first_click()
+    first_click_done.close()
     _everything()
 
 
@@ -100,10 +106,8 @@ class Startup:
         except compiling.CacheMiss:
             self.finished = False
             print("Compiling the solver, once. The page shows the progress.", file=sys.stderr)
-            newton_step_done, _ = _start(_compile_newton_step)
-            self._first_page_done, self._compiler = _start(
-                partial(_compile_the_rest, newton_step_done)
-            )
+            self._first_page_done, _ = _start(_compile_first_page)
+            self._first_click_done, self._compiler = _start(_compile_the_rest)
 
     @property
     def progress(self) -> dict[str, Any]:
@@ -116,6 +120,9 @@ class Startup:
             await asyncio.to_thread(wait, [self._first_page_done])
             await asyncio.to_thread(_first_page)
             self.ready.set()
+            # An early click would otherwise begin to compile what is nearly done.
+            with compiling.loading_after(partial(wait, [self._first_click_done])):
+                await asyncio.to_thread(wait, [self._first_click_done])
             await asyncio.to_thread(wait, [self._compiler.sentinel])
             await asyncio.to_thread(_everything)
             self.finished = True

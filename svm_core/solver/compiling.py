@@ -8,60 +8,46 @@ import numba
 import numpy as np
 from numba.core import event
 
-from svm_core.solver.ascent import ascend
-from svm_core.solver.dual import Dual
-from svm_core.solver.gram import full_cache
+from svm_core.solver import rows
 from svm_core.solver.jit import cache_folder
-from svm_core.solver.newton import newton_step
-from svm_core.solver.pairs import pair_step
+from svm_core.solver.row_rounds import row_rounds
 
 
 class CacheMiss(BaseException):
     """Not an Exception, so that no guard round a fit or a view takes it for a fault."""
 
 
-def _before_compiling(action: Callable[[Any], None]) -> AbstractContextManager[Any]:
-    """Within it, ``action`` gets each function that the disk cache turns out to lack."""
-
+def _before(kind: str, action: Callable[[], object]) -> AbstractContextManager[Any]:
     class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, started: Any) -> None:
-            action(started.data["dispatcher"])
+        def on_start(self, _: Any) -> None:
+            action()
 
         def on_end(self, _: Any) -> None:
             pass
 
-    return cast(AbstractContextManager[Any], event.install_listener("numba:compile", Listener()))
+    return cast(AbstractContextManager[Any], event.install_listener(kind, Listener()))
 
 
 def cached_only() -> AbstractContextManager[Any]:
     """Within it, code that the disk cache lacks raises CacheMiss, and is not compiled."""
 
-    def refuse(_: Any) -> None:
+    def refuse() -> None:
         raise CacheMiss
 
-    return _before_compiling(refuse)
+    return _before("numba:compile", refuse)
+
+
+def loading_after(wait: Callable[[], object]) -> AbstractContextManager[Any]:
+    """Within it, code that is not yet in memory calls ``wait`` before it looks in the cache."""
+    return _before("numba:compiler_lock", wait)
 
 
 def cached_routines() -> int:
     return len(list(cache_folder().rglob("*.nbc")))
 
 
-def _compile_step(step: Any, last_argument: object) -> None:
-    dual = Dual(*np.zeros((5, 1)), edges=np.arange(2), biases=np.zeros(1))  # type: ignore[misc]
-    step.compile(tuple(map(numba.typeof, (dual, full_cache(np.zeros((1, 1))), last_argument))))
-
-
-def compile_newton_step() -> None:
-    """It is half of all that a first fit has to compile, so it is worth a core of its own."""
-    _compile_step(newton_step, np.arange(1))
-
-
-def leaving_newton_step(wait_for_it: Callable[[], object]) -> AbstractContextManager[Any]:
-    """Within it, compiling goes as far as it can without the Newton step, and then waits."""
-
-    def pause(function: Any) -> None:
-        if function is ascend:
-            _compile_step(pair_step, 0)
-            wait_for_it()
-
-    return _before_compiling(pause)
+def compile_rounds() -> None:
+    """The solver's main loop, by itself. It takes longest, so it should begin first."""
+    matrix, floats, ints = np.zeros((1, 1)), np.zeros(1), np.arange(1)
+    arguments = (matrix, ints, floats, ints, rows.Form(rows.DOT), matrix, 0.0, 0.0, 0, 0, 0, 0)
+    row_rounds.compile(tuple(map(numba.typeof, arguments)))  # type: ignore[attr-defined]

@@ -3,14 +3,13 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
+import numba
 from playwright.sync_api import expect
 
 from svm_core.server.startup import warm_up
 from svm_core.solver import compiling
-from svm_core.solver.newton import newton_step
-from svm_core.solver.pairs import pair_step
+from svm_core.solver.row_rounds import row_rounds
 from tests.server.asking import children, eventually, get, running, visitors
 from tests.server.pages import PATIENCE, add_point
 from tests.serving import ROOT, Server
@@ -75,12 +74,16 @@ except compiling.CacheMiss:
 
 
 def test_what_is_compiled_ahead_is_what_a_fit_calls():
-    """Numba links a callee into its cached caller, so only the disk cache can tell."""
     warm_up()
-    with compiling.cached_only():
-        compiling.compile_newton_step()
-        compiling._compile_step(pair_step, 0)
-    version = f"py{sys.version_info.major}{sys.version_info.minor}"
-    assert (
-        len(list(Path(newton_step.stats.cache_path).glob(f"*.newton_step-*.{version}.*.nbc"))) == 1
-    )
+    compiling.compile_rounds()
+    assert len(row_rounds.signatures) == 1
+
+
+def test_code_that_is_not_yet_loaded_waits_and_loaded_code_does_not():
+    waits, double = [], numba.njit(lambda x: 2 * x)
+    with compiling.loading_after(lambda: waits.append(list(double.signatures))):
+        double(1)
+        assert waits[0] == []
+        waits.clear()
+        double(2)
+    assert waits == []
