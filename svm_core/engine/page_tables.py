@@ -23,7 +23,7 @@ CONTROL_TITLES = {
     "hard": "Hard margin",
     "standardize": "Standardise",
     "weights": "Class weights",
-    "compare": "Other methods",
+    "compare": "Compare",
     "data": "Data",
     "features": "Features",
     "tools": "Toolbar",

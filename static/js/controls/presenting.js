@@ -68,6 +68,7 @@ export function attachPresenting(app) {
     if (presenting) for (const box of boxes) box.checked = isShown(box.value);
     // Without the toolbar, nothing would show which tool is armed, or change it.
     if (!isShown("tools")) store.setLocal({ tool: FIRST_TOOL });
+    if (!isShown("data")) store.setLocal({ testing: false });
     // A lab that was embedded with a few controls offers no way to the rest.
     show(part("present-menu"), presenting || !controls);
     show(part("quick-code"), presenting);

@@ -51,6 +51,9 @@ export function attachLessons(app) {
   // Each step brings its own points, which an eraser left armed from the last would spoil.
   store.on("request", ({ op }) => {
     if (op !== "lesson" && op !== "leave") return;
+    // The card is about to go, and the focus would go with it.
+    if (op === "leave" && part("lesson").matches(":focus-within"))
+      part("lessons").previousElementSibling.focus();
     const { tool } = store.local;
     store.setLocal({ tool: typeof tool === "string" ? FIRST_TOOL : tool, testing: false });
   });
