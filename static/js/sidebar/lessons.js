@@ -64,7 +64,8 @@ export function attachLessons(app) {
     open(store.state.lesson.slug, { answer: Number(event.currentTarget.value) });
   const newChoice = () => h("button", { onclick: answer });
 
-  const showStep = whenChanged(() => {
+  const showStep = whenChanged((/** @type {string | undefined} */ slug) => {
+    if (!slug) return;
     const { choices, chosen, answer: right, heading } = store.state.lesson;
     fillChildren(part("choices"), choices, newChoice, (button, choice, i) => {
       button.value = i + 1;
@@ -78,6 +79,8 @@ export function attachLessons(app) {
 
   return whenChanged((/** @type {any} */ lesson) => {
     show(part("lesson"), lesson);
+    text.update(lesson?.blocks ?? [], owner);
+    showStep(lesson?.slug, lesson?.page, lesson?.chosen);
     if (!lesson) return;
     const { slug, page, last, chosen } = lesson;
     setText(part("lesson-title"), `${lesson.title} · ${page + 1} of ${last + 1}`);
@@ -86,7 +89,5 @@ export function attachLessons(app) {
     setText(part("next"), page < last ? "Next" : following(slug) ? "Next lesson" : "Finish");
     part("next").classList.toggle("primary", page < last || chosen != null);
     setAttribute(part("back"), "aria-disabled", page === 0);
-    text.update(lesson.blocks, owner);
-    showStep(slug, page, chosen);
   });
 }
