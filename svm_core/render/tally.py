@@ -30,7 +30,8 @@ class Tally:
         def missed(predicted: Ints | Floats, target: Ints | Floats) -> Ints:
             if predictor.spec.task == "regression" or len(target) == 0:
                 return np.empty(0, dtype=np.int64)
-            return (predicted != (target if predictor.spec.task == "classes" else 1)).nonzero()[0]
+            wanted = target if predictor.spec.task == "classes" else 1
+            return np.not_equal(predicted, wanted).nonzero()[0]
 
         return cls(
             predictor=predictor,
