@@ -6,7 +6,6 @@ import numpy as np
 
 from svm_core.analysis import metrics
 from svm_core.model.fit import BOUND, Fit
-from svm_core.model.kernels import RBF
 from svm_core.model.scaling import scales_differ
 from svm_core.render import captions
 from svm_core.render.blocks import figure
@@ -14,7 +13,7 @@ from svm_core.render.tally import Tally
 from svm_core.render.verdict import gap_figure, offers, verdict
 from svm_core.scene.snapshot import Rows, Snapshot
 
-Facts = list[tuple[str, str]]
+Facts = list[tuple[str, str]]  # a pair of them is those on the first screen, and the details
 UNKNOWN = "–"
 
 
@@ -22,40 +21,23 @@ def read_out(
     snapshot: Snapshot, tally: Tally | None, *, chosen: int | None, shown: Fit | None, unsure: bool
 ) -> dict[str, Any]:
     """``tally`` is None if there is no fit to show, and ``chosen`` the machine whose margins do."""
-    scene, training, said = (
-        snapshot.scene,
-        snapshot.training,
-        verdict(snapshot, shown=shown, unsure=unsure),
-    )
-    train, test, kernel, task = (
-        training.train,
-        training.test,
-        training.spec.kernel,
-        training.spec.task,
-    )
-    fit = tally.predictor.machines[chosen].fit if tally and chosen is not None else None
+    scene, training = snapshot.scene, snapshot.training
+    train, test, task = training.train, training.test, training.spec.task
+    said = verdict(snapshot, shown=shown, unsure=unsure)
     support = len(tally.predictor.support) if tally else 0
-    errors, error_details = (_regression_errors if task == "regression" else _errors)(
-        snapshot, tally
-    )
-    facts = [
+    counts = [
         ("Points", f"{len(train):,}"),
         ("Support vectors", f"{support:,}" if tally else UNKNOWN),
     ]
-    details = list(error_details)
-    several = len(scene.data.class_names) > 2 and task == "classes"
-    if "nu" in training.spec.formulation.parameters():
-        promise, equivalent = _nu_facts(snapshot, fit)
-        facts += [*promise, *equivalent] if fit or not several else []
-        details += [("Margin r", _margin(fit))] if fit and task == "classes" else []
-    elif task == "classes" and (fit or not several):
-        facts.append(("Margin r", _margin(fit)))
+    model_facts, model_details = _model_facts(snapshot, tally, chosen)
+    errors_of = _regression_errors if task == "regression" else _errors
+    errors, error_details = errors_of(snapshot, tally)
     return {
         "state": snapshot.state,
         "tone": said.tone,
         "message": said.message,
-        "facts": facts + errors,
-        "details": details + _solver_facts(snapshot),
+        "facts": counts + model_facts + errors,
+        "details": model_details + error_details + _solver_facts(snapshot),
         "model": scene.settings.model,
         "task": task,
         "points": len(train),
@@ -68,7 +50,6 @@ def read_out(
         "test_errors": len(tally.test_wrong) if tally else 0,
         "axes": captions.axis_labels(snapshot),
         "label": captions.picture_label(snapshot, chosen),
-        "gamma": f"γ = 1/2σ² = {figure(kernel.gamma, 3)}" if isinstance(kernel, RBF) else "",
     }
 
 
@@ -131,21 +112,31 @@ def _regression_errors(snapshot: Snapshot, tally: Tally | None) -> tuple[Facts, 
     return facts, [("Training R²", r_squared), ("Test points", f"{len(test):,}")]
 
 
-def _nu_facts(snapshot: Snapshot, fit: Fit | None) -> tuple[Facts, Facts]:
-    """ν lies between the shares of the weight that is at its bound, and that is in the support."""
-    shares = UNKNOWN
-    if fit is not None:
-        weights = fit.sample_weight / fit.sample_weight.sum()
-        parts = (
-            weights[fit.status == BOUND].sum(),
-            snapshot.scene.settings.nu,
-            weights[fit.support].sum(),
-        )
-        shares = " ≤ ".join(_percent(float(part)) for part in parts)
-    promise = [("Bound SVs ≤ ν ≤ all SVs", shares)]
-    if snapshot.training.spec.task != "classes":
-        return promise, []
-    return promise, [("Equivalent C", figure(fit.C, 3) if fit and fit.converged else UNKNOWN)]
+def _model_facts(
+    snapshot: Snapshot, tally: Tally | None, chosen: int | None
+) -> tuple[Facts, Facts]:
+    """A margin and an equivalent C belong to one machine, so with many classes to a chosen one."""
+    spec = snapshot.training.spec
+    fits = [machine.fit for machine in tally.predictor.machines] if tally else []
+    fit = fits[chosen] if fits and chosen is not None else None
+    of_one = spec.task == "classes" and (fit or len(snapshot.scene.data.class_names) == 2)
+    margin = [("Margin r", _margin(fit))] if of_one else []
+    if "nu" not in spec.formulation.parameters():
+        return margin, []
+    bounds = _nu_bounds([fit] if fit else fits, snapshot.scene.settings.nu)
+    facts = [("Bound SVs ≤ ν ≤ all SVs", bounds)]
+    if of_one:
+        facts.append(("Equivalent C", figure(fit.C, 3) if fit and fit.converged else UNKNOWN))
+    return facts, margin
+
+
+def _nu_bounds(fits: list[Fit], nu: float) -> str:
+    """The shares of the weight that ν lies between; of several machines, the nearest to it."""
+    if not fits:
+        return UNKNOWN
+    bound = max(np.average(fit.status == BOUND, weights=fit.sample_weight) for fit in fits)
+    support = min(np.average(fit.alpha > 0, weights=fit.sample_weight) for fit in fits)
+    return " ≤ ".join(_percent(float(share)) for share in (bound, nu, support))
 
 
 def _solver_facts(snapshot: Snapshot) -> Facts:

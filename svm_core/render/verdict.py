@@ -15,6 +15,7 @@ from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 
 FEW_POINTS = 4  # in so small a scene it is no fault that every point is a support vector
+NEARLY_ALL = 0.95
 UNSURE = "Where it is white, f's sign is lost in rounding, so no line is drawn."
 # The control that each cure needs, as `page.controls` names it.
 CONTROLS = {
@@ -133,8 +134,11 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
         return f"useless: {one} is predicted at every point.", remedies
     if flat:
         return f"w = 0 for {machine_name(snapshot, flat[0])}, so that machine is useless.", bend
-    if len(predictor.support) == len(predictor.X) > FEW_POINTS:
-        fault = "every point is a support vector, so"
+    weights = snapshot.training.train.weights
+    count = len(predictor.X) if weights is None else np.count_nonzero(weights)
+    support = len(predictor.support)
+    if count > FEW_POINTS and support >= NEARLY_ALL * count:
+        fault = f"{'every' if support == count else 'nearly every'} point is a support vector, so"
         if isinstance(fit.kernel, RBF) and _reaches_no_neighbour(fit):
             return f"{fault} it only memorises them.", {"sigma": "raise σ"}
         remedies = {"C": "raise C", "nu": "lower ν", "epsilon": "raise ε"}

@@ -9,7 +9,7 @@ from svm_core.render.marks import mark
 from svm_core.render.view import Drawing, Options, Studied, View, without_fit
 from svm_core.scene.snapshot import Snapshot
 
-MAX_BARS, BAR_PIXELS, MAX_LETTERS = 30, 24, 26
+MAX_BARS, BAR_PIXELS, MAX_LETTERS = 30, 32, 34
 
 
 class WeightsView(View):
@@ -36,15 +36,14 @@ class WeightsView(View):
             own = np.flatnonzero((weights >= 0) == (sign > 0))
             marks += [
                 mark(
-                    "Quad", left=np.zeros(len(own)), right=weights[own], bottom=heights[own] - 0.36,
-                    top=heights[own] + 0.36, fill_color=color, line_color=None, label=label,
+                    "Quad", left=np.zeros(len(own)), right=weights[own], bottom=heights[own] - 0.42,
+                    top=heights[own] - 0.05, fill_color=color, line_color=None, label=label,
                 ),
-                # On the empty side of the bar's foot.
+                # Above the bar, where a name has the whole width.
                 mark(
-                    "Text", x=np.zeros(len(own)), y=heights[own], text_color=theme.INK,
-                    text=[f"{names[n]}  {figure(weights[n], 3)}" for n in own], x_offset=-6 * sign,
-                    text_align="right" if sign > 0 else "left", text_baseline="middle",
-                    text_font_size="12px",
+                    "Text", x=np.full(len(own), -reach), y=heights[own], text_color=theme.INK,
+                    text=[f"{names[n]}  {figure(weights[n], 3)}" for n in own], x_offset=5,
+                    text_font_size="12px", background_fill_color="white",
                 ),
             ]  # fmt: skip
         classifies = snapshot.training.spec.task == "classes"

@@ -8,11 +8,13 @@ from sklearn import svm
 from sklearn.metrics import r2_score, root_mean_squared_error
 
 from svm_core.analysis import datasets
+from svm_core.scene.links import from_link
 from svm_core.scene.scene import Projection
 from tests.render.drawn import changed, scene_of, sections_of
 
 SURROUNDED = [(1, 1), (-1, -1), (1, -1), (-1, 1), (0.1, 0.2)], [1, 1, 1, 1, 0]
 MOONS = datasets.generate("moons", 100, 0.5, 0)
+NU_BOUNDS = "Bound SVs ≤ ν ≤ all SVs"
 HELD_OUT = np.arange(100) % 4 == 0
 
 
@@ -28,6 +30,7 @@ def status_of(scene):
         (scene_of(*SURROUNDED, C=1e6), ["w = 0"]),
         (scene_of(*SURROUNDED, kernel="rbf", C=0.01), ["one class, “Green”", "Raise C", "balance"]),
         (scene_of(*MOONS, kernel="rbf", sigma=0.03), ["every point is a support", "Raise σ"]),
+        (from_link("preset=spiral&sigma=0.05"), ["nearly every point", "Raise σ"]),
         (scene_of(*MOONS, C=1e-4), ["every point is a support", "Raise C"]),
         (scene_of(*MOONS, model="svr", epsilon=5), ["w = 0", "holds every point", "Lower ε"]),
         (scene_of([(0, 0), (0, 0)], [0, 1], kernel="rbf"), ["w = 0", "rounding"]),
@@ -90,12 +93,14 @@ def test_errors_are_the_full_fits_on_training_and_test_points():
 def test_each_model_has_its_own_figures():
     X, y = MOONS
     status = status_of(scene_of(X, y, model="nu", nu=0.4, kernel="rbf"))
-    bound, nu, support = (
-        float(n.strip("%")) for n in status["Bound SVs ≤ ν ≤ all SVs"].split(" ≤ ")
-    )
+    bound, nu, support = (float(n.strip("%")) for n in status[NU_BOUNDS].split(" ≤ "))
     assert 30 < bound <= nu == 40 <= support == status["support"]
     same = status_of(scene_of(X, y, kernel="rbf", C=float(status["Equivalent C"])))
     assert float(same["Margin r"]) == pytest.approx(float(status["Margin r"]), rel=0.01)
+
+    status = status_of(from_link("preset=three&model=nu&nu=0.4"))
+    bound, nu, support = (float(n.strip("%")) for n in status[NU_BOUNDS].split(" ≤ "))
+    assert 30 < bound <= nu <= support < 50 and "Equivalent C" not in status
 
     status = status_of(scene_of(X, y, test=HELD_OUT, model="svr", kernel="rbf"))
     model = svm.SVR(gamma=0.5, tol=1e-9).fit(X[~HELD_OUT, :1], X[~HELD_OUT, 1])

@@ -7,7 +7,7 @@ import { showLegend } from "#js/plot/legend.js";
 import { Plot } from "#js/plot/plot.js";
 import { bulks, CROWD, highlight, pointMarks, stackCounts } from "#js/plot/points.js";
 import { ringMarks } from "#js/plot/rings.js";
-import { emphasisOf, PLAIN } from "#js/plot/sketch.js";
+import { emphasisOf } from "#js/plot/sketch.js";
 import { roundStep, roundTo, visibleBox } from "#js/plot/viewport.js";
 
 const GRID_PIXELS = 58; // the least between grid lines
@@ -15,6 +15,7 @@ const NO_FLAGS = new Uint8Array();
 /** The boundary lies over the rings, and over a crowd. @type {Record<string, import("#js/plot/plot.js").Pace>} */
 const LAYERS = {
   shading: "moving",
+  baseline: "moving",
   crowd: "cached",
   ghosts: "moving",
   rings: "moving",
@@ -97,7 +98,6 @@ export class Canvas {
       );
 
     plot.setEmphasis(emphasisOf(state));
-    this.element.parentElement.toggleAttribute("data-presenting", plot.emphasis !== PLAIN);
     plot.setLabels(status.axes);
     this.#showBox(scene.window, scene.equal_axes, this.aspect, plot.frame.width, plot.emphasis);
     const bulk = this.#bulks(
@@ -126,6 +126,7 @@ export class Canvas {
     );
     draw("shading", this.#shading(field, app.spec, status.task));
     draw("ghosts", this.#ghosts(pinsOf(state), scene.projection, this.box));
+    draw("baseline", status.axes[1] === null ? [this.#baseline()] : []);
     draw("rings", Object.values(rings));
     const curves = this.#lines(field, app.spec);
     draw("lines", Object.values(curves));
@@ -160,6 +161,12 @@ export class Canvas {
       setAttribute(this.element, "data-area", [left, top, width, height].join(" "));
     },
   );
+
+  /** The line on which data with one feature lies. @returns {Mark} */
+  #baseline() {
+    const data = { x: this.box.slice(0, 2), y: [0, 0] };
+    return { glyph: "Line", data, style: { line_color: this.app.spec.colors.muted } };
+  }
 
   /** Models without classes draw every point alike. @type {(task: string) => (label: number) => any} */
   #looks(task) {

@@ -43,6 +43,7 @@ export function ringMarks(flags, { X, test, size }, bulk, strokes, withTest) {
       fill_color: null,
       line_color: strokes[kind].color,
       line_width: strokes[kind].width * weight,
+      line_alpha: kind === "free" ? weight : 1, // a free ring has the boundary's colour
     };
     const layer = kind === "errors" ? "errors" : "rings";
     return { glyph: "Scatter", data, style, layer, count, stride };
