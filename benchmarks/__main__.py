@@ -4,12 +4,18 @@ from benchmarks import live, memory, release, run_parts, solver
 
 PARTS = {
     "cold": solver.cold,
+    "cold-long": solver.cold_long,
+    "cold-large": solver.cold_large,
+    "features": solver.features,
+    "family": solver.family,
+    "cache": solver.cache,
     "large": solver.large,
     "warm": solver.warm,
     "field": solver.field,
     "qp": solver.generic_qp,
     "accelerators": solver.accelerators,
     "slowest": solver.slowest,
+    "hardest": solver.hardest,
     "gaps": solver.gaps,
     "memory": memory.memory,
     "start": release.start,

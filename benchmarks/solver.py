@@ -2,14 +2,20 @@
 
 import statistics
 import time
+import tracemalloc
 import warnings
+from itertools import product
 from unittest.mock import patch
 
 import cvxopt
 import numpy as np
+from sklearn import svm
+from sklearn.datasets import load_breast_cancer, load_digits, make_classification
+from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import (
     NOISE,
+    PRICES,
     capped_seconds,
     ours,
     problem,
@@ -18,9 +24,10 @@ from benchmarks.timing import (
     seconds,
     theirs,
 )
-from svm_core import KernelSVM
+from svm_core import KernelSVM, KernelSVR, NuSVM, OneClassSVM
 from svm_core.analysis import field as fields
-from svm_core.model.kernels import RBF
+from svm_core.model.kernels import RBF, Polynomial
+from svm_core.model.scaling import Scaling
 from svm_core.model.training import solve, solve_steps, warm_up
 from tests.oracle import independent_gap, random_problem
 
@@ -33,18 +40,105 @@ def certified_seconds(model, X, y):
 
 def cold():
     """KernelSVM against SVC at tol 1e-6; geometric means over three data sets and C = 1, 100."""
+    _cold(("rbf", 200), ("rbf", 2000), ("linear", 200), ("poly", 200))
+
+
+def cold_long():
+    """The same where SVC takes long: linear and cubic at N = 2,000, capped at 7 s."""
+    _cold(("linear", 2000), ("poly", 2000), cap=7)
+
+
+def cold_large():
+    """The same for RBF at N = 20,000, capped at 15 s."""
+    _cold(("rbf", 20_000), cap=15)
+
+
+def _cold(*sizes, cap=10):
     warm_up()
-    sizes = [("rbf", 200), ("rbf", 2000), ("rbf", 20_000)]
-    sizes += [(kernel, count) for kernel in ("linear", "poly") for count in (200, 2000)]
     for kernel, count in sizes:
         runs = [
             (
                 certified_seconds(ours(kernel, C), X, y),
-                *capped_seconds(theirs(ours(kernel, C)).fit, X, y, cap=45),
+                *capped_seconds(theirs(ours(kernel, C)).fit, X, y, cap=cap),
             )
             for X, y, C in problems(count)
         ]
         report(f"{kernel}, N = {count:,}", runs)
+
+
+def synthetic(count, features):
+    shape = {"n_informative": features // 2, "n_redundant": features // 5}
+    return make_classification(count, features, random_state=0, **shape)
+
+
+@threadpool_limits.wrap(1)
+def features():
+    """Many standardised features against SVC, on one thread: RBF and cubic, C = 1 and 100."""
+    warm_up()
+    digits = load_digits()
+    sets = {
+        "cancer": load_breast_cancer(return_X_y=True),
+        "digits": (digits.data, digits.target % 2),
+    }
+    sizes = ((500, 200), (2000, 100), (5000, 30), (5000, 200))
+    sets |= {f"{count} x {width}": synthetic(count, width) for count, width in sizes}
+    everything = []
+    for name, (raw, y) in sets.items():
+        X, width = Scaling.of(raw).apply(raw), raw.shape[1]
+        for kernel in ("rbf", "poly"):
+            models = [ours(kernel, C, sigma=(width / 2) ** 0.5, scale=1 / width) for C in PRICES]
+            runs = [
+                (certified_seconds(model, X, y), seconds(theirs(model).fit, X, y), False)
+                for model in models
+            ]
+            report(f"{name}, {kernel}", runs)
+            everything += runs
+    report("all", everything)
+    fitted, peer = models[0].fit(X, y), theirs(models[0]).fit(X, y)
+    times = [seconds(model.decision_function, X) for model in (fitted, peer)]
+    report("decisions, the last case", [(*times, False)])
+
+
+def family():
+    """ν, regression and one-class against scikit-learn at tol 1e-6: RBF, N = 2,000 in the plane."""
+    warm_up()
+    noise, everything = np.random.default_rng(0).normal(0, 0.2, 2000), []
+    cases = {
+        "ν": (NuSVM, svm.NuSVC, [{"nu": 0.4}, {"nu": 0.6}]),
+        "regression": (KernelSVR, svm.SVR, [{"C": C} for C in PRICES]),
+        "one-class": (OneClassSVM, svm.OneClassSVM, [{"nu": 0.1}, {"nu": 0.5}]),
+    }
+    for label, (own, peer, settings) in cases.items():
+        runs = []
+        for (X, y), setting in product((problem(name, 2000) for name in NOISE), settings):
+            target = np.sin(2 * X[:, 0]) + 0.3 * y + noise if own is KernelSVR else y
+            model, other = own(gamma=2.0, **setting), peer(gamma=2.0, tol=1e-6, **setting)
+            runs.append(
+                (certified_seconds(model, X, target), *capped_seconds(other.fit, X, target))
+            )
+        report(label, runs)
+        everything += runs
+    report("all three", everything)
+
+
+def cache():
+    """The most that the solver allocates in 20 s of a fit of 50,000 points x 200 features."""
+    warm_up()
+    raw, labels = synthetic(50_000, 200)
+    X, y = Scaling.of(raw).apply(raw), 2.0 * labels - 1
+    for kernel in (RBF(10.0), Polynomial(3, 1 / 200)):
+        tracemalloc.start()
+        until = time.perf_counter() + 20
+        for fit in solve_steps(X, y, kernel, 1.0):  # noqa: B007
+            if time.perf_counter() > until:
+                break
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        print(
+            f"  {kernel.name}: {peak / 1e6:.0f} MB beside X's {X.nbytes / 1e6:.0f} MB, "
+            f"at {len(fit.support):,} support vectors",
+            flush=True,
+        )
 
 
 def large():
@@ -75,7 +169,7 @@ def edited(edit, model, X, y, random):
 def warm():
     """A warm RBF refit at N = 2,000 (the mean of 20) against a cold SVC."""
     warm_up()
-    everything = []
+    everything, moons = [], []
     for edit in ("add", "move", "delete", "C x 1.1", "sigma x 1.05"):
         runs, random = [], np.random.default_rng(0)
         for X, y, C in problems(2000):
@@ -90,7 +184,10 @@ def warm():
             runs.append((statistics.mean(times), peer, False))
         report(edit, runs)
         everything += runs
+        moons.append(runs[0])
     report("all five", everything)
+    own, peer, _ = zip(*moons, strict=True)
+    report("moons, C = 1: their mean", [(statistics.mean(own), statistics.mean(peer), False)])
 
 
 def field():
@@ -162,10 +259,20 @@ def slices(X, y, kernel, C):
 
 def slowest():
     """The slowest cold RBF fits on overlapping blobs, and the longest that an edit would wait."""
+    _slowest((200, 2000), prices=(1, 1e3, 1e6))
+    _slowest((20_000,), prices=(1, 1e3))
+
+
+def hardest():
+    """The same at N = 20,000 and the largest C, where some fits use their whole budget."""
+    _slowest((20_000,), prices=(1e6,))
+
+
+def _slowest(counts, prices):
     warm_up()
-    for count in (200, 2000, 20_000):
+    for count in counts:
         X, y = problem("overlap", count)
-        for C in (1, 1e3, 1e6):
+        for C in prices:
             runs = {sigma: slices(X, y, RBF(sigma), C) for sigma in (0.03, 0.1, 0.3, 1, 3, 100)}
             worst = max(runs, key=lambda sigma: runs[sigma][0].sum())
             stopped = [sigma for sigma, (_, solved) in runs.items() if not solved]

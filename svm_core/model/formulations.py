@@ -54,9 +54,10 @@ class CSVC(Formulation):
 
     def program(self, y: Floats, weights: Floats) -> Program:
         rows = (weights > 0).nonzero()[0]
-        signs = y[rows]
-        ends = self.price * weights[rows] * signs
-        return Program(rows=rows, linear=signs, low=np.minimum(ends, 0), high=np.maximum(ends, 0))
+        signs = y.take(rows)
+        ends = self.price * weights.take(rows) * signs
+        low, high = np.minimum(ends, 0.0), np.maximum(ends, 0.0)
+        return Program(rows=rows, linear=signs, low=low, high=high)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ class Task:
     def fit(self, solution: Solution, outcome: Outcome) -> Fit:
         solution, C = self.formulation.read(solution, self.y, self.sample_weight)
         fit = Fit(**vars(solution), **vars(self), C=C, outcome=outcome)
-        if not self.sample_weight.all():
+        if np.count_nonzero(self.sample_weight) < len(self.y):
             left_out = self.sample_weight == 0
             with np.errstate(all="ignore"):
                 fit.values[left_out] = fit.decision(self.X[left_out])

@@ -24,7 +24,7 @@ from svm_core.solver.stages import raise_in_stages
 from svm_core.solver.tiles import MANY_FEATURES
 
 TOLERANCE = 1e-8
-BUDGET = 20_000_000_000  # units of work, for up to 40,000 points; it then grows as N²
+BUDGET = 20_000_000_000  # units of work, for up to 40,000 points and 50 features; then as N² D
 BRIEFLY = 100  # a run with little hope gets this many times less
 MAX_HALVINGS = 12
 MAX_ENTRY = 1e100  # of the kernel's matrix
@@ -75,7 +75,7 @@ def fit_steps(
     """
     task = _task(formulation, kernel, X, y, sample_weight)
     if budget is None:
-        budget = BUDGET * max(1, len(y) // 20_000) ** 2
+        budget = BUDGET * max(1, len(y) // 20_000) ** 2 * max(1, task.X.shape[1] // 25)
     problem = task.problem()
     if not problem.largest_entry < MAX_ENTRY:
         yield task.without_boundary(Outcome.SCALING)

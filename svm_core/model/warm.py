@@ -7,7 +7,7 @@ from svm_core.model.fit import Fit
 from svm_core.model.task import Task
 from svm_core.solver import carrying
 from svm_core.solver.dual import EPSILON
-from svm_core.solver.gram import expansion
+from svm_core.solver.gram import Gram, expansion
 from svm_core.solver.problem import Problem
 
 MAX_C_RATIO = 30  # beyond it, a cold start is nearer
@@ -55,27 +55,31 @@ def warm_start(problem: Problem, task: Task, old: Fit) -> bool:
     else:
         sums = (old.values.take(source) - old.intercept) * ratio
         problem.drift = ratio * (old.drift + EPSILON * abs(old.intercept))
-        moved = _patch(sums, task, coefficients, fresh, old.X[gone], ratio * old_coefficients[gone])
+        moved = 0.0
+        if len(gone):
+            lost = ratio * old_coefficients[gone]
+            sums -= expansion(task.kernel, task.X, old.X[gone], lost)
+            moved += float(np.abs(lost).sum())
+        if len(fresh):
+            moved += _add_fresh(sums, problem.gram, task, coefficients, fresh)
     carrying.place(problem.table, problem.rows, coefficients, sums)
     problem.note_movement(moved)
     problem.restore_balance()
     return True
 
 
-def _patch(
-    sums: Floats, task: Task, coefficients: Floats, fresh: Ints, gone: Floats, lost: Floats
-) -> float:
-    """Take the points that are gone out of the kernel sums, and put the fresh rows in.
-
-    Returns the total size of the coefficients that changed.
-    """
-    X, weights = task.X, np.concatenate([-lost, coefficients[fresh]])
-    if moved := sum(map(abs, weights.tolist())):
-        sums += expansion(task.kernel, X, np.concatenate([gone, X[fresh]]), weights)
-    if len(fresh):
-        used = (coefficients != 0).nonzero()[0]
-        sums[fresh] = expansion(task.kernel, X[fresh], X.take(used, axis=0), coefficients[used])
-    return float(moved)
+def _add_fresh(sums: Floats, gram: Gram, task: Task, coefficients: Floats, fresh: Ints) -> float:
+    """Put new and moved rows into the kernel sums. Returns the size of their coefficients."""
+    weights = coefficients[fresh]
+    if len(fresh) == 1:  # a click or a drag: one row of the matrix serves both ways
+        row = gram.product(fresh, np.ones(1))
+        sums += weights[0] * row
+        sums[fresh] = row @ coefficients
+        return abs(float(weights[0]))
+    sums += gram.product(fresh, weights)
+    used = (coefficients != 0).nonzero()[0]
+    sums[fresh] = expansion(task.kernel, task.X[fresh], task.X[used], coefficients[used])
+    return float(np.abs(weights).sum())
 
 
 def _plain(values: Floats) -> Floats:

@@ -19,7 +19,7 @@ WORST, WORST_WHEN_FAR = 64, 128  # violators taken in each direction, at least
 FAR, ROUGH = 0.15, 0.1  # above this violation, a round ends at this share of it
 PATIENCE = 2  # steps for each free variable, after which small sets only zigzag
 FUNDING = 1  # low, since among many features pair steps seldom zigzag
-TINY, TINY_WORK = 8, 20_000  # variables, and the pair steps' work on them before any Newton step
+TINY, TINY_WORK = 16, 20_000  # variables, and the pair steps' work on them before any Newton step
 MAX_SHARPENINGS = 3
 OVERHEAD = 100_000  # the work of a round's Python
 

@@ -52,14 +52,15 @@ def unit_of(spread: float, biases: Floats) -> float:
     return abs(biases[0]) if len(biases) == 1 else 0.5 * abs(biases[1] - biases[0])  # type: ignore[no-any-return]
 
 
-@jit(allocates=False)
+@jit()
 def evaluate(
     dual: Dual, rows: Ints, linear: Floats, shift: float, f: Floats, by_point: Floats
 ) -> tuple[float, float]:
-    """Fill in each variable's f, with its group's b. Returns beta · f and beta · linear.
+    """Set each b, and fill in each variable's f with it. Returns beta · f and beta · linear.
 
     ``by_point``, all 0 at first, gets each point's coefficient, and its kernel sum.
     """
+    survey(dual)
     coefficients, sums, beta = by_point[0], by_point[1], dual.beta
     for n in range(len(rows)):
         coefficients[np.uint64(rows[n])] += beta[n]

@@ -188,13 +188,12 @@ class Problem:
     def certify(self, shift: float = 0.0) -> Solution:
         """The solution as it stands, with ``shift`` added to its b."""
         program, dual = self.program, self.dual
-        self.survey()
+        f, by_point = np.empty(len(self.rows)), np.zeros((2, len(self.X)))
+        beta_f, gain = certificate.evaluate(dual, self.rows, self._linear, shift, f, by_point)
         biases = [bias + shift for bias in dual.biases.tolist()]
         intercept = sum(biases) / len(biases)
         # The equalities' term in the primal.
         rent = sum(bias * total for bias, total in zip(biases, program.totals, strict=True))
-        f, by_point = np.empty(len(self.rows)), np.zeros((2, len(self.X)))
-        beta_f, gain = certificate.evaluate(dual, self.rows, self._linear, shift, f, by_point)
         if self._linear is not program.linear:
             gain = rows.dot(dual.beta, program.linear)
         coefficients, values, weights = by_point[0], by_point[1], self._exact_weights

@@ -80,7 +80,9 @@ def row_rounds(
             return not violation > target, steps, work, credit, moved
         members, complete = working_set(dual, form, points, point_of, free, (i, j), work + credit)
         part, part_edges, taken = variables.restrict(table, edges, members)
-        far = violation > FAR * unit and not complete
+        # A call that begins with free variables has had a start, so one round may be enough.
+        started = steps == 0 and len(free) > 1 and allowance > 1
+        far = violation > FAR * unit and not (complete or started)
         goal = max(0.5 * target, violation * (ROUGH if far else FINE if taken < len(free) else 0.0))
         own = new_cache(form, _columns(points, point_of, members), entries)
         limit = work_limit(len(members), taken, count)

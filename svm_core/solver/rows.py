@@ -158,7 +158,8 @@ def diagonal(form: Form, points: Floats) -> Floats:
     if form.shape == GAUSSIAN:
         return np.ones(points.shape[1])
     values: Floats = np.einsum("dn,dn->n", points, points)
-    apply_profile(form, values)
+    if form.shape != DOT:
+        apply_profile(form, values)
     return values
 
 

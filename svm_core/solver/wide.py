@@ -15,7 +15,7 @@ from svm_core.solver.dual import EPSILON, RowCache
 from svm_core.solver.gram import Gram, full_cache
 from svm_core.solver.tiles import HEIGHT, WIDTH, Tiles, spans
 
-CACHE_BYTES = 84_000_000  # for rows and a working set's matrix; tiles take the rest of 96 MB
+CACHE_BYTES = 80_000_000  # for rows and a working set's matrix; tiles take the rest of 96 MB
 MAX_PAUSED = 2  # paused fits that may keep their rows, in the whole process
 SINGLE_EPSILON = float(np.finfo(np.float32).eps)
 MAX_SINGLE_LOOSENESS = 1000
