@@ -8,6 +8,7 @@ import { attachClassWeights, attachMachines } from "#js/controls/classes.js";
 import { attachPresets, attachTestSet } from "#js/controls/data.js";
 import { attachFeatures } from "#js/controls/features.js";
 import { attachLayout } from "#js/controls/layout.js";
+import { attachLifted } from "#js/controls/lift.js";
 import { attachMenus } from "#js/controls/menus.js";
 import { attachModel } from "#js/controls/model.js";
 import { attachPresenting } from "#js/controls/presenting.js";
@@ -54,6 +55,7 @@ export async function start(element, { files, spec }, host) {
     attachNotices,
     attachMenus,
     attachModel,
+    attachLifted,
     attachClassWeights,
     attachMachines,
     attachFeatures,

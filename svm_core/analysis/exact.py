@@ -87,7 +87,7 @@ class _Problem:
     def solve(self, free: Bools, bound: Bools, closeness: float) -> Fractions:
         """The alphas for which every free point is on its margin, and Σ alpha y = 0."""
         y, guesses = self.y, self.fit.alpha[free]
-        alpha = np.where(bound, self.caps, Fraction(0))
+        alpha: Fractions = np.where(bound, self.caps, np.array(Fraction(0)))
         fixed = alpha * y
         # The unknowns are b and the free alphas.
         system = np.full((len(guesses) + 1, len(guesses) + 2), Fraction(0))

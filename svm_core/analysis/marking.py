@@ -31,6 +31,7 @@ class Condition(Enum):
     SUPPORT_OUTSIDE = auto()  # alpha > 0 needs y f <= 1
     UNMARKED_INSIDE = auto()
     MARKED_OUTSIDE = auto()
+    MARKED_WEIGHTLESS = auto()
     UNMARKED_NEEDED = auto()  # it has, or must have, alpha > 0
     # w = Σ alpha y x, where only w was given:
     NEEDS_NEGATIVE = auto()
@@ -64,7 +65,9 @@ class Marks:
 def mark_answer(answer: Answer, fit: Fit) -> Marks:
     """A point on the margin may be marked even if its alpha is 0, as some books do."""
     sheet = _Sheet(fit, answer)
-    return sheet.mark_w() if answer.w else sheet.mark_alpha()
+    marks = sheet.mark_w() if answer.w else sheet.mark_alpha()
+    weightless = _faults(Condition.MARKED_WEIGHTLESS, answer.marked & ~sheet.counted, fit.caps)
+    return Marks([*marks.faults, *weightless], marks.b)
 
 
 def _faults(condition: Condition, where: Bools, values: Floats) -> list[Fault]:
@@ -100,7 +103,7 @@ class _Sheet:
     def _mark_faults(self, margins: Floats, tolerance: Floats | float) -> list[Fault]:
         marked, hard = self.answer.marked, np.isinf(self.caps)
         inside = self.counted & (margins < 1 - tolerance)
-        outside = ~self.counted | (margins > 1 + tolerance)
+        outside = self.counted & (margins > 1 + tolerance)
         return [
             *_faults(Condition.HARD_MARGIN, inside & hard, margins),
             *_faults(Condition.UNMARKED_INSIDE, inside & ~hard & ~marked, margins),
@@ -186,7 +189,7 @@ class _Sheet:
             *_faults(Condition.SUPPORT_OUTSIDE, support & outside, margins),
         ] or [
             *_faults(Condition.UNMARKED_NEEDED, support & ~marked, alpha),
-            *_faults(Condition.MARKED_OUTSIDE, marked & (outside | ~self.counted), margins),
+            *_faults(Condition.MARKED_OUTSIDE, marked & self.counted & outside, margins),
         ]
         return Marks(faults, b)
 

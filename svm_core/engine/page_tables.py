@@ -7,6 +7,7 @@ from svm_core.engine.editor import Course
 from svm_core.engine.protocol import traits
 from svm_core.model.formulations import FORMULATIONS
 from svm_core.model.kernels import KERNELS, PARAMETERS
+from svm_core.model.lifted import TERMS
 from svm_core.model.spec import MULTI_CLASS
 from svm_core.render import theme
 from svm_core.scene.dataset import MAX_POINTS
@@ -45,6 +46,7 @@ def page_tables(course: Course) -> dict[str, Any]:
             for name, kind in KERNELS.items()
         },
         "parameters": {name: asdict(parameter) for name, parameter in PARAMETERS.items()},
+        "lift": {name: term.label for name, term in TERMS.items()},
         "multi_class": MULTI_CLASS,
         "controls": {name: CONTROL_TITLES[name] for name in CONTROLS if name != "none"},
         "presets": {name: _preset(name) for name in PRESETS},

@@ -2,6 +2,7 @@
 
 from svm_core.model.formulations import FORMULATIONS
 from svm_core.model.kernels import PARAMETERS
+from svm_core.model.lifted import Lifted
 from svm_core.model.predictor import Machine
 from svm_core.model.spec import MULTI_CLASS
 from svm_core.render.blocks import figure
@@ -13,6 +14,8 @@ def model_name(settings: Settings) -> str:
     """With its parameters, as in "C-SVM, RBF kernel, C = 10, σ = 0.8"."""
     model, kernel = FORMULATIONS[settings.model], settings.make_kernel()
     parts = [model.title, f"{kernel.title} kernel"]
+    if isinstance(kernel, Lifted):
+        parts.append(f"with {' and '.join(kernel.labels)}")
     for name in (*model.parameters(), *kernel.parameters()):
         value = f"{PARAMETERS[name].symbol} = {getattr(settings, name):.4g}".replace("-", "−")
         parts.append("hard margin" if name == "C" and settings.price != settings.C else value)

@@ -15,10 +15,14 @@ SLUGS = (
     "hulls",
     "weights",
     "kernel",
+    "lift",
     "solver",
     "evaluate",
     "tune",
+    "grid",
     "formulas",
+    "points",
+    "worksheet",
     "compare",
 )
 VIEWS: dict[str, View] = {slug: import_module(f"{__name__}.{slug}").VIEW for slug in SLUGS}

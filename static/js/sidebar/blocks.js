@@ -4,6 +4,7 @@ import { facts, note, progress, table } from "#js/sidebar/displays.js";
 import { buttons, field, range, select, testFileButton, toggle } from "#js/sidebar/inputs.js";
 import { formula } from "#js/sidebar/maths.js";
 import { player } from "#js/sidebar/player.js";
+import { VIEW_BLOCKS } from "#js/sidebar/view-blocks.js";
 
 /** By the name of the block's class. @type {Record<string, BlockKind>} */
 const KINDS = {
@@ -20,6 +21,7 @@ const KINDS = {
   Table: table,
   TestFileButton: testFileButton,
   Toggle: toggle,
+  ...VIEW_BLOCKS,
 };
 
 /** Keeps a container in step with a list of blocks, reusing their elements. */

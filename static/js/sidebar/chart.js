@@ -36,7 +36,7 @@ export function chart({ store, spec }, first, target) {
     plot,
     name: `svm-lab-${store.state.scene.view || "chart"}`,
     keys: block.marks,
-    paragraphs: [block.title, ...fitCaption(store.state)],
+    paragraphs: block.caption ?? [block.title, ...fitCaption(store.state)],
     color: spec.colors.ink,
   }));
 

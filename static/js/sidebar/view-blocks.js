@@ -1,0 +1,17 @@
+// The kinds of block that belong to one view, by the name of their class in svm_core/views/.
+import { featureSwitches } from "#js/controls/lift.js";
+import { answerForm } from "#js/sidebar/answer-form.js";
+import { gallery } from "#js/sidebar/gallery.js";
+import { linkButton } from "#js/sidebar/point-form.js";
+import { pointTable } from "#js/sidebar/point-table.js";
+import { space } from "#js/sidebar/space.js";
+
+/** @type {Record<string, BlockKind>} */
+export const VIEW_BLOCKS = {
+  AnswerForm: answerForm,
+  FeatureSwitches: featureSwitches,
+  Gallery: gallery,
+  LinkButton: linkButton,
+  PointTable: pointTable,
+  Space: space,
+};

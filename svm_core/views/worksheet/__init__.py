@@ -1,0 +1,164 @@
+"""Worksheet: the solution is hidden, and the student's own is checked."""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from svm_core.analysis.lines import Line
+from svm_core.errors import InputError
+from svm_core.model.fit import Fit
+from svm_core.render import captions, hand_problem, linear, phrases, theme
+from svm_core.render.blocks import Block, Buttons, Note, Select, figure
+from svm_core.render.marks import Mark, path, tags
+from svm_core.render.view import Drawing, Options, Studied, View
+from svm_core.scene.scene import Scene
+from svm_core.scene.snapshot import Snapshot, snapshots
+from svm_core.views.worksheet.answers import OPTION_TYPES, Sheet
+from svm_core.views.worksheet.verdicts import Verdict, verdict
+
+NO_SECRET = (
+    "This is for practice. The link holds no secret: anyone who has it can see the solution. "
+    "It also holds whatever has been typed here."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerForm(Block):
+    """sidebar/answer-form.js keeps what is typed in the view's options."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]  # each training point, in words
+    points: Sequence[int]  # their rows in the scene
+    with_alpha: bool
+    fields: Sequence[tuple[str, str]]  # option, label
+    tone: str
+    verdict: Sequence[str]
+    faulty: Sequence[int]  # rows of the scene
+
+
+class Worksheet(View):
+    slug, title = "worksheet", "Worksheet"
+    summary = "Solve by hand, and have it checked"
+    option_types = OPTION_TYPES
+    safe_when_hidden = True
+
+    def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
+        scene, lacks = snapshot.scene, hand_problem.why_not_by_hand(snapshot)
+        refusal: list[Block] = [Note(f"A worksheet needs {lacks}.", "warning")] if lacks else []
+        if scene.options.get("page.mode") != "worksheet":
+            invitation = "Solve this scene by hand, with the solution hidden, and have it checked."
+            return Drawing([Note(invitation), *(refusal or [Buttons([("start", "Start")])])])
+        peek = ("show", "Show the solution") if scene.hides_solution else ("hide", "Hide it again")
+        ending = [Buttons([peek, ("start", "Start again"), ("leave", "Leave")]), Note(NO_SECRET)]
+        if lacks:
+            return Drawing([*refusal, *ending])
+
+        sheet, said = Sheet(snapshot, options), Verdict()
+        if options.flag("checked"):
+            ready = studied.value is not None and not studied.stale
+            said = verdict(sheet, studied.value) if ready else Verdict("", ["Checking…"])
+        ways = [("w", "w and b"), ("alpha", "α")]
+        blocks = [
+            Note(_task(sheet)),
+            *([Select("given", "Answer with", sheet.given, ways)] if sheet.has_w else []),
+            _form(sheet, said),
+            *ending,
+        ]
+        return Drawing(blocks, _overlay(sheet, said))
+
+    def study_key(self, snapshot: Snapshot, options: Options) -> Hashable:
+        wanted = options.flag("checked") and not hand_problem.why_not_by_hand(snapshot)
+        return snapshot.training.spec if wanted else None
+
+    def study(self, snapshot: Snapshot, options: Options) -> Iterator[Fit | None]:
+        for fitted in snapshots(options.changed(shown=True)):
+            yield None if fitted.state == "solving" else fitted.result
+
+    def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
+        if action == "start":
+            return hand_problem.blank_worksheet(snapshot.scene)
+        if action == "leave":
+            return replace(snapshot.scene, view="").with_options({"page.mode": None})
+        if action in ("show", "hide"):
+            return options.changed(shown=action == "show")
+        return super().act(snapshot, options, action, value)
+
+
+def _task(sheet: Sheet) -> str:
+    snapshot = sheet.snapshot
+    return (
+        f"{captions.model_name(snapshot.scene.settings)}. {hand_problem.sides_remark(snapshot)} "
+        "Mark the support vectors, here or on the canvas. Type fractions, such as 1/4, or decimals."
+    )
+
+
+def _form(sheet: Sheet, said: Verdict) -> AnswerForm:
+    snapshot, scene = sheet.snapshot, sheet.snapshot.scene
+    train, spec = snapshot.training.train, snapshot.training.spec
+    columns = {
+        "Point": [str(row + 1) for row in sheet.rows],
+        "x": [f"({', '.join(figure(value, 10) for value in row)})" for row in train.X.tolist()],
+        "y": [phrases.sign(y) for y in sheet.y],
+    }
+    weights = spec.row_weights(np.asarray(train.target, dtype=np.int64), train.weights)
+    if weights is not None:
+        caps = [weight and weight * scene.settings.price for weight in weights.tolist()]
+        columns["α ≤"] = [figure(cap) for cap in caps]
+    b = ("b", "b" if sheet.given == "w" else "b, if you have it")
+    return AnswerForm(
+        header=list(columns),
+        rows=list(zip(*columns.values(), strict=True)),
+        points=sheet.rows,
+        with_alpha=sheet.given == "alpha",
+        fields=[*sheet.w_fields, b] if sheet.given == "w" else [b],
+        tone=said.tone,
+        verdict=said.lines,
+        faulty=said.rows,
+    )
+
+
+def _overlay(sheet: Sheet, said: Verdict) -> list[Mark]:
+    """The points' numbers, and the answer so far."""
+    snapshot = sheet.snapshot
+    places = snapshot.places[sheet.rows]
+    hollow: dict[str, Any] = {"fill_color": None, "line_width": 2.5}
+    first_here = np.unique(places, axis=0, return_index=True)[1]
+    numbers = [
+        ", ".join(str(sheet.rows[n] + 1) for n in np.flatnonzero((places == place).all(axis=1)))
+        for place in places[first_here]
+    ]
+    marks = [
+        *_own_line(sheet),
+        tags(places[first_here], numbers, x_offset=-15, y_offset=-12, text_align="right"),
+    ]
+    if sheet.marked.any():
+        look = {"marker": "square", "size": 27, "line_color": theme.BLUE, **hollow}
+        marks.append(path("Scatter", places[sheet.marked], label="Marked by you", **look))
+    if said.rows:
+        look = {"size": 44, "line_color": theme.ALARM, "line_dash": (5, 3), **hollow}
+        marks.append(path("Scatter", snapshot.places[list(said.rows)], label="Fails here", **look))
+    return marks
+
+
+def _own_line(sheet: Sheet) -> list[Mark]:
+    snapshot = sheet.snapshot
+    if not (sheet.given == "w" and linear.is_linear(snapshot) and snapshot.planar):
+        return []
+    try:
+        answer = sheet.answer()
+    except InputError:
+        return []
+    w = np.array([each.value for each in answer.w])
+    if answer.b is None or not 0 < math.hypot(*w) < math.inf:
+        return []
+    line, box, blue = Line(w, answer.b.value), snapshot.canvas_box, {"line_color": theme.BLUE}
+    return [
+        linear.rules([line], box, label="Your boundary", line_width=2.5, **blue),
+        linear.rules([line.level(-1), line.level(1)], box, line_dash="dashed", **blue),
+    ]
+
+
+VIEW = Worksheet()

@@ -1,0 +1,92 @@
+"""The student's answer. It is kept as typed in the view's options, so it outlasts a reload."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svm_core.analysis.exact import MAX_COLUMNS, MAX_POINTS
+from svm_core.analysis.marking import Answer
+from svm_core.analysis.typed import Typed, parse_typed
+from svm_core.arrays import Bools, Floats
+from svm_core.errors import InputError
+from svm_core.model.kernels import Linear
+from svm_core.model.lifted import TERMS, Lifted
+from svm_core.render.view import Options
+from svm_core.scene.dataset import SUBSCRIPTS
+from svm_core.scene.schema import Name, choice_of
+from svm_core.scene.snapshot import Snapshot
+
+WAYS = ("w", "alpha")
+OPTION_TYPES = {
+    "given": choice_of(WAYS),
+    "shown": bool,
+    "checked": bool,
+    "marked": Name,  # the points' numbers, with commas
+    "b": Name,
+    **{f"w{n}": Name for n in range(1, MAX_COLUMNS + len(TERMS) + 1)},
+    **{f"alpha{n}": Name for n in range(1, MAX_POINTS + 1)},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    snapshot: Snapshot
+    options: Options
+
+    @cached_property
+    def rows(self) -> list[int]:
+        """The training points' rows in the scene."""
+        return list(self.snapshot.training.train.indices.tolist())
+
+    @property
+    def y(self) -> Floats:
+        labels = self.snapshot.training.train.target
+        return np.where(labels == labels.max(), 1.0, -1.0)
+
+    @property
+    def has_w(self) -> bool:
+        """With any other kernel, books differ on the features or there is no end to them."""
+        return isinstance(self.snapshot.training.spec.kernel, Linear | Lifted)
+
+    @property
+    def given(self) -> str:
+        return self.options.choice("given", WAYS) if self.has_w else "alpha"
+
+    @property
+    def w_fields(self) -> list[tuple[str, str]]:
+        """Options and their labels."""
+        kernel, inputs = self.snapshot.training.spec.kernel, len(self.snapshot.scene.inputs)
+        added = [f", of {label}" for label in kernel.labels] if isinstance(kernel, Lifted) else []
+        endings = enumerate([""] * inputs + added, 1)
+        return [(f"w{n}", f"w{n}".translate(SUBSCRIPTS) + ending) for n, ending in endings]
+
+    @cached_property
+    def marked(self) -> Bools:
+        numbers = self._text("marked").replace(",", " ").split()
+        return np.array([str(row + 1) in numbers for row in self.rows])
+
+    def answer(self) -> Answer:
+        """An InputError says what is missing, or is no number."""
+        if self.given == "w":
+            w = [self._number(option, label) for option, label in self.w_fields]
+            return Answer(self.marked, w=w, b=self._number("b", "b"))
+        alpha = [
+            self._number(f"alpha{row + 1}", f"α of point {row + 1}")
+            if marked or self._text(f"alpha{row + 1}")
+            else Typed(0.0)
+            for row, marked in zip(self.rows, self.marked, strict=True)
+        ]
+        b = self._number("b", "b") if self._text("b") else None
+        return Answer(self.marked, alpha=alpha, b=b)
+
+    def _text(self, option: str) -> str:
+        return str(self.snapshot.scene.options.get(f"{self.options.slug}.{option}", "")).strip()
+
+    def _number(self, option: str, label: str) -> Typed:
+        if not (text := self._text(option)):
+            raise InputError(f"{label} is still empty.")
+        try:
+            return parse_typed(text)
+        except InputError as error:
+            raise InputError(f"{label}: {error}") from error

@@ -1,0 +1,146 @@
+"""The table of points, its fractions, and a worksheet from its making to its marking."""
+
+import numpy as np
+import pytest
+
+from svm_core.engine.editor import Course
+from svm_core.engine.engine import Engine
+from svm_core.errors import InputError
+from svm_core.render.blocks import Facts
+from svm_core.scene.links import from_link
+from svm_core.views import TABS
+from svm_core.views.points import PointTable
+from svm_core.views.worksheet import AnswerForm
+from tests.frames import HELD, run
+from tests.views.opened import Open, actions, edited, first, words
+
+RIGHT = {"marked": "1,2,5", "w1": "1", "w2": "0", "b": "−2"}
+
+
+def started(link):
+    engine = Engine(Course())
+    run(engine, {"op": "open", "link": link})
+    return engine, HELD[engine]
+
+
+def checked(link, **answers):
+    scene = from_link(f"{link}&mode=worksheet")
+    return first(AnswerForm, Open("worksheet", scene, {**answers, "checked": True}).draw())
+
+
+def test_each_row_has_its_case_and_figures():
+    edits = {"op": "hold-out", "index": 2}, {"op": "weigh", "index": 3, "weight": 0}
+    table = first(PointTable, Open("points", edited({"name": "nine"}, *edits)).draw())
+    cases = [table.case_names[case] for case in table.cases]
+    assert cases[2:4] == ["test", "left out"] and cases[8] == "bound"
+    assert np.isnan(table.values["alpha"]).tolist() == [row == 2 for row in range(9)]
+    assert table.values["alpha"][8] == 10 and not np.isnan(table.values["f"]).any()
+
+
+@pytest.mark.parametrize(
+    ("link", "expected", "said"),
+    [
+        (
+            "preset=eight",
+            {"w": "(1, 0)", "b": "−2", "Margin r": "1", "α₁": "1/4", "α₂": "1/4", "α₅": "1/2"},
+            "Every other α is 0",
+        ),
+        (
+            "points=0,0,-1;1,2,1&C=inf",
+            {"w": "(2/5, 4/5)", "b": "−1", "Margin r": "√5 / 2", "α₁": "2/5", "α₂": "2/5"},
+            "exact arithmetic",
+        ),
+        (
+            "points=0,0,-1;1,0,1&C=0.5",
+            {"w": "(1/2, 0)", "b": "−1/4", "Margin r": "2", "α₁": "1/2", "α₂": "1/2"},
+            "Any b from −1 to 1/2",
+        ),
+    ],
+)
+def test_fractions(link, expected, said):
+    drawing = Open("points", from_link(link)).draw()
+    assert dict(first(Facts, drawing).rows) == expected
+    assert said in words(drawing)
+
+
+@pytest.mark.parametrize("link", ["kernel=rbf", "standardize", "model=nu", "preset=moons"])
+def test_where_there_are_no_fractions_it_says_what_they_need(link):
+    drawing = Open("points", from_link(link)).draw()
+    assert " need " in words(drawing)
+    assert not any(isinstance(block, Facts) for block in drawing.blocks)
+
+
+def test_a_large_table_adds_next_to_nothing_to_a_drag():
+    sizes = {}
+    for view in ("", "points"):
+        engine, _ = started(f"preset=overlap&n=5000&view={view}")
+        moves = [{"op": "move", "index": 0, "to": [x, 0], "live": True} for x in (2, 1, -1, -2)]
+        sizes[view] = sum([len(engine.respond([move], 1)) for move in moves][1:])
+    assert sizes["points"] < sizes[""] + 3 * 300
+
+
+def test_a_worksheet_gives_nothing_away_until_it_is_asked_to():
+    engine, held = started("preset=eight&view=points")
+    run(engine, {"op": "options", "values": {"compare.rival": "logistic", "worksheet.b": "-2"}})
+    assert held["compare"]["overlay"]
+    run(engine, {"op": "act", "view": "points", "action": "worksheet"})
+    assert "worksheet.b" not in held["scene"]["options"] and held["scene"]["view"] == "worksheet"
+    for view in TABS:
+        run(engine, {"op": "view", "view": view})
+        assert (held["field"], held["flags"], held["values"]) == (None, None, None)
+        assert (held["status"]["state"], held["status"]["support"]) == ("hidden", 0)
+        assert not held["compare"]["overlay"]
+        if view not in ("points", "worksheet"):
+            (note,) = held["view"]["blocks"]
+            assert note["text"].startswith("Hidden") and not held["view"]["overlay"]
+    table = run(engine, {"op": "view", "view": "points"})["view"]["blocks"][0]
+    assert not len(table["values"]["alpha"]) and len(set(table["cases"])) == 1
+    _, *rows = run(engine, {"op": "export", "kind": "csv"})["download"][1].splitlines()
+    assert len(rows) == 8 and all(row.endswith(',"","","",""') for row in rows)
+    assert "download" not in run(engine, {"op": "export", "kind": "script"})
+    run(engine, {"op": "act", "view": "worksheet", "action": "show"})
+    assert (held["status"]["state"], held["status"]["support"]) == ("solved", 3)
+
+
+def test_a_lesson_opened_from_a_worksheet_shows_its_fit():
+    worksheet = from_link("preset=eight&mode=worksheet")
+    assert worksheet.hides_solution
+    assert not from_link("preset=nine").on_page_of(worksheet).hides_solution
+
+
+@pytest.mark.parametrize(
+    ("link", "answers", "tone", "said", "faulty"),
+    [
+        ("C=inf", RIGHT, "right", "Right.", []),
+        ("C=inf", {**RIGHT, "b": "-1.5"}, "wrong", "at point 5, where y f(x) = 0.5", [0, 1, 4]),
+        ("C=inf", {**RIGHT, "marked": "1,5"}, "wrong", "Point 2 is unmarked", [1]),
+        ("C=inf", {**RIGHT, "w2": ""}, "", "w₂ is still empty", []),
+        ("C=inf", {**RIGHT, "b": "two"}, "", "b: 'two' is not a number", []),
+        ("preset=nine&C=inf", RIGHT, "", "No answer can pass", []),
+        ("C=1", {"given": "alpha", "marked": "1,2,5", "alpha1": "1/4", "alpha2": "¼",
+                 "alpha5": ".5"},
+         "right", "with b = −2", []),
+        ("points=0,0,0;1,0,1&kernel=rbf&C=1", {"marked": "1,2", "alpha1": "2", "alpha2": "2"},
+         "wrong", "α ≤ C fails at point 1, where α = 2 but its bound is 1", [0, 1]),
+    ],
+)  # fmt: skip
+def test_verdicts(link, answers, tone, said, faulty):
+    form = checked(link, **answers)
+    assert (form.tone, list(form.faulty)) == (tone, faulty)
+    assert said in " ".join(form.verdict)
+
+
+def test_points_keep_their_numbers_beside_a_test_point():
+    scene = edited({"name": "eight"}, {"op": "hold-out", "index": 2})
+    hidden = scene.with_options({"page.mode": "worksheet"})
+    form = first(AnswerForm, Open("worksheet", hidden, {**RIGHT, "checked": True}).draw())
+    assert form.tone == "right" and [row[0] for row in form.rows] == list("1245678")
+
+
+def test_a_scene_that_is_no_hand_problem_can_still_be_shown_or_left():
+    opened = Open("worksheet", from_link("preset=moons&mode=worksheet"))
+    assert "at most 40 training points" in words(opened.draw())
+    assert {"show", "leave"} <= set(actions(opened.draw()))
+    assert not opened.act("leave").hides_solution
+    with pytest.raises(InputError, match="at most 40"):
+        Open("points", from_link("preset=moons")).act("worksheet")
