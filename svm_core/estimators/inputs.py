@@ -14,6 +14,7 @@ from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
 
 MAX_LISTED = 5  # names in one message
+INFINITIES = (np.inf, -np.inf)
 
 
 def sklearn_exception(name: str, fallback: type) -> Any:
@@ -74,21 +75,21 @@ def as_weights(sample_weight: ArrayLike | None, count: int) -> Floats | None:
 def as_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """The classes, sorted, and each row's index among them."""
     try:
-        first = labels == labels[0]
-        pair = labels[[0, first.argmin()]]
-        # Sorting all the labels would take as long as a warm fit.
-        binary = np.count_nonzero(first) + np.count_nonzero(labels == pair[1]) == len(labels)
-        classes = np.sort(pair) if binary else np.unique(labels)
-        if labels.dtype.kind in "fO" and any(
-            c != c or c in (np.inf, -np.inf) for c in classes.tolist()
-        ):
+        # Two classes are told apart without sorting, which would take as long as a warm fit.
+        is_first = labels == labels[0]
+        other = int(is_first.argmin())
+        is_other = labels == labels[other]
+        binary = np.count_nonzero(is_first) + np.count_nonzero(is_other) == len(labels)
+        rising = binary and labels[0] < labels[other]
+        classes = labels.take([0, other] if rising else [other, 0]) if binary else np.unique(labels)
+        if labels.dtype.kind in "fO" and any(c != c or c in INFINITIES for c in classes.tolist()):
             raise InputError("y contains NaN or infinity")
     except TypeError as error:
         raise InputError("y has missing labels, or labels of mixed types") from error
+    if binary:
+        return classes, (is_other if rising else is_first).astype(np.int64)
     if len(classes) == 1:
         raise InputError(f"y has only one class, {classes[0]}; an SVM needs two")
-    if binary:
-        return classes, (labels == classes[1]).astype(np.int64)
     if labels.dtype.kind == "f" and np.any(classes % 1):
         raise InputError("Unknown label type: y is continuous. KernelSVR predicts numbers")
     return classes, np.searchsorted(classes, labels)

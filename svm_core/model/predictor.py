@@ -50,6 +50,8 @@ class Predictor:
     @cached_property
     def worst(self) -> Fit:
         """The fit that is furthest from solved, which speaks for the whole."""
+        if len(self.machines) == 1:
+            return self.machines[0].fit
         fits = (machine.fit for machine in self.machines)
         return max(fits, key=lambda fit: (_is_running(fit), not fit.converged, fit.gap))
 

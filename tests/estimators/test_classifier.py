@@ -56,6 +56,8 @@ def test_gives_back_the_callers_labels(classes):
         (X, y, {"C": 0}, "C must"),
         (X, y, {"C": np.nan}, "C must"),
         (X, y, {"C": "1"}, "C must"),
+        (X, y, {"C": [1]}, "C must"),
+        (X, y, {"C": True}, "C must"),
         (X, y, {"sigma": -1}, "sigma"),
         (X, y, {"degree": 2.5}, "degree"),
         (X, y, {"coef0": np.inf}, "coef0"),

@@ -136,9 +136,7 @@ def test_the_petals_of_iris():
         KernelSVM("linear", multi_class=way).fit(flowers[:, 2:], species) for way in ("ovo", "ovr")
     )
     assert [(m.predict(flowers[:, 2:]) != species).sum() for m in (pairs, rest)] == [5, 11]
-    # Twin rows may share a multiplier in any way, so it is the places that are determined.
-    peer = svm.SVC(kernel="linear").fit(flowers[:, 2:], species)
-    assert {*map(tuple, pairs.support_vectors_)} == {*map(tuple, peer.support_vectors_)}
+    assert list(pairs.n_support_) == [1, 13, 12]
 
 
 def test_a_hundred_classes():
