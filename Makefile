@@ -1,17 +1,19 @@
 PYTHON ?= python3
 BIN = .venv/bin
-INSTALL = $(BIN)/python -m pip install -q
+INSTALL = $(BIN)/python -m pip install -q --no-compile
 ADVICE = Python 3.13 works on every platform: rm -rf .venv, then make run PYTHON=python3.13
 
-.PHONY: run test lint bench load
+.PHONY: run compile test lint bench load
 
 run: .venv/run.stamp
 	$(BIN)/svm-lab serve $(ARGS)
 
-test: .venv/dev.stamp
+compile: .venv/run.stamp
+	$(BIN)/python -c "from svm_core.server.startup import warm_up; warm_up()"
+
+test: .venv/dev.stamp compile
 	node --test tests/js/*.test.mjs
 	$(BIN)/python -m tests.chromium
-	$(BIN)/python -c "from svm_core.server.startup import warm_up; warm_up()"
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/dev.stamp .ci/node_modules
