@@ -1,9 +1,5 @@
 // Puts the page together. Each part gets `app`: the store, the server's tables and the elements.
-import { followAddress } from "#js/state/address.js";
-import { Canvas } from "#js/plot/canvas.js";
-import { stayConnected } from "#js/state/connection.js";
-import { attachNotices } from "#js/state/notices.js";
-import { attachSharing } from "#js/state/sharing.js";
+
 import { attachClassWeights, attachMachines } from "#js/controls/classes.js";
 import { attachPresets, attachTestSet } from "#js/controls/data.js";
 import { attachFeatures } from "#js/controls/features.js";
@@ -13,15 +9,21 @@ import { attachMenus } from "#js/controls/menus.js";
 import { attachModel } from "#js/controls/model.js";
 import { attachPresenting } from "#js/controls/presenting.js";
 import { attachReadOut } from "#js/controls/read-out.js";
-import { attachKeys } from "#js/plot/keys.js";
+import { attachToolbar } from "#js/controls/toolbar.js";
 import { h } from "#js/dom.js";
-import { attachFiles } from "#js/state/files.js";
+import { Canvas } from "#js/plot/canvas.js";
 import { attachFigures } from "#js/plot/figures.js";
 import { attachGestures } from "#js/plot/gestures.js";
+import { attachKeys } from "#js/plot/keys.js";
 import { attachSide } from "#js/sidebar/side.js";
+import { followAddress } from "#js/state/address.js";
+import { stayConnected } from "#js/state/connection.js";
+import { attachFiles } from "#js/state/files.js";
+import { attachNotices } from "#js/state/notices.js";
+import { attachSharing } from "#js/state/sharing.js";
 import { Store } from "#js/state/store.js";
-import { attachToolbar } from "#js/controls/toolbar.js";
 
+/** @param {ParentNode} element @param {Bundle} bundle @param {App["host"]} host */
 export async function start(element, { files, spec }, host) {
   const root = h("div", {
     class: host.ownPage ? "lab" : "lab embedded",
@@ -39,6 +41,7 @@ export async function start(element, { files, spec }, host) {
   element.append(h("style", {}, ...styles.map((name) => files[name])), root);
   const parts = new Map([...root.querySelectorAll("[id]")].map((each) => [each.id, each]));
   const store = new Store(spec);
+  /** @type {App} */
   const app = {
     root,
     spec,

@@ -1,4 +1,4 @@
-"""The files that the page offers. Pictures are made in the browser."""
+"""The files that the page offers. Scenes and pictures are saved in the browser."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from svm_core.arrays import Ints
 from svm_core.engine.script import sklearn_script
 from svm_core.model.fit import STATUS_NAMES
-from svm_core.scene.saving import to_json
 from svm_core.scene.snapshot import Snapshot
 from svm_core.tables import dataset_csv
 from svm_core.tables.export import Cell
@@ -59,7 +58,6 @@ def _results(snapshot: Snapshot) -> dict[str, list[Cell]]:
 
 
 EXPORTS: dict[str, tuple[str, Callable[[Snapshot], str]]] = {
-    "scene": ("svm-lab-scene.json", lambda snapshot: to_json(snapshot.scene)),
     # Without the byte-order mark, Excel garbles names.
     "csv": ("svm-lab-points.csv", lambda snapshot: "\ufeff" + csv_text(snapshot)),
     "script": ("svm_lab_fit.py", sklearn_script),

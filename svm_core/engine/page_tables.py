@@ -52,8 +52,7 @@ def page_tables(course: Course) -> dict[str, Any]:
         "presets": {name: _preset(name) for name in PRESETS},
         "requests": traits(),
         "views": {
-            slug: {"title": title, "summary": VIEWS[slug].summary, "listed": slug != "worksheet"}
-            for slug, title in TABS.items()
+            slug: {"title": title, "summary": VIEWS[slug].summary} for slug, title in TABS.items()
         },
         "lessons": [
             {"slug": each.slug, "title": each.title, "summary": each.summary}

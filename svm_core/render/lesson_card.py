@@ -32,7 +32,7 @@ def lesson_card(lesson: Lesson, snapshot: Snapshot, numbers: Mapping[str, float]
         blocks.append(Formula(fill(page.formula, numbers, tex=True)))
     view = (page if chosen is None else question).scene.view
     if view and view != scene.view:
-        blocks.append(Note(f"This step goes with the {view.title()} view, in the top bar."))
+        blocks.append(Note(f"This step goes with the {view.title()} view, under Views."))
     return {
         "slug": lesson.slug,
         "title": lesson.title,

@@ -55,9 +55,8 @@ def test_the_table_edits_sorts_and_follows_the_canvas(visit):
     lab = visit("preset=eight&view=points")
     rows, field = lab.view.locator("tbody tr"), lab.view.get_by_label
     lab.type(field("x₁ of point 5"), "2")
-    expect(rows.nth(4).locator("td > span:not(.class-cell)")).to_have_text(
-        ["1", "0.5", "0.5", "bound"]
-    )
+    # At C = 1 it is bound, so w = (1, 0) and b = −2, and it lies on the boundary.
+    expect(rows.nth(4).locator("td > span:not(.class-cell)")).to_have_text(["1", "0", "1", "bound"])
     field("x₁ of point 5").press("ArrowDown")
     expect(field("x₁ of point 6")).to_be_focused()
     field("Class of point 8").select_option("Green")

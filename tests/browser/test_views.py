@@ -16,7 +16,8 @@ def test_each_view_opens_and_closes(visit):
     for title in TABS.values():
         lab.open_view(title)
         expect(lab.view.get_by_role("heading")).to_have_text(title)
-        expect(lab.view.locator("figure, table, dl, math").first).to_be_visible()
+        content = "#blocks button" if title == "Worksheet" else "figure, table, dl, math"
+        expect(lab.view.locator(content).first).to_be_visible()
         expect(lab.view).not_to_contain_text("failed")
     lab.open_view(title)
     expect(lab.view).to_be_hidden()

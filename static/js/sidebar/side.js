@@ -23,8 +23,7 @@ const viewOwner = (store, view) => ({
 function attachViewMenu({ store, spec, part }) {
   const isOpen = (/** @type {string} */ view) =>
     store.state.scene.view === view && !store.state.file;
-  const listed = Object.entries(spec.views).filter(([, view]) => view.listed);
-  const buttons = listed.map(([view, { title, summary }]) => {
+  const buttons = Object.entries(spec.views).map(([view, { title, summary }]) => {
     const onclick = () => store.send({ op: "view", view: isOpen(view) ? "" : view });
     const names = { "aria-label": title, "aria-description": summary };
     return h(
