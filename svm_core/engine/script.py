@@ -103,7 +103,7 @@ def _imports(predictor: Predictor) -> str:
 def _data(snapshot: Snapshot) -> str:
     scene, training = snapshot.scene, snapshot.training
     names, count = scene.data.column_names, len(scene.inputs)
-    lines = [f"feature_names = {[names[column] for column in scene.inputs]!a}"]
+    lines = [f"feature_names = {tuple(names[column] for column in scene.inputs)!a}"]
     if scene.target_column is not None:
         lines.append(f"target_name = {names[scene.target_column]!a}")
     elif training.spec.task == "classes":

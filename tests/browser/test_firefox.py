@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from tornado.websocket import websocket_connect
@@ -47,12 +48,20 @@ class Firefox:
         answer = await self.call(
             "script.evaluate", expression=code, target=target, awaitPromise=True
         )
-        assert answer["type"] == "success", answer
+        assert answer["type"] == "success", (expression, answer["exceptionDetails"]["text"])
         return json.loads(answer["result"]["value"])
 
     async def until(self, expression):
         while not await self.value(expression):
             await asyncio.sleep(0.05)
+
+    async def reload(self):
+        """Firefox takes a change of the old page's address for the end of the reload."""
+        await self.value("window.old = true")
+        await self.page("reload", wait="complete")
+        while True:
+            with suppress(AssertionError):  # a script that the reload cuts short
+                return await self.until("!window.old")
 
     async def solved(self, points):
         hook = f"[data-testid=status][data-state=solved][data-points='{points}']"
@@ -87,13 +96,12 @@ def firefox_port(tmp_path):
 
 
 def test_open_click_drag_reload_and_copy_the_link(server, firefox_port):
-    async def copied_scene(firefox, other_than=""):
+    async def copied_scene(firefox):
         await firefox.press("#copy", (0.5, 0.5))
-        read = "await navigator.clipboard.readText()"
-        await firefox.until(f"![{json.dumps(other_than)}, ''].includes({read})")
-        link = await firefox.value(read)
+        await firefox.until("root.querySelector('[role=alert]').innerText.includes('Link copied')")
+        link = await firefox.value("navigator.clipboard.readText()")
         assert link.startswith(server.url)
-        return link, from_link(link.partition("#")[2]).data
+        return from_link(link.partition("#")[2]).data
 
     async def visit():
         firefox, canvas = Firefox(), "[data-testid=canvas]"
@@ -102,11 +110,11 @@ def test_open_click_drag_reload_and_copy_the_link(server, firefox_port):
         await firefox.solved(8)
         await firefox.press(canvas, (0.3, 0.2))
         await firefox.solved(9)
-        link, clicked = await copied_scene(firefox)
+        clicked = await copied_scene(firefox)
         await firefox.press(canvas, (0.3, 0.2), (0.4, 0.2), (0.6, 0.2))
-        await firefox.page("reload", wait="complete")
+        await firefox.reload()
         await firefox.solved(9)
-        _, dragged = await copied_scene(firefox, other_than=link)
+        dragged = await copied_scene(firefox)
         assert (dragged.X[:8] == clicked.X[:8]).all() and dragged.X[8, 0] > clicked.X[8, 0] + 1
         for _ in range(2):
             await firefox.press("#undo", (0.5, 0.5))

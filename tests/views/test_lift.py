@@ -45,7 +45,7 @@ def test_the_plane_gives_f_at_every_point_and_0_on_the_cut(scene, settings, said
     left, right, bottom, top = opened.scene.window
     nodes = np.dstack(np.meshgrid(*[np.linspace(0, 1, len(space.surface))] * 2)).reshape(-1, 2)
     places = nodes * (right - left, top - bottom) + (left, bottom)
-    f = snapshot.predictor.decisions(snapshot.embed(places))[:, 0]
+    f = snapshot.predictor.decisions(snapshot.embed(places))[:, snapshot.machine_index]
     on_surface = plane_at(space, np.column_stack([nodes, space.surface.ravel()]))
     assert on_surface == pytest.approx(f, abs=1e-3, rel=1e-4)
 

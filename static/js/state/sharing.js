@@ -48,6 +48,5 @@ export function attachSharing({ store, part }) {
   store.on("save-scene", saveScene);
   store.on("copy-link", copyLink);
   part("too-large").addEventListener("click", offerFile);
-  store.on("copy-link", copyLink);
   part("copy").addEventListener("click", () => copyLink());
 }
