@@ -3,7 +3,7 @@ BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install -q --no-compile
 ADVICE = Python 3.13 works on every platform: rm -rf .venv, then make run PYTHON=python3.13
 
-.PHONY: run compile test lint bench load
+.PHONY: run compile test lint bench load picture
 
 run: .venv/run.stamp
 	$(BIN)/svm-lab serve $(ARGS)
@@ -28,6 +28,9 @@ bench: .venv/dev.stamp
 
 load: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.load $(ARGS)
+
+picture: .venv/dev.stamp
+	$(BIN)/python -m docs.record_drag
 
 .venv/run.stamp: requirements.txt pyproject.toml
 	$(PYTHON) -c "import sys; sys.exit('SVM Lab needs Python 3.11 or later. $(ADVICE)' if sys.version_info < (3, 11) else 0)"

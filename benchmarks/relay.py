@@ -37,7 +37,7 @@ class Direction:
             packets.put_nowait(None)
 
         async def deliver():
-            while packet := await packets.get():
+            while (packet := await packets.get()) and not writer.is_closing():
                 await asyncio.sleep(packet[0] - time.monotonic())
                 writer.write(packet[1])
             writer.close()

@@ -58,7 +58,8 @@ def _times(server, visitor_for):
 def start():
     """From `svm-lab` to a page and to the first fit, against the release."""
     shutil.rmtree(_folder() / "cache", ignore_errors=True)
-    with tempfile.TemporaryDirectory() as empty:
+    # The killed server's compilers may still write into the folder.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
         cold = Server(environment={"NUMBA_CACHE_DIR": empty}, wait_for="alive")
         page, fit = _times(cold, Visitor)
     then = _times(_released_server(), _released_visitor)[1]
