@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install -q --no-compile
+# pip leaves bytecode to the first import, so that must be allowed to keep it.
+unexport PYTHONDONTWRITEBYTECODE
 ADVICE = Python 3.13 works on every platform: rm -rf .venv, then make run PYTHON=python3.13
 
 .PHONY: run compile test lint bench load picture
@@ -14,7 +16,7 @@ compile: .venv/run.stamp
 test: .venv/dev.stamp compile
 	node --test tests/js/*.test.mjs
 	$(BIN)/python -m tests.chromium
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/dev.stamp .ci/node_modules
 	.ci/check-js

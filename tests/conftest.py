@@ -23,4 +23,5 @@ def browser():
     # Per module, since Playwright holds the thread's event loop while it runs.
     with sync_playwright() as playwright:
         path = find_chromium(playwright) or missing("Browser tests were skipped: Chromium")
-        yield playwright.chromium.launch(executable_path=path)
+        # Otherwise an error page reloads by itself, in a race with the test.
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-auto-reload"])

@@ -1,10 +1,8 @@
 """A seeded mix of edits, lessons, files, reloads and server kills, checked against plain lists."""
 
 import random
-from contextlib import suppress
 
 import numpy as np
-from playwright.sync_api import Error
 
 from svm_core.scene.saving import from_json
 from svm_core.server import assets
@@ -118,8 +116,7 @@ class Visit:
         self.server.start()
         self.online = True
         if reloads:
-            with suppress(Error):  # Chromium's error page reloads by itself, and may be first
-                self.lab.page.reload()
+            self.lab.page.reload()
         self.rest()
 
 
