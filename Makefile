@@ -16,7 +16,7 @@ compile: .venv/run.stamp
 test: .venv/dev.stamp compile
 	node --test tests/js/*.test.mjs
 	$(BIN)/python -m tests.chromium
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/dev.stamp .ci/node_modules
 	.ci/check-js
@@ -37,6 +37,7 @@ picture: .venv/dev.stamp
 .venv/run.stamp: requirements.txt pyproject.toml
 	$(PYTHON) -c "import sys; sys.exit('SVM Lab needs Python 3.11 or later. $(ADVICE)' if sys.version_info < (3, 11) else 0)"
 	$(PYTHON) -m venv .venv
+	$(INSTALL) "pip>=25.3"  # it installs the rest in half the time
 	@$(INSTALL) --only-binary=:all: -r requirements.txt -e ".[files]" \
 	|| { echo "The tested versions did not install. Trying the newest that have wheels here."; \
 	     $(INSTALL) --only-binary=:all: -e ".[files]"; } \

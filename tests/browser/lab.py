@@ -2,6 +2,7 @@
 
 import io
 import re
+import tempfile
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -16,6 +17,7 @@ from svm_core.scene.presets import PRESETS
 
 PATIENCE = 60  # seconds; only a failing test waits this long
 ANSWERED = re.compile("^(?!solving)")
+PICKED = tempfile.TemporaryDirectory()  # removed at exit
 expect.set_options(timeout=1000 * PATIENCE)
 
 
@@ -138,7 +140,10 @@ class Lab:
     def pick(self, name, text):
         with self.page.expect_file_chooser() as chooser:
             self.button("Open file").click()
-        chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": text.encode()})
+        # By its path, since Playwright takes seconds to pass a large file's bytes.
+        path = Path(tempfile.mkdtemp(dir=PICKED.name), name)
+        path.write_bytes(text.encode())
+        chooser.value.set_files(path)
 
     @property
     def box(self):
