@@ -12,11 +12,11 @@ from tests.browser.lab import Lab
 from tests.chromium import find_chromium
 from tests.serving import Server
 
-LINK = "preset=moons&n=40&noise=0.12&seed=3&C=100&sigma=0.6"
-WINDOW = {"width": 1100, "height": 620}
+LINK = "preset=moons&n=40&noise=0.12&seed=3&C=30&sigma=1"
+WINDOW = {"width": 1100, "height": 660}
 FRAMES = 40
 FRAME_MS = 70
-SWING = (0.75, 0.55)  # half the width and height of the hand's loop, in the data's units
+SWING = (0.9, 0.95)  # half the width and height of the hand's loop, in the data's units
 POINTER = [(0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)]
 
 Place = tuple[float, float]
