@@ -77,7 +77,7 @@ def cpu():
 
     async def cost(server, visitor):
         before = hands.cpu_seconds(server)
-        fits = await hands.drag(visitor, point, SECONDS, rate=60)
+        fits = await hands.drag(visitor, point, SECONDS / 3, rate=60)
         return 1000 * (hands.cpu_seconds(server) - before) / fits
 
     async def compare(ours, theirs):
@@ -85,8 +85,9 @@ def cpu():
             (ours, await Visitor(ours.url).join(hands.LINK)),
             (theirs, await _released_visitor(theirs.url).join(hands.LINK)),
         ]
-        rounds = [[await cost(*pair) for pair in pairs] for _ in range(3)]
-        return map(statistics.median, zip(*rounds, strict=True))
+        # Many short turns, so that both meet the same changes in the machine's speed.
+        rounds = [[await cost(*pair) for pair in pairs] for _ in range(15)]
+        return map(statistics.mean, zip(*rounds, strict=True))
 
     with Server() as ours, _released_server() as theirs:
         now, then = asyncio.run(compare(ours, theirs))

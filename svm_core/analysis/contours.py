@@ -41,14 +41,28 @@ def thin(curve: Floats, tolerance: float) -> np.ndarray:
     return kept
 
 
+@jit()
+def _bordered(values: Floats) -> Floats:
+    """Finite, and inside a border that lies far below them all."""
+    size = len(values)
+    padded = np.empty((size + 2, size + 2))
+    for row in range(size + 2):
+        for column in range(size + 2):
+            padded[row, column] = -1e300
+    for row in range(size):
+        for column in range(size):
+            value = values[row, column]
+            padded[row + 1, column + 1] = min(value, 1e100) if value > -1e100 else -1e100  # or NaN
+    return padded
+
+
 def trace(values: Floats, levels: Sequence[float]) -> list[Floats]:
     """For each level, closed curves round where the values reach it, as (column, row).
 
     The curves close along the grid's edge, so they serve both as lines and as areas.
     """
     size = len(values)
-    padded = np.full((size + 2, size + 2), -1e300)
-    np.minimum(np.fmax(values, -1e100), 1e100, out=padded[1:-1, 1:-1])  # also replaces NaN
+    padded = _bordered(np.array(values, dtype=float, order="C"))
     # contourpy's factory function spends longer on checks and masks than on the contours.
     xs, ys = _nodes(size)
     generator = SerialContourGenerator(

@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from svm_core.arrays import Floats
+from svm_core.analysis import bells
+from svm_core.arrays import Bools, Floats
 from svm_core.model.fit import Fit
 from svm_core.model.kernels import RBF, Linear, Polynomial
 from svm_core.model.rounding import MAX_TERMS, ROUNDING
@@ -18,8 +19,7 @@ MAX_SIZE = 512  # nodes a side
 CHUNK = 2048  # support vectors at a time, which bounds the memory
 INTERPOLATION_ERROR = 1e-9  # at most, as a share of the size of f
 NODES_PER_UNIT = 9.2  # of half a side, in units of σ√2: what that error takes
-LEAST_EXPONENT = -340.0  # the product of two such factors is still a normal number
-SMALL_SUM = 1e-130  # factors held at that exponent could add up to a part of this
+SMALL_SUM = 1e-130  # factors held at bells.LEAST_EXPONENT could add up to a part of this
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,25 +30,23 @@ class Plane:
     embed: Callable[[Floats], Floats] = np.asarray
 
     @cached_property
-    def axes(self) -> tuple[Floats, Floats, Floats] | None:
-        """The inputs at the centre, and their change from there to the right and the top edge.
+    def axes(self) -> Floats | None:
+        """Three rows: the inputs at the centre, and their change to the right and the top edge.
 
         None if the map is not affine, as it is not with features such as x₁².
         """
         left, right, bottom, top = self.box
         if self.embed is np.asarray:
             half_width, half_height = (right - left) / 2, (top - bottom) / 2
-            centre, across, up = np.array(
-                [(left + half_width, bottom + half_height), (half_width, 0), (0, half_height)]
-            )
-            return centre, across, up
+            centre = left + half_width, bottom + half_height
+            return np.array([centre, (half_width, 0.0), (0.0, half_height)])
         shares = np.array([[0.5, 0.5], [1.0, 0.5], [0.5, 1.0], [0.2, 0.1]])
         places = shares * (right - left, top - bottom) + (left, bottom)
         centre, at_right, at_top, elsewhere = self.embed(places)
         across, up = at_right - centre, at_top - centre
         bend = np.abs(centre - 0.6 * across - 0.8 * up - elsewhere)
         allowed = 1e-9 * np.abs(across + up) + ROUNDING * np.abs(centre)
-        return (centre, across, up) if (bend <= allowed).all() else None
+        return np.array([centre, across, up]) if (bend <= allowed).all() else None
 
     def inputs(self, xs: Floats, ys: Floats) -> Floats:
         """At the nodes of a grid whose coordinates run from −1 to 1 over the box."""
@@ -78,14 +76,14 @@ def sample(function: Callable[[Floats], Floats], xs: Floats, ys: Floats) -> Floa
 def grid_size(fit: Fit, plane: Plane, least: int = 128) -> int:
     """Enough nodes a side for a smooth picture, as far as they can be afforded."""
     affordable = max(48, math.isqrt(DIRECT_EVALUATIONS // (1 + len(fit.support))))
-    if isinstance(fit.kernel, RBF) and plane.axes:
-        _, across, up = plane.axes
-        bandwidths = 2 * float((across + up).max()) / fit.kernel.sigma
+    if isinstance(fit.kernel, RBF) and plane.axes is not None:
+        _, across, up = plane.axes.tolist()
+        bandwidths = 2 * max(*across, *up) / fit.kernel.sigma
         may_underflow = fit.intercept == 0 and bandwidths > math.sqrt(-math.log(SMALL_SUM))
         most = min(4 * least, affordable if may_underflow else MAX_SIZE)
         # In steps, so that the arrays kept for each size are of use in the next frame.
         return min(max(least, 16 * math.ceil(min(bandwidths, MAX_SIZE) / 4)), most, MAX_SIZE)
-    if fit.weights is not None or (_degree(fit) and plane.axes):
+    if fit.weights is not None or (_degree(fit) and plane.axes is not None):
         return least
     return min(least, affordable)
 
@@ -93,10 +91,10 @@ def grid_size(fit: Fit, plane: Plane, least: int = 128) -> int:
 def decision_field(fit: Fit, plane: Plane, size: int) -> Field:
     """f on size × size evenly spaced nodes."""
     even = _even(size)
-    if plane.axes and isinstance(fit.kernel, RBF) and len(fit.support):
-        return _Gaussians(fit, fit.kernel, *plane.axes).field(size)
+    if plane.axes is not None and isinstance(fit.kernel, RBF) and len(fit.support):
+        return _Gaussians(fit, fit.kernel, plane.axes).field(size)
     degree = _degree(fit)
-    if plane.axes and 0 < degree < size - 1:
+    if plane.axes is not None and 0 < degree < size - 1:
         # On a plane, f is a polynomial, which a few of its values fix.
         nodes, spread = _chebyshev(degree + 1, size)
         known = fit.decision(plane.inputs(nodes, nodes)).reshape(degree + 1, degree + 1)
@@ -112,15 +110,12 @@ def decision_field(fit: Fit, plane: Plane, size: int) -> Field:
 class _Gaussians:
     """An RBF fit on a plane. The kernel separates by axis, so a grid is a matrix product."""
 
-    def __init__(self, fit: Fit, kernel: RBF, centre: Floats, across: Floats, up: Floats) -> None:
-        self.fit = fit
+    def __init__(self, fit: Fit, kernel: RBF, axes: Floats) -> None:
+        self.fit, self.coefficients = fit, fit.coefficients.take(fit.support)
         unit = math.sqrt(kernel.gamma)  # in which k = exp(−distance²)
-        offsets = unit * (fit.X[fit.support] - centre)
-        self.coefficients = fit.coefficients[fit.support]
-        self.half_widths = unit * across.sum(), unit * up.sum()
-        self.places = offsets @ (across != 0), offsets @ (up != 0)
+        self.places, *self.half_widths = bells.project(fit.X.take(fit.support, axis=0), axes, unit)
         # A centre's squared distance from the plane only scales its Gaussian.
-        self.depths = (offsets[:, (across == 0) & (up == 0)] ** 2).sum(axis=1)
+        self.depths = self.places[2]
 
     def field(self, size: int) -> Field:
         fit, even = self.fit, _even(size)
@@ -164,7 +159,7 @@ class _Gaussians:
             rows, columns = part.T
             exponents = up[rows] + across[columns] + logs[chosen]
             top = exponents.max(axis=1, keepdims=True)
-            shares = np.exp(np.maximum(exponents - top, LEAST_EXPONENT))
+            shares = np.exp(np.maximum(exponents - top, bells.LEAST_EXPONENT))
             result[rows, columns] = top[:, 0] + np.log(shares.sum(axis=1))
         return result
 
@@ -172,16 +167,14 @@ class _Gaussians:
         total = np.zeros((len(nodes), len(nodes)))
         for first in range(0, len(weights), CHUNK):
             chunk = slice(first, first + CHUNK)
-            across, up = (
-                np.exp(np.maximum(self._exponents(axis, nodes, chunk), LEAST_EXPONENT))
-                for axis in (0, 1)
-            )
+            across = bells.profiles(nodes, self.half_widths[0], self.places[0, chunk])
+            up = bells.profiles(nodes, self.half_widths[1], self.places[1, chunk])
             total += (up * weights[chunk]) @ across.T
         return total
 
-    def _exponents(self, axis: int, nodes: Floats, centres: slice | np.ndarray) -> Floats:
+    def _exponents(self, axis: int, nodes: Floats, centres: Bools) -> Floats:
         """(nodes, centres): one axis's part of log k."""
-        gaps: Floats = np.subtract.outer(self.half_widths[axis] * nodes, self.places[axis][centres])
+        gaps: Floats = np.subtract.outer(self.half_widths[axis] * nodes, self.places[axis, centres])
         return -gaps * gaps
 
 

@@ -80,14 +80,14 @@ def regions(
     if len(fits) == 1:
         rest, positive = predictor.classes.tolist() or (OUTSIDE, 1)
         zero, *margins = _level_curves(fields[0], with_margins)
-        traced, unsure = {positive: zero}, _areas(fields[0].sides == 0)
+        traced, unsure = {positive: zero}, fields[0].sides == 0
     else:
         rest, traced, unsure = _by_tally(predictor, fields)
         if margins_of is not None and with_margins:
             zero, *margins = _level_curves(fields[margins_of], with_margins)
             divide = finished(zero)
     lines = None
-    if unsure.any():
+    if np.count_nonzero(unsure) and (unsure := _areas(unsure)).any():
         lines = finished(_clear_of(unsure, contours.joined(list(traced.values()))))
         (traced[UNSURE],) = contours.trace(unsure.astype(float), [0.01])
     return Regions(
@@ -114,7 +114,7 @@ def level_line(
 
 
 def _size(fits: Sequence[Fit], plane: Plane, least: int) -> int:
-    if len(fits) == 1 and isinstance(fits[0].kernel, Linear) and plane.axes:
+    if len(fits) == 1 and isinstance(fits[0].kernel, Linear) and plane.axes is not None:
         return 2  # the corners fix a straight line
     return min(grid_size(fit, plane, least) for fit in fits)
 
@@ -156,7 +156,7 @@ def _by_tally(predictor: Predictor, fields: list[Field]) -> tuple[int, dict[int,
         )
         slid = ends[0] + np.fmin(np.fmax(share, 0), 1)[:, None] * (ends[1] - ends[0])
         traced[label] = np.where(np.isnan(cells), np.nan, slid)
-    return present[0], traced, _areas(unsure.reshape(size, size))
+    return present[0], traced, unsure.reshape(size, size)
 
 
 def _vote_crossing(predictor: Predictor, near: Floats, far: Floats, *labels: Ints) -> Floats:
@@ -180,11 +180,10 @@ def _score_crossing(predictor: Predictor, near: Floats, far: Floats, *labels: In
 def _areas(nodes: Bools) -> Bools:
     """The nodes that are corners of a whole cell of them. Any other just lies on a line."""
     areas = np.zeros_like(nodes)
-    if nodes.any():
-        cells = nodes[1:, 1:] & nodes[1:, :-1] & nodes[:-1, 1:] & nodes[:-1, :-1]
-        for rows in (slice(1, None), slice(-1)):
-            for columns in (slice(1, None), slice(-1)):
-                areas[rows, columns] |= cells
+    cells = nodes[1:, 1:] & nodes[1:, :-1] & nodes[:-1, 1:] & nodes[:-1, :-1]
+    for rows in (slice(1, None), slice(-1)):
+        for columns in (slice(1, None), slice(-1)):
+            areas[rows, columns] |= cells
     return areas
 
 

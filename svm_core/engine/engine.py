@@ -24,6 +24,7 @@ from svm_core.scene.request import Message, parse
 from svm_core.views import VIEWS
 
 PROGRESS_PAUSE = 0.4  # seconds between pictures of an unfinished fit
+NOTHING = Drawing([])
 
 
 class Engine:
@@ -36,6 +37,7 @@ class Engine:
         self._view_sections: dict[str, tuple[bytes, Any]] = {}
         self._moving = False  # a gesture is under way
         self._uploading = False
+        self._rival_shown = True  # or it may be, for all that this engine knows
         self._drawn_at = 0.0
 
     @property
@@ -72,14 +74,15 @@ class Engine:
         Returns the steps that a fault kept from going out, which its answer must carry.
         """
         self.editor.fitter, self._runners = Fitter(), {}
-        self._mirror, self._painter, self._view_sections = Mirror(), Painter(), {}
+        self._forget_drawn()
         return self._steps.take()
 
     def carry_out(self, message: Message) -> None:
         """A refusal leaves the scene as it was, and goes out with the next answer."""
         op, request, refused = message.get("op"), None, True
         if op == protocol.Start.op:  # a page that has nothing yet
-            self._steps, self._mirror, self._painter = Steps(), Mirror(), Painter()
+            self._steps = Steps()
+            self._forget_drawn()
         if op != protocol.Resize.op:
             self._moving = message.get("live") is True
         self._uploading = op == protocol.Chunk.op
@@ -97,6 +100,10 @@ class Engine:
             elif request is not None and self.editor.scene is not before:
                 self._steps.add(self.editor.scene, op=op, gesture=request.gesture)
 
+    def _forget_drawn(self) -> None:
+        self._mirror, self._painter, self._view_sections = Mirror(), Painter(), {}
+        self._rival_shown = True
+
     def _events(self, **more: Any) -> bytes:
         events, self.editor.events = {**self.editor.events, **more}, {}
         return b"".join(encode_section(*event) for event in events.items())
@@ -104,17 +111,19 @@ class Engine:
     def _draw(self) -> bytes:
         snapshot, editor = self.editor.snapshot(), self.editor
         scene, choosing = snapshot.scene, chooser.is_open(snapshot.scene)
+        slugs = {"view": "" if choosing or scene.view == "compare" else scene.view}
+        # With no rival, Compare is only a menu, which can wait until the hand rests.
+        has_rival = scene.options.get("compare.rival", "none") != "none"
+        if has_rival or self._rival_shown or not self._moving:
+            slugs["compare"] = "compare"
+        self._rival_shown = has_rival
         # A hidden view has no runner, so it computes and keeps nothing.
-        slugs = {
-            "view": "" if choosing or scene.view == "compare" else scene.view,
-            "compare": "compare",
-        }
         self._runners = {
             slug: self._runners.get(slug) or ViewRunner(VIEWS[slug])
             for slug in slugs.values()
             if slug in VIEWS
         }
-        drawings, sections = {name: Drawing([]) for name in slugs}, dict.fromkeys(slugs)
+        drawings, sections = {"view": NOTHING, "compare": NOTHING}, dict.fromkeys(slugs)
         for name, slug in slugs.items():
             if slug in self._runners:
                 drawings[name], encoded = self._runners[slug].draw(snapshot, name)

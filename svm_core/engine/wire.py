@@ -31,6 +31,7 @@ KEPT_TYPES: dict[np.dtype[Any], str] = {np.dtype(bool): "uint8"} | {
     for name in ("float32", "int8", "uint8", "int16", "uint16", "int32", "uint32")
 }
 MAX_CHANGES = 32  # in one list or record; the paths of more would outweigh it
+SENT_WHOLE = ("field",)  # sections in which nearly every number changes if one does
 
 
 def encode_section(name: str, value: Any) -> bytes:
@@ -142,9 +143,11 @@ class Mirror:
         """What brings it up to date. A section that is left out stays as it is."""
         patch: Patch = []
         for name, value in sections.items():
-            if name not in self._held:
-                patch.append(((name,), value))
-            elif value is not self._held[name]:
+            if name in self._held and value is self._held[name]:
+                continue
+            if name in self._held and name not in SENT_WHOLE:
                 patch += patch_between(self._held[name], value, (name,))
+            else:
+                patch.append(((name,), value))
         self._held.update(sections)
         return patch

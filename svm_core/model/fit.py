@@ -65,7 +65,7 @@ class Fit(Solution):
     @cached_property
     def support(self) -> Ints:
         """The support vectors' rows. The solver leaves idle points at exactly 0."""
-        return np.flatnonzero(self.alpha > 0)
+        return (self.alpha > 0).nonzero()[0]
 
     @cached_property
     def status(self) -> Ints:
@@ -99,7 +99,7 @@ class Fit(Solution):
     @cached_property
     def flat(self) -> bool:
         """Whether w = 0, as far as the solver can tell, so that f is the same everywhere."""
-        return rounding.is_flat(self, free=self.status == FREE)
+        return rounding.is_flat(self)
 
     @property
     def constant(self) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, Context
 from typing import ClassVar
 
@@ -26,7 +26,7 @@ class Formulation(ABC):
 
     @classmethod
     def parameters(cls) -> list[str]:
-        return [field.name for field in fields(cls)]
+        return list(cls.__match_args__)  # the fields' names
 
     @property
     def price(self) -> float:

@@ -4,7 +4,7 @@ import inspect
 import math
 import textwrap
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cache
 from itertools import combinations_with_replacement
 from numbers import Real
@@ -45,7 +45,8 @@ PARAMETERS = {
 def check_parameter(name: str, value: Any) -> float:
     """The value as a plain number, if the maths allows it. Sliders cover less."""
     try:
-        number = float(value) if isinstance(value, Real) and value is not True else math.nan
+        is_number = isinstance(value, (float, int, Real)) and value is not True  # Real is slow
+        number = float(value) if is_number else math.nan
     except OverflowError:
         number = math.nan
     if name == "degree":
@@ -78,7 +79,7 @@ class Kernel(ABC):
 
     @classmethod
     def parameters(cls) -> list[str]:
-        return [field.name for field in fields(cls)]
+        return list(cls.__match_args__)  # the fields' names
 
     @property
     def convex(self) -> bool:

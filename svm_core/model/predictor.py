@@ -12,7 +12,7 @@ import numpy as np
 
 from svm_core.arrays import Bools, Floats, Ints
 from svm_core.model import voting
-from svm_core.model.fit import Fit, Outcome, predict
+from svm_core.model.fit import Fit, Outcome
 from svm_core.model.scaling import Scaling
 from svm_core.model.spec import Part, Spec
 from svm_core.model.training import TOLERANCE, fit_steps, unstarted
@@ -22,6 +22,7 @@ __all__ = ["Machine", "Predictor", "Spec", "train", "train_steps"]
 
 SETUP_WORK = 300_000  # what even the smallest fit costs, in the solver's units
 MAX_DECISIONS = 4_000_000  # held at once while predicting: 100 classes have 4,950 for each row
+OUTSIDE_INSIDE = np.array([-1, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +96,8 @@ class Predictor:
     @cached_property
     def predicted(self) -> Ints | Floats:
         """What it predicts for the training rows, from the values that the fits already hold."""
+        if len(self.machines) == 1 and len(self.machines[0].rows) == len(self.X):
+            return self._read(self.machines[0].fit.values)
         if all(len(machine.rows) == len(self.X) for machine in self.machines):
             return self.tally(np.column_stack([m.fit.values for m in self.machines]))[0]
         # One against one. A row that wins every vote in which its class stands needs no others.
@@ -131,11 +134,14 @@ class Predictor:
             scores = voting.votes(decisions, len(self.classes)) if by_vote else decisions
             winner, tied = voting.winners(scores)
             return self.classes[winner], tied
-        values, untied = decisions[:, 0], np.zeros(len(decisions), dtype=bool)
+        return self._read(decisions[:, 0]), np.zeros(len(decisions), dtype=bool)
+
+    def _read(self, values: Floats) -> Ints | Floats:
+        """What a lone machine predicts. f = 0 is on the positive side."""
         if self.spec.task == "regression":
-            return values, untied
-        negative, positive = self.classes if self.spec.task == "classes" else (-1, 1)
-        return np.where(predict(values) > 0, positive, negative), untied
+            return values
+        sides = self.classes if self.spec.task == "classes" else OUTSIDE_INSIDE
+        return sides.take(values >= 0)
 
     def _scaled(self, Z: Floats) -> Floats:
         return self.scaling.apply(Z) if self.spec.standardize else Z

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svm_core.arrays import Bools, Floats
+from svm_core.arrays import Floats
 from svm_core.model.kernels import RBF
 
 if TYPE_CHECKING:
@@ -33,15 +33,17 @@ def without_noise(values: Floats) -> Floats:
     return np.where(np.abs(values) < NOISE, 0.0, values)
 
 
-def is_flat(fit: "Fit", free: Bools) -> bool:
+def is_flat(fit: "Fit") -> bool:
     """Whether w is 0. With Σ coefficients = 0, it is if f is the same at every support vector."""
     if len(fit.support) == 0:
         return True
     if not fit.kernel.convex or fit.formulation.task == "novelty":
         return False
-    if np.ptp(fit.values[fit.support]) > FAINT * np.ptp(fit.y[fit.support]):
+    values, targets = fit.values.take(fit.support), fit.y.take(fit.support)
+    if values.max() - values.min() > FAINT * (targets.max() - targets.min()):
         return False
-    if free.any():  # their alphas, and so w, are known only to the solver's tolerance
+    # Free alphas, and so w, are known only to the solver's tolerance.
+    if (fit.alpha < fit.caps)[fit.support].any():
         return True
     centres, coefficients = fit.X[fit.support], fit.coefficients[fit.support]
     if fit.weights is None:

@@ -1,6 +1,7 @@
 """Standardising, as scikit-learn's StandardScaler does it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +21,7 @@ class Scaling:
         return cls(X.mean(axis=0), np.where(spread > 0, spread, 1.0))
 
     @classmethod
+    @lru_cache(maxsize=8)
     def identity(cls, columns: int = 2) -> "Scaling":
         return cls(np.zeros(columns), np.ones(columns))
 

@@ -64,7 +64,7 @@ class Spec:
 
     def classes(self, labels: Ints, sample_weight: Floats | None = None) -> Ints:
         """The class indices that have a row with weight. Classifying needs two."""
-        return np.flatnonzero(_class_sizes(labels, self.row_weights(labels, sample_weight)))
+        return _class_sizes(labels, self.row_weights(labels, sample_weight)).nonzero()[0]
 
     def divide(
         self, X: Floats, target: Ints | Floats, sample_weight: Floats | None
@@ -79,7 +79,7 @@ class Spec:
 
         labels = np.asarray(target, dtype=np.int64)
         weights = self.row_weights(labels, sample_weight)
-        classes = np.flatnonzero(_class_sizes(labels, weights))
+        classes = _class_sizes(labels, weights).nonzero()[0]
         if len(classes) < 2:
             raise InputError("An SVM needs two classes, and only one class has any weight.")
         if len(classes) > MAX_CLASSES:

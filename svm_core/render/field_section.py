@@ -69,7 +69,7 @@ def _tube(snapshot: Snapshot, predictor: Predictor, box: Box, detail: Detail) ->
     """Regression's curve, with the target up the canvas."""
     fit, plane = predictor.machines[0].fit, plane_of(predictor, box, snapshot.embed)
     across = np.linspace(-1, 1, CURVE_SAMPLES * detail.nodes)
-    if isinstance(fit.kernel, RBF) and plane.axes:
+    if isinstance(fit.kernel, RBF) and plane.axes is not None:
         centre, reach, _ = plane.axes
         if np.abs(reach).max() > len(across) / 8 * fit.kernel.sigma:  # a peak could fall between
             peaks = (fit.X[fit.support[: len(across)]] - centre) @ reach / (reach @ reach)

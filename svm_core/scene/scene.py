@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -101,7 +102,7 @@ class Scene:
     def target_column(self) -> int | None:
         return self.projection.up if self.settings.task == "regression" else None
 
-    @property
+    @cached_property
     def inputs(self) -> list[int]:
         """The columns that the model takes. Two that are on the axes come in the axes' order."""
         target = self.target_column

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator, with_config
@@ -64,6 +64,7 @@ class Settings:
         kind, values = FORMULATIONS[self.model], vars(self) | {"C": self.price}
         return kind(**{name: values[name] for name in kind.parameters()})
 
+    @lru_cache(maxsize=256)  # noqa: B019 (a drag asks in every frame, and Settings are small)
     def spec(self) -> Spec:
         typed = self.class_weights if any(each != 1 for each in self.class_weights) else None
         return Spec(

@@ -32,14 +32,14 @@ class Rows:
     @classmethod
     def of(cls, scene: Scene, *, test: bool) -> "Rows":
         data, column = scene.data, scene.target_column
-        indices = np.flatnonzero(data.test == test)
+        indices = (data.test if test else ~data.test).nonzero()[0]
         # take is several times as fast as indexing, which shows at 20,000 rows.
         X, weights = data.X.take(indices, axis=0), data.weights.take(indices)
         return cls(
             indices=indices,
             X=X if scene.inputs == list(range(X.shape[1])) else X.take(scene.inputs, axis=1),
             target=data.labels.take(indices) if column is None else X[:, column].copy(),
-            weights=None if (weights == 1).all() else weights,
+            weights=weights if np.count_nonzero(weights != 1) else None,
         )
 
     def __len__(self) -> int:
@@ -99,7 +99,7 @@ class Snapshot:
         """From the inputs' own units to the solver's."""
         return self.training.scaling
 
-    @property
+    @cached_property
     def state(self) -> str:
         if self.scene.hides_solution:
             return "hidden"
@@ -107,10 +107,10 @@ class Snapshot:
             return "stopped"
         if self.predictor is None:
             return "one-class" if len(self.training.train) else "empty"
+        if self.predictor.converged:
+            return "solved"
         named = {Outcome.RUNNING: "solving", Outcome.NOT_SEPARABLE: "not-separable"}
-        return (
-            "solved" if self.predictor.converged else named.get(self.predictor.outcome, "stopped")
-        )
+        return named.get(self.predictor.outcome, "stopped")
 
     # The canvas.
 

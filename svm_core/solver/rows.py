@@ -27,8 +27,14 @@ class Form(NamedTuple):
 
 @jit()
 def exp_negative(x: float) -> float:
-    """exp(x) for x <= 0, to within 3e-16. libm's exp does not vectorise."""
-    x = x if x > -100.0 else -100.0
+    """exp(x) for x <= 0, to within 3e-16."""
+    return exp_above(x, -100.0)
+
+
+@inner()
+def exp_above(x: float, least: float) -> float:
+    """exp(max(x, least)), for both from −700 to 0. libm's exp does not vectorise."""
+    x = x if x > least else least
     shifted = x * 1.4426950408889634 + ROUNDER
     r = x - (shifted - ROUNDER) * 0.6931471805599453  # x less a whole number of ln 2
     # Taylor's series, grouped so that few operations wait for one another.

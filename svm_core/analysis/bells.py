@@ -1,0 +1,41 @@
+"""Gaussians seen from a plane, in compiled loops. A frame of a drag has no time for NumPy's."""
+
+import numpy as np
+
+from svm_core.arrays import Floats
+from svm_core.solver.jit import jit
+from svm_core.solver.rows import exp_above
+
+LEAST_EXPONENT = -340.0  # the product of two such factors is still a normal number
+
+
+@jit()
+def project(centres: Floats, axes: Floats, unit: float) -> tuple[Floats, float, float]:
+    """Each centre's place across the plane, its place up it, and its squared distance from it.
+
+    ``axes`` are a Plane's. Also returns half its width and half its height, all in ``unit``.
+    """
+    places, half_width, half_height = np.zeros((3, len(centres))), 0.0, 0.0
+    for d in range(centres.shape[1]):
+        middle, across, up = axes[0, d], axes[1, d], axes[2, d]
+        half_width, half_height = half_width + unit * across, half_height + unit * up
+        for k in range(len(centres)):
+            offset = unit * (centres[k, d] - middle)
+            if across != 0.0:
+                places[0, k] += offset
+            elif up != 0.0:
+                places[1, k] += offset
+            else:
+                places[2, k] += offset * offset
+    return places, half_width, half_height
+
+
+@jit()
+def profiles(nodes: Floats, half_width: float, places: Floats) -> Floats:
+    """(nodes, places): exp(−distance²) along one axis, whose nodes run from −1 to 1."""
+    values = np.empty((len(nodes), len(places)))
+    for n in range(len(nodes)):
+        row, node = values[n], half_width * nodes[n]
+        for k in range(len(places)):
+            row[k] = exp_above(-(node - places[k]) * (node - places[k]), LEAST_EXPONENT)
+    return values
