@@ -16,6 +16,7 @@ from svm_core.scene.snapshot import Snapshot
 
 FEW_POINTS = 4  # in so small a scene it is no fault that every point is a support vector
 NEARLY_ALL = 0.95
+NEGLIGIBLE = 0.01  # a share of the objective
 UNSURE = "Where it is white, f's sign is lost in rounding, so no line is drawn."
 # The control that each cure needs, as `page.controls` names it.
 CONTROLS = {
@@ -141,9 +142,15 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
         fault = f"{'every' if support == count else 'nearly every'} point is a support vector, so"
         if isinstance(fit.kernel, RBF) and _reaches_no_neighbour(fit):
             return f"{fault} it only memorises them.", {"sigma": "raise σ"}
+        stuck = task == "classes" and _slack_rules(fit)
         remedies = {"C": "raise C", "nu": "lower ν", "epsilon": "raise ε"}
-        return f"{fault} the fit is not sparse.", remedies
+        return f"{fault} the fit is not sparse.", bend if stuck else remedies
     return "", {}
+
+
+def _slack_rules(fit: Fit) -> bool:
+    """Whether f spans both margins, yet ‖w‖² hardly counts, so that a higher C changes little."""
+    return bool(np.ptp(fit.values) > 2 and fit.norm_squared < NEGLIGIBLE * fit.primal)
 
 
 def _reaches_no_neighbour(fit: Fit) -> bool:

@@ -32,6 +32,10 @@ def status_of(scene):
         (scene_of(*MOONS, kernel="rbf", sigma=0.03), ["every point is a support", "Raise σ"]),
         (from_link("preset=spiral&sigma=0.05"), ["nearly every point", "Raise σ"]),
         (scene_of(*MOONS, C=1e-4), ["every point is a support", "Raise C"]),
+        (
+            from_link("preset=rings&kernel=linear&C=10"),
+            ["nearly every point", "not sparse. Use the RBF kernel."],
+        ),
         (scene_of(*MOONS, model="svr", epsilon=5), ["w = 0", "holds every point", "Lower ε"]),
         (scene_of([(0, 0), (0, 0)], [0, 1], kernel="rbf"), ["w = 0", "rounding"]),
     ],

@@ -83,7 +83,7 @@ export function attachMachines({ store, spec, part }) {
     showChoices(part("scheme"), Object.values(spec.multi_class), scheme);
     // The server falls back on the first machine when the chosen one is gone.
     const chosen = machine === null ? 0 : machine < machines.length ? machine + 1 : 1;
-    showChoices(part("machine"), ["No one machine", ...machines], chosen);
+    showChoices(part("machine"), ["None", ...machines], chosen);
     show(part("machine-row"), machines.length > 1);
   });
 }
