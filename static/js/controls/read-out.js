@@ -1,5 +1,5 @@
 // The figures and the verdict below the canvas, the caption on it, and what a screen reader hears.
-import { setAttribute, setText, show } from "#js/dom.js";
+import { setAttribute, setText, show, whenChanged } from "#js/dom.js";
 import { showFacts } from "#js/sidebar/displays.js";
 
 const SPEAKING_PAUSE = 600; // ms for which a result must stand before it is read aloud
@@ -43,8 +43,8 @@ function sentenceOf({ offline, status }) {
   return [status.message, ...facts].join(" ");
 }
 
-/** @param {App} app */
-export function attachReadOut({ store, part }) {
+/** @param {App} app @param {import("#js/plot/canvas.js").Canvas} canvas */
+export function attachReadOut({ store, part }, canvas) {
   const element = part("status");
   let fits = 0;
   /** @type {unknown[]} */
@@ -74,6 +74,17 @@ export function attachReadOut({ store, part }) {
     if (sentence) timer = setTimeout(() => setText(part("spoken"), sentence), SPEAKING_PAUSE);
   }
 
+  /** The first hint gives way to a point, which a link may have put anywhere. */
+  const showCaption = whenChanged(
+    /** @type {(caption: string, box: number[], places: unknown) => void} */
+    (caption) => {
+      setText(part("caption"), caption);
+      show(part("caption"), caption);
+      if (caption.startsWith(FIRST_HINT))
+        show(part("caption"), !canvas.hasPointUnder(part("caption")));
+    },
+  );
+
   store.renderers.push((state) => {
     const { status, offline } = state;
     const drawn = [state.field, state.flags, state.confirmed.points];
@@ -87,9 +98,7 @@ export function attachReadOut({ store, part }) {
     if (!part("details").hidden) showFacts(part("details"), status.details);
     setText(part("message"), offline ? AWAY : status.message);
 
-    const caption = captionOf(state);
-    setText(part("caption"), caption);
-    show(part("caption"), caption);
+    showCaption(captionOf(state), canvas.box, state.points.X);
     const settled = offline || !(handMoves || answered === "solving");
     speakSoon(settled ? sentenceOf(state) : "");
   });

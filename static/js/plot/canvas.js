@@ -229,6 +229,18 @@ export class Canvas {
     );
   }
 
+  /** Whether an element that floats over the plot hides a point. @param {Element} element */
+  hasPointUnder(element) {
+    const { X, size } = this.app.store.state.points;
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const placeOf = (/** @type {number} */ clientX, /** @type {number} */ clientY) =>
+      this.plot.toData(this.plot.pixelOf({ clientX, clientY }));
+    const [low, high] = [placeOf(left - size, bottom + size), placeOf(right + size, top - size)];
+    for (let i = 0; i < X.length; i += 2)
+      if (low[0] < X[i] && X[i] < high[0] && low[1] < X[i + 1] && X[i + 1] < high[1]) return true;
+    return false;
+  }
+
   /** The visible point under a pixel, or null. @param {number[]} pixel */
   pointAt(pixel, extraReach = 0) {
     const { points, scene } = this.app.store.state;
