@@ -4,7 +4,7 @@ import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.solver.jit import jit
-from svm_core.solver.rows import exp_above
+from svm_core.solver.rows import add_rows, exp_above
 
 LEAST_EXPONENT = -340.0  # the product of two such factors is still a normal number
 
@@ -31,11 +31,27 @@ def project(centres: Floats, axes: Floats, unit: float) -> tuple[Floats, float, 
 
 
 @jit()
-def profiles(nodes: Floats, half_width: float, places: Floats) -> Floats:
-    """(nodes, places): exp(−distance²) along one axis, whose nodes run from −1 to 1."""
+def profiles(nodes: Floats, places: Floats) -> Floats:
+    """(nodes, places): exp(−distance²) along one axis."""
     values = np.empty((len(nodes), len(places)))
     for n in range(len(nodes)):
-        row, node = values[n], half_width * nodes[n]
+        row, node = values[n], nodes[n]
         for k in range(len(places)):
             row[k] = exp_above(-(node - places[k]) * (node - places[k]), LEAST_EXPONENT)
+    return values
+
+
+@jit()
+def grid(xs: Floats, ys: Floats, places: Floats, coefficients: Floats, level: float) -> Floats:
+    """level + the Gaussians' sum, a row for each y. For a few, this beats a matrix product."""
+    across, up = profiles(places[0], xs), profiles(ys, places[1])
+    values, weights = np.empty((len(ys), len(xs))), np.empty(len(coefficients))
+    for k in range(len(weights)):
+        weights[k] = coefficients[k] * exp_above(-places[2, k], LEAST_EXPONENT)
+    for n in range(len(ys)):
+        for k in range(len(weights)):
+            up[n, k] *= weights[k]
+        for m in range(len(xs)):
+            values[n, m] = level
+        add_rows(values[n], up[n], across)
     return values

@@ -16,6 +16,7 @@ from svm_core.model.rounding import MAX_TERMS, ROUNDING
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 DIRECT_EVALUATIONS = 4_000_000  # what one picture may spend where the kernel offers no short cut
 MAX_SIZE = 512  # nodes a side
+FEW_TERMS = 400_000  # nodes times support vectors, up to which plain loops beat BLAS
 CHUNK = 2048  # support vectors at a time, which bounds the memory
 INTERPOLATION_ERROR = 1e-9  # at most, as a share of the size of f
 NODES_PER_UNIT = 9.2  # of half a side, in units of σ√2: what that error takes
@@ -119,10 +120,14 @@ class _Gaussians:
 
     def field(self, size: int) -> Field:
         fit, even = self.fit, _even(size)
-        weights = self.coefficients * np.exp(-self.depths)
         # Far from the centres f is b, so b must stand well clear of the interpolation's error.
         if abs(fit.intercept) <= 1e3 * INTERPOLATION_ERROR * math.sqrt(abs(fit.norm_squared)):
             return self._faint_field(even)
+        if len(self.coefficients) * size * size <= FEW_TERMS:
+            xs, ys = (half * even for half in self.half_widths)
+            values = bells.grid(xs, ys, self.places, self.coefficients, fit.intercept)
+            return Field(values, values)
+        weights = self.coefficients * np.exp(-self.depths)
         # Where σ spans many cells, a few Chebyshev nodes carry all of f.
         count = int(min(size, 12 + NODES_PER_UNIT * max(self.half_widths)))
         if count < 0.75 * size:
@@ -167,8 +172,8 @@ class _Gaussians:
         total = np.zeros((len(nodes), len(nodes)))
         for first in range(0, len(weights), CHUNK):
             chunk = slice(first, first + CHUNK)
-            across = bells.profiles(nodes, self.half_widths[0], self.places[0, chunk])
-            up = bells.profiles(nodes, self.half_widths[1], self.places[1, chunk])
+            across = bells.profiles(self.half_widths[0] * nodes, self.places[0, chunk])
+            up = bells.profiles(self.half_widths[1] * nodes, self.places[1, chunk])
             total += (up * weights[chunk]) @ across.T
         return total
 

@@ -22,7 +22,7 @@ class Fitter:
         """The scene with its fit so far. A new problem drops the old solve."""
         latest = self._latest
         if latest is None or not latest.scene.same_problem(scene):
-            self._steps = snapshots(scene, self._warm_start)
+            self._steps = snapshots(scene, self._warm_start, pixels)
             latest = self.advance()
         if latest.scene is not scene or latest.pixels != pixels:
             latest = self._latest = replace(latest, scene=scene, pixels=pixels)

@@ -42,8 +42,9 @@ class Lane:
         loop = asyncio.get_running_loop()
         start = self._ends[visitor] = max(self._clock, self._ends.get(visitor, 0.0))
         ticket = self._waiting[visitor] = _Ticket(start, loop.create_future())
-        loop.call_soon(self._call_next)  # once all who ask in this pass of the loop have asked
         try:
+            await asyncio.sleep(0)  # until all who ask in this pass of the loop have asked
+            self._call_next()
             yield await ticket.granted
         finally:
             self._waiting.pop(visitor, None)

@@ -7,6 +7,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from svm_core.engine import loads
@@ -98,16 +99,16 @@ class Session:
             await self._mail_within(self.engine.delay)
             self._lane = self._right_lane()
             async with lane(self._lane).turn(self) as granted:
-                due = granted and self._lane == self._right_lane()
-                if due and (frame := await self._take_turn()):
-                    self._send(frame)
+                if granted and self._lane == self._right_lane():
+                    await self._take_turn()
 
     async def _mail_within(self, seconds: float | None) -> None:
-        try:
+        if seconds is None:
+            await self._mail.wait()
+            return
+        with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._mail.wait()
-        except TimeoutError:
-            pass
 
     def _right_lane(self) -> str:
         if any(map(loads.reads_file, self._waiting)):
@@ -142,7 +143,7 @@ class Session:
         self._mail.clear()
         return requests
 
-    async def _take_turn(self) -> bytes:
+    async def _take_turn(self) -> None:
         """Answer all that has come by now; or else do a slice of background work."""
         answering, ack = self._mail.is_set(), self._sequence
         requests = self._take_requests()
@@ -169,7 +170,8 @@ class Session:
         if self._overran:
             self._waiting = requests + self._waiting
             self._mail.set()
-        return frame
+        if frame:
+            self._send(frame)
 
     def _answer(self, requests: deque[Message], ack: int) -> bytes:
         """The frame; or nothing yet, if the requests take longer than one turn."""

@@ -30,8 +30,11 @@ KEPT_TYPES: dict[np.dtype[Any], str] = {np.dtype(bool): "uint8"} | {
     np.dtype(name): name
     for name in ("float32", "int8", "uint8", "int16", "uint16", "int32", "uint32")
 }
+COMPACT: dict[str, Any] = {"separators": (",", ":"), "allow_nan": False, "check_circular": False}
 MAX_CHANGES = 32  # in one list or record; the paths of more would outweigh it
 SENT_WHOLE = ("field",)  # sections in which nearly every number changes if one does
+SENT_BY_KEY = ("status",)  # those with fixed keys and a few words under each
+NEVER_SENT: Any = object()
 
 
 def encode_section(name: str, value: Any) -> bytes:
@@ -40,7 +43,7 @@ def encode_section(name: str, value: Any) -> bytes:
     def plain(item: Any) -> Any:
         if isinstance(item, RECORDS):
             return {"kind": type(item).__name__, **vars(item)}
-        if not isinstance(item, np.generic | np.ndarray):
+        if not isinstance(item, (np.ndarray, np.generic)):
             raise TypeError(f"cannot send a {type(item).__name__}")
         if not _is_numbers(item):
             return item.tolist()
@@ -48,7 +51,7 @@ def encode_section(name: str, value: Any) -> bytes:
         blob.extend(item.astype(kind, copy=False).tobytes())
         return {"$array": [kind, start, len(blob), item.shape]}
 
-    text = json.dumps([name, value], default=plain, separators=(",", ":"), allow_nan=False).encode()
+    text = json.dumps([name, value], default=plain, **COMPACT).encode()
     return HEADER.pack(len(text), len(blob)) + text + blob
 
 
@@ -118,7 +121,7 @@ def _array_patch(old: NDArray[Any], new: NDArray[Any], path: Path) -> Patch:
             return []
         places = places.astype(np.uint16 if new.size <= 2**16 else np.uint32)
         if len(places) * (places.itemsize + new.itemsize) < new.nbytes:
-            return [(path, places, items[places])]
+            return [(path, places, items.take(places))]
         return [(path, new)]
     head = _common_start(before, after)
     tail = _common_start(before[head:][::-1], after[head:][::-1])
@@ -143,11 +146,14 @@ class Mirror:
         """What brings it up to date. A section that is left out stays as it is."""
         patch: Patch = []
         for name, value in sections.items():
-            if name in self._held and value is self._held[name]:
+            held = self._held.get(name, NEVER_SENT)
+            if value is held:
                 continue
-            if name in self._held and name not in SENT_WHOLE:
-                patch += patch_between(self._held[name], value, (name,))
-            else:
+            if held is NEVER_SENT or name in SENT_WHOLE:
                 patch.append(((name,), value))
+            elif name in SENT_BY_KEY:
+                patch += [((name, key), part) for key, part in value.items() if part != held[key]]
+            else:
+                patch += patch_between(held, value, (name,))
         self._held.update(sections)
         return patch

@@ -38,7 +38,9 @@ class Fit(Solution):
     @cached_property
     def caps(self) -> Floats:
         """Each alpha's upper bound."""
-        return np.where(self.sample_weight > 0, self.C, 0.0) * self.sample_weight
+        if math.isinf(self.C):
+            return np.where(self.sample_weight > 0, math.inf, 0.0)
+        return self.C * self.sample_weight
 
     @property
     def converged(self) -> bool:

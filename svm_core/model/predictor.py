@@ -90,7 +90,7 @@ class Predictor:
     def support(self) -> Ints:
         """The rows that are a support vector of any machine."""
         if len(self.machines) == 1:
-            return self.machines[0].rows[self.machines[0].fit.support]
+            return self.machines[0].rows.take(self.machines[0].fit.support)
         return np.flatnonzero(self.status)
 
     @cached_property
@@ -240,7 +240,11 @@ def _answers(fit: Fit, spec: Spec, part: Part) -> bool:
     return (
         not _is_running(fit)
         and (fit.kernel, fit.formulation) == (spec.kernel, spec.formulation)
-        and np.array_equal(fit.X, part.X)
-        and np.array_equal(fit.y, part.y)
+        and _same(fit.X, part.X)
+        and _same(fit.y, part.y)
         and bool(np.all(fit.sample_weight == (1 if part.weights is None else part.weights)))
     )
+
+
+def _same(first: Floats, second: Floats) -> bool:
+    return first.shape == second.shape and not np.count_nonzero(first != second)

@@ -10,6 +10,7 @@ import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.model.kernels import RBF
+from svm_core.solver.jit import jit
 
 if TYPE_CHECKING:
     from svm_core.model.fit import Fit
@@ -39,8 +40,7 @@ def is_flat(fit: "Fit") -> bool:
         return True
     if not fit.kernel.convex or fit.formulation.task == "novelty":
         return False
-    values, targets = fit.values.take(fit.support), fit.y.take(fit.support)
-    if values.max() - values.min() > FAINT * (targets.max() - targets.min()):
+    if _range(fit.values.take(fit.support)) > FAINT * _range(fit.y.take(fit.support)):
         return False
     # Free alphas, and so w, are known only to the solver's tolerance.
     if (fit.alpha < fit.caps)[fit.support].any():
@@ -50,6 +50,14 @@ def is_flat(fit: "Fit") -> bool:
         return not _sum_of_terms(fit, centres[:PROBES], intercept=0.0).any()
     sizes = np.abs(fit.kernel.feature_map(centres)) @ np.abs(coefficients)
     return bool((np.abs(fit.weights) <= ROUNDING * sizes).all())
+
+
+@jit(allocates=False)
+def _range(values: Floats) -> float:
+    least = most = values[0]
+    for value in values:
+        least, most = min(least, value), max(most, value)
+    return float(most - least)
 
 
 def _sum_of_terms(fit: "Fit", Z: Floats, intercept: float) -> Floats:

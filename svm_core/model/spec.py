@@ -13,6 +13,7 @@ from svm_core.model.kernels import Kernel
 from svm_core.model.scaling import Scaling
 
 MAX_CLASSES = 100
+SIGNS = np.array([-1.0, 1.0])
 MULTI_CLASS = {"ovo": "One against one", "ovr": "One against the rest"}
 
 ClassWeight = Literal["balanced"] | tuple[float, ...] | None  # a tuple is by class index
@@ -116,4 +117,5 @@ def _class_sizes(labels: Ints, weights: Floats | None) -> Ints:
 
 
 def _signs(labels: Ints, positive: int) -> Floats:
-    return np.where(labels == positive, 1.0, -1.0)
+    signs: Floats = SIGNS.take(labels == positive)
+    return signs

@@ -207,6 +207,6 @@ def warm_up() -> None:
     for points in (X, wide):
         fit = solve(points, y, RBF(10.0), 100.0)
         solve(points[1:], y[1:], RBF(10.0), 100.0, start=fit).decision(points)
-    deque(fit_steps(NuSVC(), Linear(), X, y), maxlen=0)
+    deque(fit_steps(NuSVC(), Linear(), X, y), maxlen=1)[0].decision(X)
     RBF().matrix(X[:2], X[:2])
     compile_for_float32(_task(CSVC(), RBF(), X[:2], y[:2], None).problem())

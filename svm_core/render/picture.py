@@ -1,18 +1,21 @@
 """Everything that the canvas and the read-out show of a snapshot, as sections of a frame."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from svm_core.analysis.regions import UNSURE
-from svm_core.model.fit import Fit
+from svm_core.arrays import Floats, Ints
+from svm_core.model.fit import BOUND, FREE, Fit
 from svm_core.model.predictor import Predictor
 from svm_core.render.captions import machine_name
 from svm_core.render.field_section import AT_REST, MOVING, drawn_regions, field_section
 from svm_core.render.read_out import at_rest, read_out
 from svm_core.render.tally import Tally
 from svm_core.scene.snapshot import Snapshot
+from svm_core.solver.jit import jit
 
 # A row's byte, as plot/rings.js reads it: its status in the low two bits, then these.
 WRONG, RING_STEP, RING_LEVELS = 4, 8, 15
@@ -93,16 +96,30 @@ def _flags(snapshot: Snapshot, tally: Tally, chosen: int | None) -> np.ndarray:
         flags[training] = predictor.status
     else:
         machine = predictor.machines[chosen]
-        support = machine.fit.support
-        marks = machine.fit.status[support]
-        if 0 < len(support) <= MAX_SIZED_RINGS:
-            alpha = machine.fit.alpha[support]
-            marks = marks + RING_STEP * np.rint(RING_LEVELS * np.sqrt(alpha / alpha.max()))
-        flags[training[machine.rows[support]]] = marks
-    flags[training[tally.wrong]] |= WRONG
-    if len(tally.test_wrong):
-        flags[snapshot.training.test.indices[tally.test_wrong]] |= WRONG
+        fit, rows = machine.fit, training.take(machine.rows)
+        _mark_support(flags, rows, fit.support, fit.alpha, fit.caps)
+    _mark_wrong(flags, training, tally.wrong)
+    _mark_wrong(flags, snapshot.training.test.indices, tally.test_wrong)
     return flags
+
+
+@jit(allocates=False)
+def _mark_support(
+    flags: np.ndarray, rows: Ints, support: Ints, alpha: Floats, caps: Floats
+) -> None:
+    largest = 0.0
+    for n in support:
+        largest = max(largest, alpha[n])
+    levels = RING_LEVELS if len(support) <= MAX_SIZED_RINGS else 0
+    for n in support:
+        level = round(levels * math.sqrt(alpha[n] / largest))
+        flags[rows[n]] = (FREE if alpha[n] < caps[n] else BOUND) + RING_STEP * level
+
+
+@jit(allocates=False)
+def _mark_wrong(flags: np.ndarray, rows: Ints, wrong: Ints) -> None:
+    for n in wrong:
+        flags[rows[n]] |= WRONG
 
 
 def _values(snapshot: Snapshot, tally: Tally) -> dict[str, Any]:

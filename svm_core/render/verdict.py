@@ -124,7 +124,7 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
         return f"{fault} The tube holds every point.", {"epsilon": "lower ε"} if np.ptp(
             fit.y
         ) else {}
-    if task == "classes" and (predictor.predicted == predictor.predicted[0]).all():
+    if task == "classes" and not np.count_nonzero(predictor.predicted != predictor.predicted[0]):
         one = f"one class, “{snapshot.scene.data.class_names[int(predictor.predicted[0])]}”,"
         if len(flat) == len(predictor.machines):
             return (

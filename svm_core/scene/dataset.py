@@ -46,9 +46,9 @@ class Dataset:
 
     def __post_init__(self) -> None:
         check_size(*self.X.shape)
-        if not np.abs(self.X).max(initial=0) <= MAX_COORDINATE:
+        if np.count_nonzero(np.abs(self.X) <= MAX_COORDINATE) < self.X.size:
             raise InputError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}.")
-        if not self.weights.max(initial=0) <= MAX_WEIGHT:
+        if np.count_nonzero(self.weights <= MAX_WEIGHT) < self.weights.size:
             raise InputError(f"A point's weight may be at most {MAX_WEIGHT:,.0f}.")
         if len(self.class_names) > MAX_CLASSES:
             raise InputError(
@@ -124,7 +124,7 @@ class Dataset:
     def with_value(self, array: str, place: object, value: object) -> Self:
         changed = getattr(self, array).copy()
         changed[place] = value
-        return replace(self, **{array: changed})
+        return type(self)(**vars(self) | {array: changed})
 
     def means(self) -> Floats:
         """Of the training rows."""

@@ -70,7 +70,9 @@ class Move(PointEdit):
     to: Place
 
     def apply(self, scene: Scene) -> Scene:
-        return self.setting(_in_slice(scene), "X", self.to, scene.axes)
+        row = _in_slice(scene).data.X[_row(scene, self.index)].tolist()
+        row[scene.projection.across], row[scene.projection.up] = self.to
+        return self.setting(scene, "X", row)
 
 
 class SetCell(PointEdit):

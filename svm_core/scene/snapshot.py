@@ -33,6 +33,8 @@ class Rows:
     def of(cls, scene: Scene, *, test: bool) -> "Rows":
         data, column = scene.data, scene.target_column
         indices = (data.test if test else ~data.test).nonzero()[0]
+        if len(indices) == 0:
+            return cls(indices, np.empty((0, len(scene.inputs))), indices, None)
         # take is several times as fast as indexing, which shows at 20,000 rows.
         X, weights = data.X.take(indices, axis=0), data.weights.take(indices)
         return cls(
@@ -228,12 +230,14 @@ class Snapshot:
         return np.nan_to_num(values, posinf=1e50, neginf=-1e50)
 
 
-def snapshots(scene: Scene, start: Predictor | None = None) -> Iterator[Snapshot]:
+def snapshots(
+    scene: Scene, start: Predictor | None = None, pixels: tuple[float, float] = Snapshot.pixels
+) -> Iterator[Snapshot]:
     """One after each slice of the solver's work; the last is final."""
     train = Rows.of(scene, test=False)
     training = Training(scene.settings.spec(), train, Rows.of(scene, test=True))
     if scene.hides_solution or not training.has_enough:
-        yield Snapshot(scene, training)
+        yield Snapshot(scene, training, pixels)
         return
     steps = train_steps(
         training.spec, train.X, train.target, sample_weight=train.weights, start=start
@@ -242,10 +246,11 @@ def snapshots(scene: Scene, start: Predictor | None = None) -> Iterator[Snapshot
     try:
         for predictor in steps:
             seconds += time.perf_counter() - resumed
-            yield Snapshot(scene, replace(training, predictor=predictor, seconds=seconds))
+            fitted = Training(training.spec, train, training.test, predictor, seconds=seconds)
+            yield Snapshot(scene, fitted, pixels)
             resumed = time.perf_counter()
     except InputError as error:  # such as an infeasible ν, which the next edit may cure
-        yield Snapshot(scene, replace(training, refusal=str(error)))
+        yield Snapshot(scene, replace(training, refusal=str(error)), pixels)
 
 
 def solved(scene: Scene) -> Snapshot:

@@ -49,7 +49,7 @@ def test_what_is_counted_is_what_leaving_frees(requests):
     asyncio.run(Tab().ask(*requests))  # loads the compiled code
     tracemalloc.start()
     try:
-        assert 0.8 < asyncio.run(scenario()) < 1.25
+        assert 0.9 < asyncio.run(scenario()) < 1.25
     finally:
         tracemalloc.stop()
 
