@@ -181,3 +181,18 @@ def test_layers_ghosts_presenting_and_figures(visit):
     assert count_of(pixels, theme.PINK) > 2.5 * count_of(pixels, theme.GREEN)
     assert "×2" in ElementTree.fromstring(lab.export("Picture (SVG)")).itertext()
     expect(legend.get_by_text("Misclassified")).to_be_hidden()
+
+
+def test_pointing_at_the_gram_matrix_joins_the_pair_on_the_canvas(visit):
+    lab = visit("preset=nine&kernel=rbf&view=kernel", size=(1100, 640))
+
+    def blue_between_the_pair():
+        x, y = np.subtract(lab.pixel((2.2, -1)), lab.area[:2]).astype(int)
+        red, _, blue = lab.picture()[y - 2 : y + 3, x].T
+        return (blue - red).max() > 100
+
+    assert not blue_between_the_pair()
+    matrix = lab.view.locator("canvas").first.bounding_box()
+    # The cell of the points at (0, −1) and (3, −1).
+    lab.page.mouse.move(matrix["x"] + 0.3 * matrix["width"], matrix["y"] + 0.6 * matrix["height"])
+    lab.until(blue_between_the_pair)

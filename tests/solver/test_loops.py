@@ -86,10 +86,11 @@ def test_cholesky_solves_after_variables_are_left_out():
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=str)
 @pytest.mark.parametrize("C", [1.0, 1e6])
-def test_the_field_matches_the_decision_function(kernel, C):
+@pytest.mark.parametrize("size", [40, 160])  # by plain loops, and by matrix products
+def test_the_field_matches_the_decision_function(kernel, C, size):
     fit, box = solve(*datasets.generate("moons", 120, 0.5, 0), kernel, C), (-4.0, 5.0, -2.0, 3.0)
-    expected = field.sample(fit.decision, *field.grid_axes(box, 160))
-    found = field.decision_field(fit, field.Plane(box), 160).values
+    expected = field.sample(fit.decision, *field.grid_axes(box, size))
+    found = field.decision_field(fit, field.Plane(box), size).values
     np.testing.assert_allclose(found, expected, rtol=1e-6, atol=1e-4)
 
 
