@@ -39,6 +39,7 @@ def test_what_is_counted_is_what_leaving_frees(requests):
         budget = Budget(np.inf)
         tab = Tab(budget)
         await tab.ask(*requests)
+        await asyncio.sleep(0.1)  # the worker thread holds the frame until it runs again
         counted, held = budget.used, tracemalloc.get_traced_memory()[0]
         tab.session.close()
         tab.session.engine = None
