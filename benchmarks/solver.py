@@ -166,6 +166,18 @@ def edited(edit, model, X, y, random):
     return X, y
 
 
+def _refit_seconds(edit, X, y, C, random):
+    times = []
+    for _ in range(20):
+        model = ours("rbf", C, warm_start=True).fit(X, y)
+        changed = edited(edit, model, X, y, random)
+        began = time.perf_counter()
+        model.fit(*changed)
+        times.append(time.perf_counter() - began)
+        assert model.converged_
+    return statistics.mean(times)
+
+
 def warm():
     """A warm RBF refit at N = 2,000 (the mean of 20) against a cold SVC."""
     warm_up()
@@ -173,15 +185,8 @@ def warm():
     for edit in ("add", "move", "delete", "C x 1.1", "sigma x 1.05"):
         runs, random = [], np.random.default_rng(0)
         for X, y, C in problems(2000):
-            times, peer = [], seconds(theirs(ours("rbf", C)).fit, X, y)
-            for _ in range(20):
-                model = ours("rbf", C, warm_start=True).fit(X, y)
-                changed = edited(edit, model, X, y, random)
-                began = time.perf_counter()
-                model.fit(*changed)
-                times.append(time.perf_counter() - began)
-                assert model.converged_
-            runs.append((statistics.mean(times), peer, False))
+            peer = seconds(theirs(ours("rbf", C)).fit, X, y)
+            runs.append((_refit_seconds(edit, X, y, C, random), peer, False))
         report(edit, runs)
         everything += runs
         moons.append(runs[0])
@@ -248,6 +253,12 @@ def accelerators():
                 without = capped_seconds(model.fit, X, y)
             runs.append((certified_seconds(model, X, y), *without))
         report(label, runs)
+    runs = []
+    for X, y in (problem(shape, 2000) for shape in NOISE):
+        with patch("svm_core.model.training.quick_refit", lambda *_: None):
+            without = _refit_seconds("move", X, y, 1, np.random.default_rng(0))
+        runs.append((_refit_seconds("move", X, y, 1, np.random.default_rng(0)), without, False))
+    report("quick refit, a move, C = 1", runs)
 
 
 def slices(X, y, kernel, C):

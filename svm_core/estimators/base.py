@@ -41,13 +41,13 @@ class Estimator:
     n_iter_: int
     _predictor: Predictor
 
-    def _spec(self, points: Floats, weights: Floats | None) -> Spec:
+    def _spec(self, points: Floats, weights: Floats | None, **more: Any) -> Spec:
         """The checked parameters."""
-        if not (isinstance(self.tol, Real) and 0 < self.tol < 1):
+        if not (isinstance(self.tol, (float, Real)) and 0 < self.tol < 1):
             raise InputError(f"tol must be a number between 0 and 1, not {self.tol!r}")
         names = self._formulation.parameters()
         own = {name: check_parameter(name, getattr(self, name)) for name in names}
-        return Spec(self._kernel(points, weights), self._formulation(**own))
+        return Spec(self._kernel(points, weights), self._formulation(**own), **more)
 
     def _kernel(self, points: Floats, weights: Floats | None) -> Kernel:
         sigma, scale = self.sigma, self.scale

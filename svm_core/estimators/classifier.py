@@ -33,9 +33,7 @@ class Classifier(Estimator):
         classes, target = as_classes(as_labels(y, len(points)))
         weights = as_weights(sample_weight, len(points))
         class_weight = weights_by_index(self.class_weight, classes.tolist())
-        spec = replace(
-            self._spec(points, weights), multi_class=self.multi_class, class_weight=class_weight
-        )
+        spec = self._spec(points, weights, multi_class=self.multi_class, class_weight=class_weight)
         self.classes_ = classes[self._train(spec, points, target, weights, column_names(X)).classes]
         self._warn_if_unconverged()
         return self

@@ -40,7 +40,7 @@ def as_numbers(values: ArrayLike, name: str) -> Floats:
     if given.dtype.kind == "c":
         raise InputError("Complex data not supported")
     numbers = np.array(given, dtype=float, order="C")
-    if not np.isfinite(numbers).all():
+    if np.count_nonzero(np.isfinite(numbers)) < numbers.size:
         raise InputError(f"{name} contains NaN or infinity, {_first(~np.isfinite(numbers), name)}")
     return numbers
 

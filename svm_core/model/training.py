@@ -12,6 +12,7 @@ from svm_core.errors import InputError
 from svm_core.model.fit import Fit, Outcome
 from svm_core.model.formulations import CSVC, SVR, Formulation, NuSVC
 from svm_core.model.kernels import RBF, Kernel, Linear
+from svm_core.model.refit import quick_refit
 from svm_core.model.separability import proves_inseparable
 from svm_core.model.task import Task
 from svm_core.model.warm import warm_start
@@ -76,11 +77,15 @@ def fit_steps(
     task = _task(formulation, kernel, X, y, sample_weight)
     if budget is None:
         budget = BUDGET * max(1, len(y) // 20_000) ** 2 * max(1, task.X.shape[1] // 25)
-    problem = task.problem()
+    begun = None if start is None else quick_refit(task, start, tol, budget)
+    if isinstance(begun, Fit):
+        yield begun
+        return
+    problem = begun or task.problem()
     if not problem.largest_entry < MAX_ENTRY:
         yield task.without_boundary(Outcome.SCALING)
         return
-    if start is not None and warm_start(problem, task, start):
+    if begun or (start is not None and warm_start(problem, task, start)):
         fit = yield from _attempt(task, problem, tol, budget, is_warm=True)
         if fit.converged or fit.outcome is Outcome.NOT_SEPARABLE:
             yield fit

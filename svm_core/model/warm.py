@@ -15,7 +15,7 @@ MAX_C_RATIO = 30  # beyond it, a cold start is nearer
 
 def match_rows(old: Fit, X: Floats, y: Floats) -> tuple[Ints, Ints]:
     """For each row, the old row that it continues (or -1); and 1 where it is new or has moved."""
-    source, changed, head, tail = carrying.align(*map(_plain, (X, y, old.X, old.y)))
+    source, changed, head, tail = carrying.align(*map(plain, (X, y, old.X, old.y)))
     if head + tail < min(len(y), len(old.y)):
         between = {(old.X[n].tobytes(), old.y[n]): n for n in range(head, len(old.y) - tail)}
         for n in range(head, len(y) - tail):
@@ -33,7 +33,7 @@ def warm_start(problem: Problem, task: Task, old: Fit) -> bool:
         or old.X.shape[1] != task.X.shape[1]
     ):
         return False
-    old_coefficients, old_weights = _plain(old.coefficients), _plain(old.sample_weight)
+    old_coefficients, old_weights = plain(old.coefficients), plain(old.sample_weight)
     support, largest, any_bound = carrying.usage(old_coefficients, old_weights, float(old.C))
     price = problem.cap if problem.boundless else task.formulation.price
     has_totals = problem.program.start is not None
@@ -44,7 +44,7 @@ def warm_start(problem: Problem, task: Task, old: Fit) -> bool:
         return False
     source, changed = match_rows(old, task.X, task.y)
     coefficients, fresh, gone, unmatched = carrying.carry(
-        source, changed, _plain(task.sample_weight), price, old_coefficients, old_weights, old_price
+        source, changed, plain(task.sample_weight), price, old_coefficients, old_weights, old_price
     )
     if 2 * unmatched > len(source):
         return False
@@ -82,6 +82,6 @@ def _add_fresh(sums: Floats, gram: Gram, task: Task, coefficients: Floats, fresh
     return float(np.abs(weights).sum())
 
 
-def _plain(values: Floats) -> Floats:
+def plain(values: Floats) -> Floats:
     """Any other layout or flag would compile the loops again."""
     return values if values.flags.carray else np.array(values, order="C")

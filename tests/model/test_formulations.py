@@ -119,6 +119,7 @@ def test_a_warm_fit_that_stops_is_tried_again_cold(monkeypatch):
 
     X, y, _ = weighted_moons(CSVC(), 50)
     cold = fitted(CSVC(), RBF(), X, y)
+    monkeypatch.setattr(training, "quick_refit", lambda *_: None)
     monkeypatch.setattr(training, "warm_start", spoil)
     again = fitted(CSVC(), RBF(), X, y, start=cold)
     assert again.converged and np.array_equal(again.alpha, cold.alpha)
