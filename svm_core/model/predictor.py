@@ -240,11 +240,7 @@ def _answers(fit: Fit, spec: Spec, part: Part) -> bool:
     return (
         not _is_running(fit)
         and (fit.kernel, fit.formulation) == (spec.kernel, spec.formulation)
-        and _same(fit.X, part.X)
-        and _same(fit.y, part.y)
+        and np.array_equal(fit.X, part.X)
+        and np.array_equal(fit.y, part.y)
         and bool(np.all(fit.sample_weight == (1 if part.weights is None else part.weights)))
     )
-
-
-def _same(first: Floats, second: Floats) -> bool:
-    return first.shape == second.shape and not np.count_nonzero(first != second)

@@ -37,7 +37,7 @@ class Task:
         if fit.converged and self.formulation.task == "classes":
             # The solver's running sums are too coarse to give the sign of a faint f.
             faint = np.abs(fit.values) < FAINT
-            if np.count_nonzero(faint):
+            if faint.any():
                 fit.values[faint] = fit.decision(self.X[faint])
         return fit
 

@@ -5,7 +5,7 @@ import numpy as np
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit
 from svm_core.model.task import Task
-from svm_core.solver import carrying, rows
+from svm_core.solver import carrying
 from svm_core.solver.dual import EPSILON
 from svm_core.solver.gram import Gram, expansion
 from svm_core.solver.problem import Problem
@@ -57,9 +57,9 @@ def warm_start(problem: Problem, task: Task, old: Fit) -> bool:
         problem.drift = ratio * (old.drift + EPSILON * abs(old.intercept))
         moved = 0.0
         if len(gone):
-            lost = ratio * old_coefficients.take(gone)
-            sums -= expansion(task.kernel, task.X, old.X.take(gone, axis=0), lost)
-            moved += sum(map(abs, lost.tolist()))
+            lost = ratio * old_coefficients[gone]
+            sums -= expansion(task.kernel, task.X, old.X[gone], lost)
+            moved += float(np.abs(lost).sum())
         if len(fresh):
             moved += _add_fresh(sums, problem.gram, task, coefficients, fresh)
     carrying.place(problem.table, problem.rows, coefficients, sums)
@@ -70,11 +70,11 @@ def warm_start(problem: Problem, task: Task, old: Fit) -> bool:
 
 def _add_fresh(sums: Floats, gram: Gram, task: Task, coefficients: Floats, fresh: Ints) -> float:
     """Put new and moved rows into the kernel sums. Returns the size of their coefficients."""
-    weights = coefficients.take(fresh)
+    weights = coefficients[fresh]
     if len(fresh) == 1:  # a click or a drag: one row of the matrix serves both ways
         row = gram.product(fresh, np.ones(1))
         sums += weights[0] * row
-        sums[fresh[0]] = rows.dot(row, coefficients)
+        sums[fresh] = row @ coefficients
         return abs(float(weights[0]))
     sums += gram.product(fresh, weights)
     used = (coefficients != 0).nonzero()[0]

@@ -109,7 +109,7 @@ class Problem:
         """Leave no support vector that is only rounding, or that its twin can stand in for."""
         ceiling = 10 * self.unit / (self.largest_entry or 1.0)
         free, dusty = variables.find_dust(self.table, ceiling)
-        if len(set(self.X.take(self.rows.take(free), axis=0)[:, 0].tolist())) < len(free):
+        if len(set(self.X[self.rows[free], 0].tolist())) < len(free):
             self._merge_twins(np.sort(free))
             free, dusty = variables.find_dust(self.table, ceiling)
         if dusty:

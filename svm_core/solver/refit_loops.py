@@ -7,11 +7,12 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.solver import carrying, certificate, rows, variables
-from svm_core.solver.dual import Dual
 from svm_core.solver.jit import inner, jit
+from svm_core.solver.row_rounds import dual_of
 from svm_core.solver.variables import BETA, DIAGONAL, GRADIENT, HIGH, LOW
 
 UNSUITED = -1.0
+MAX_COMPARED = 1000  # free points; every pair is compared, so more are left to Problem.tidy
 DUST_CEILING = 10.0  # what Problem.tidy takes for labels of ±1
 
 
@@ -73,12 +74,14 @@ def begin(
 
 @jit()
 def is_tidy(table: Floats, across: Floats) -> bool:
-    """Whether there is no dust, no lack of balance, and no two free points alike in ``across``."""
+    """Whether there is surely no dust, imbalance, or pair of free points alike in ``across``."""
     free, dusty = variables.find_dust(table, DUST_CEILING)
-    twins = 0
+    if len(free) > MAX_COMPARED:
+        return False
+    twins = False
     for k in range(len(free)):
         for other in free[:k]:
-            twins += across[np.uint64(other)] == across[free[k]]
+            twins |= across[np.uint64(other)] == across[free[k]]
     return not (dusty or twins or certificate.excess(table[BETA], 0.0))
 
 
@@ -87,7 +90,7 @@ def certify(
     table: Floats, edges: Ints, biases: Floats, everyone: Ints, y: Floats, out: Floats
 ) -> tuple[float, float, float, float]:
     """Put the coefficients in out[0] and f in out[2]. Returns ‖w‖², primal, dual and least |f|."""
-    dual = Dual(table[0], table[1], table[2], table[3], table[4], edges, biases)
+    dual = dual_of(table, edges, biases)
     f, least = out[2], np.inf
     norm_squared, gain = certificate.evaluate(dual, everyone, y, 0.0, f, out)
     primal = certificate.primal(norm_squared, dual.beta, y, dual.low, dual.high, f)

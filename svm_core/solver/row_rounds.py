@@ -45,7 +45,7 @@ def _product(cache: RowCache, which: Ints, weights: Floats, lasting: int) -> tup
 
 
 @inner()
-def _as_dual(table: Floats, edges: Ints, biases: Floats) -> Dual:
+def dual_of(table: Floats, edges: Ints, biases: Floats) -> Dual:
     return Dual(table[0], table[1], table[2], table[3], table[4], edges, biases)
 
 
@@ -68,7 +68,7 @@ def row_rounds(
 
     Returns whether they hold, the pair steps, the work, the credit, and Σ |change of beta|.
     """
-    dual, count = _as_dual(table, edges, biases), len(point_of)
+    dual, count = dual_of(table, edges, biases), len(point_of)
     cache = new_cache(form, points, min(entries // 2, FULL_ROWS * points.shape[1]))
     steps, work, moved = 0, 0, 0.0
     while True:
@@ -87,7 +87,7 @@ def row_rounds(
         own = new_cache(form, _columns(points, point_of, members), entries)
         limit = work_limit(len(members), taken, count)
         more, spent, credit = ascend(
-            _as_dual(part, part_edges, biases), own, goal, limit, credit, funding
+            dual_of(part, part_edges, biases), own, goal, limit, credit, funding
         )
         work += spent + own.misses[0] * rows.row_cost(own.points) + 8 * count + 1000
         which, falls, lasting, change = variables.assign(table, point_of, members, part[3])
