@@ -25,7 +25,7 @@ from benchmarks.timing import (
     theirs,
 )
 from svm_core import KernelSVM, KernelSVR, NuSVM, OneClassSVM
-from svm_core.analysis import field as fields
+from svm_core.analysis.plane import field as fields
 from svm_core.model.kernels import RBF, Polynomial
 from svm_core.model.scaling import Scaling
 from svm_core.model.training import solve, solve_steps, warm_up

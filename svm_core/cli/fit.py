@@ -12,7 +12,7 @@ from typing import TextIO, cast
 
 import numpy as np
 
-from svm_core.analysis.validation import Sample, Validated, cross_validate_steps
+from svm_core.analysis.evaluation.validation import Sample, Validated, cross_validate_steps
 from svm_core.cli.fit_report import Report
 from svm_core.errors import InputError
 from svm_core.estimators.base import gamma_value

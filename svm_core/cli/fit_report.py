@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis import metrics
-from svm_core.analysis.validation import Sample, Validated
+from svm_core.analysis.evaluation.validation import Sample, Validated
 from svm_core.arrays import Floats, Ints
+from svm_core.model import metrics
 from svm_core.model.fit import BOUND, Fit
 from svm_core.model.kernels import Linear
 from svm_core.model.outcomes import Cure

@@ -7,8 +7,9 @@ from svm_core.engine.importing import File, Files, choice_of, load
 from svm_core.errors import InputError
 from svm_core.render.blocks import Block, Buttons, Note, Select, Toggle
 from svm_core.scene.dataset import MAX_CELLS, MAX_CLASSES, MAX_POINTS
-from svm_core.scene.edits import Project
-from svm_core.scene.scene import Scene, Source
+from svm_core.scene.edits.columns import Project
+from svm_core.scene.scene import Scene
+from svm_core.scene.source import Source
 from svm_core.tables import Choice, FileData, offer_of
 
 TASKS = [("classes", "Classes"), ("regression", "A number"), ("novelty", "What is normal")]

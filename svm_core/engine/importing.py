@@ -12,8 +12,10 @@ import numpy as np
 from svm_core.errors import InputError
 from svm_core.model.sampling import stratified_sample
 from svm_core.scene.dataset import MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_POINTS, Dataset
-from svm_core.scene.scene import Projection, Scene, Source
+from svm_core.scene.projection import Projection
+from svm_core.scene.scene import Scene
 from svm_core.scene.settings import Settings
+from svm_core.scene.source import Source
 from svm_core.tables import (
     Choice,
     FileData,

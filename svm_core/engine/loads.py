@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from svm_core.engine.protocol import Chunk, OpenFile, Restore
+from svm_core.engine.file_requests import OpenFile
+from svm_core.engine.protocol import Chunk, Restore
 from svm_core.scene.request import REQUESTS, Message
 
 SMALL_SCENE = 3000  # points; a slice of work on more may take too long for the quick lane

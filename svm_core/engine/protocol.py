@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Base64Bytes, Field
 
-from svm_core.engine import chooser, importing
+from svm_core.engine import file_requests
+from svm_core.engine.command import Command
 from svm_core.engine.editor import Editor
 from svm_core.engine.exports import EXPORTS
-from svm_core.engine.importing import File
 from svm_core.engine.qr_code import qr_code
 from svm_core.errors import InputError
 from svm_core.render.phrases import counted
@@ -17,22 +17,18 @@ from svm_core.render.pinning import pinned
 from svm_core.render.view import Options
 from svm_core.scene import presets, saving
 from svm_core.scene.dataset import Dataset
-from svm_core.scene.edits import Edit, Frame, SetWindow
+from svm_core.scene.edits import Edit
+from svm_core.scene.edits.showing import Frame, SetWindow
 from svm_core.scene.request import REPLACED, Request, traits
+from svm_core.scene.saved_data import ARRAYS
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, Name, Option, one_of
 from svm_core.tables import MAX_FILE_BYTES
 from svm_core.views import VIEWS
 
-__all__ = ["Chunk", "Resize", "Restore", "Start", "carry_out", "traits"]
+__all__ = ["Chunk", "Resize", "Restore", "Start", "carry_out", "file_requests", "traits"]
 
 Pixels = Annotated[float, Field(ge=1, le=1e5)]
-
-
-class Command(Request):
-    def handle(self, editor: Editor) -> Scene | None:
-        """The next scene, if it changes."""
-        return None
 
 
 def carry_out(request: Request, editor: Editor) -> None:
@@ -116,7 +112,7 @@ class Restore(Command):
         if stop < self.head or given.X.shape[1] != present.X.shape[1]:
             raise InputError("The scene to restore does not match the present one.")
         arrays: dict[str, Any] = {}
-        for name in saving.ARRAYS:
+        for name in ARRAYS:
             old = getattr(present, name)
             arrays[name] = np.concatenate([old[: self.head], getattr(given, name), old[stop:]])
         if arrays["labels"].max() >= len(given.class_names):
@@ -134,54 +130,6 @@ class Chunk(Command):
             editor.upload.clear()
         if len(editor.upload) <= MAX_FILE_BYTES:  # one chunk over is enough to be refused
             editor.upload += self.data
-
-
-class OpenFile(Command):
-    """Reads the chunks sent before it."""
-
-    op, reads_file, replaces = "file", True, REPLACED
-    name: Name
-    test: bool = False  # its rows join the scene as test rows
-    pasted: bool = False  # it must plainly be a table
-    again: bool = False  # the scene already came from it, but the server no longer had it
-
-    def handle(self, editor: Editor) -> Scene | None:
-        try:
-            return self._read(editor.take_upload(), editor)
-        except InputError as error:
-            raise InputError(f"{self.name}: {error}") from error
-
-    def _read(self, data: bytes, editor: Editor) -> Scene | None:
-        scene, files = editor.scene, editor.files
-        if saving.is_scene_file(data) and not self.test:
-            return saving.from_json(data)
-        file = File.read(self.name, data, pasted=self.pasted)
-        if self.test:
-            loaded = scene.source if scene.source and not scene.source.waits else None
-            return importing.with_test_file(scene, file.tables, files.taken(loaded))
-        opened = None if self.again else importing.load(scene, file, importing.first_choice(scene))
-        files.keep(file)  # last, since it may be refused
-        editor.events["received"] = file.digest
-        return opened
-
-
-class Choose(Command):
-    op, reads_file, replaces = "choose", True, REPLACED
-    option: Name
-    value: bool | int | str | None = None
-
-    def handle(self, editor: Editor) -> Scene | None:
-        if editor.lacking:
-            editor.events["deferred"] = True  # the browser sends the file, and then asks again
-            return None
-        return chooser.choose(editor.scene, editor.files, self.option, self.value)
-
-
-class CloseChooser(Command):
-    op, undo_step = "forget-file", False
-
-    def handle(self, editor: Editor) -> Scene:
-        return editor.scene.with_options({"file.open": None})
 
 
 class OpenLesson(Command):

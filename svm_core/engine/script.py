@@ -5,11 +5,11 @@ import textwrap
 
 import numpy as np
 
-from svm_core.analysis.metrics import rmse
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
 from svm_core.model.fit import FREE, Fit
 from svm_core.model.formulations import NuSVC
+from svm_core.model.metrics import rmse
 from svm_core.model.predictor import Predictor
 from svm_core.scene.snapshot import Rows, Snapshot, Training
 

@@ -4,10 +4,10 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from svm_core.analysis import metrics
 from svm_core.arrays import Floats
 from svm_core.estimators.base import Estimator
 from svm_core.estimators.inputs import as_labels, as_numbers, as_points, as_weights, column_names
+from svm_core.model import metrics
 from svm_core.model.formulations import SVR
 from svm_core.model.training import TOLERANCE
 

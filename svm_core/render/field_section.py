@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis import contours
-from svm_core.analysis.field import Box
-from svm_core.analysis.regions import OUTSIDE, UNSURE, Regions, plane_of, regions
+from svm_core.analysis.plane import contours
+from svm_core.analysis.plane.field import Box
+from svm_core.analysis.plane.regions import OUTSIDE, UNSURE, Regions, plane_of, regions
 from svm_core.arrays import Floats
 from svm_core.model.fit import Fit
 from svm_core.model.kernels import RBF

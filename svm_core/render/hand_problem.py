@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from svm_core.analysis.exact import MAX_COLUMNS, MAX_POINTS
+from svm_core.analysis.homework.exact import MAX_COLUMNS, MAX_POINTS
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis.field import Box
-from svm_core.analysis.lines import Line
-from svm_core.analysis.losses import is_flat
+from svm_core.analysis.plane.field import Box
+from svm_core.analysis.plane.lines import Line
+from svm_core.analysis.solution.losses import is_flat
 from svm_core.model.kernels import Linear
 from svm_core.render.blocks import Block, Buttons, Note
 from svm_core.render.marks import Mark, segments

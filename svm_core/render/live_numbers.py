@@ -7,9 +7,9 @@ from string import Template
 
 import numpy as np
 
-from svm_core.analysis import metrics
-from svm_core.analysis.losses import ON_MARGIN, margin_of
+from svm_core.analysis.solution.losses import ON_MARGIN, margin_of
 from svm_core.arrays import Floats, Ints
+from svm_core.model import metrics
 from svm_core.model.fit import BOUND, FREE, IDLE
 from svm_core.model.kernels import Linear
 from svm_core.render import phrases

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis.regions import UNSURE
+from svm_core.analysis.plane.regions import UNSURE
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import BOUND, FREE, Fit
 from svm_core.model.predictor import Predictor

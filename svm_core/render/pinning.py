@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from svm_core.analysis import contours
-from svm_core.analysis.field import Box
+from svm_core.analysis.plane import contours
+from svm_core.analysis.plane.field import Box
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.model.formulations import CSVC

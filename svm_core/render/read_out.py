@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis import metrics
+from svm_core.model import metrics
 from svm_core.model.fit import BOUND, Fit
 from svm_core.model.scaling import scales_differ
 from svm_core.render import captions

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from svm_core.analysis import contours
-from svm_core.analysis.field import Box
-from svm_core.analysis.regions import Regions
+from svm_core.analysis.plane import contours
+from svm_core.analysis.plane.field import Box
+from svm_core.analysis.plane.regions import Regions
 from svm_core.render import theme
 from svm_core.render.marks import Mark, path
 

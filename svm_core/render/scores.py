@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from svm_core.analysis import metrics
 from svm_core.arrays import Ints
+from svm_core.model import metrics
 from svm_core.render.blocks import Table
 
 MAX_NAMED, MAX_LETTERS = 3, 21  # classes, and their names' length, that fit across the column

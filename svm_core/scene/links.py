@@ -88,7 +88,9 @@ class LinkReader:
             split = {"op": "split", "fraction": word, "seed": fields.get("seed", 0)}
             return edits.apply(scene, split)
         if key == "view":
-            return edits.ShowView(view=word and known_name(word, self.views, "view")).apply(scene)
+            return edits.showing.ShowView(view=word and known_name(word, self.views, "view")).apply(
+                scene
+            )
         if key == "controls":
             names = [
                 known_name(name.strip(), CONTROLS, "control") for name in word.split(",") if name

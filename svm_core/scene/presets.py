@@ -12,7 +12,8 @@ from pydantic import Field
 
 from svm_core.analysis import datasets
 from svm_core.scene.dataset import MAX_POINTS, Dataset
-from svm_core.scene.scene import Projection, Recipe, Scene
+from svm_core.scene.projection import Projection
+from svm_core.scene.scene import Recipe, Scene
 from svm_core.scene.schema import Index, Record, checked, one_of
 from svm_core.scene.settings import Settings
 

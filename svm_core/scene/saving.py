@@ -3,48 +3,25 @@
 import base64
 import json
 import zlib
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, model_validator
 
 from svm_core.errors import InputError
 from svm_core.scene import presets
-from svm_core.scene.dataset import Dataset, check_size
+from svm_core.scene.dataset import Dataset
 from svm_core.scene.pins import Pins
-from svm_core.scene.scene import Projection, Scene, Source
+from svm_core.scene.projection import Projection
+from svm_core.scene.saved_data import SavedData
+from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, Name, Number, OptionTable, Record, Window, checked, must_be
-from svm_core.scene.settings import Settings, Weight
+from svm_core.scene.settings import Settings
+from svm_core.scene.source import Source
 
 FORMAT = "svm-lab-scene"
 VERSION = 2
 MAX_SCENE_BYTES = 10_000_000
-ARRAYS = ("X", "labels", "weights", "test")
 DAMAGED_LINK = "This link is damaged: part of it was changed or lost."
-
-
-class SavedData(Record):
-    column_names: Annotated[tuple[Name, ...], Field(min_length=2)]
-    class_names: Annotated[tuple[Name, ...], Field(min_length=2)]
-    X: list[list[Number]]
-    labels: list[Index]
-    weights: list[Weight]
-    test: list[bool]
-
-    @model_validator(mode="after")
-    def _agree(self) -> Self:
-        check_size(len(self.X), len(self.column_names))
-        if any(len(row) != len(self.column_names) for row in self.X):
-            raise ValueError("each row of X must have a value for each column")
-        if any(len(getattr(self, name)) != len(self.X) for name in ARRAYS):
-            raise ValueError("X, labels, weights and test must be equally long")
-        if max(self.labels, default=0) >= len(self.class_names):
-            raise ValueError("each label must be the index of one of class_names")
-        return self
-
-    def dataset(self) -> Dataset:
-        X = np.reshape(self.X, (-1, len(self.column_names)))
-        return Dataset.of(**{**dict(self), "X": X})
 
 
 class Common(Record):

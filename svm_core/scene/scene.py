@@ -3,43 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
-from pydantic import Field, with_config
 
-from svm_core.analysis.field import Box
+from svm_core.analysis.plane.field import Box
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
-from svm_core.scene.dataset import MAX_COLUMNS, Dataset
+from svm_core.scene.dataset import Dataset
 from svm_core.scene.pins import Pin
-from svm_core.scene.schema import MAX_OPTIONS, NO_EXTRAS, Index, Name, Number
+from svm_core.scene.projection import Projection
+from svm_core.scene.schema import MAX_OPTIONS
 from svm_core.scene.settings import Settings
+from svm_core.scene.source import Source
 
-Columns = Annotated[tuple[Index, ...], Field(min_length=1, max_length=MAX_COLUMNS)]
-Picture = Literal["slice", "score"]
 MAX_ASPECT = 10  # ranges that differ more than this get axes of different scales
-
-
-@with_config(NO_EXTRAS)
-@dataclass(frozen=True)
-class Projection:
-    """Which columns the fit uses, and how the canvas shows them."""
-
-    across: Index = 0
-    up: Index = 1  # under regression, this is the target
-    features: Columns = (0, 1)
-    picture: Picture = "slice"
-    anchor: tuple[Number, ...] | None = None  # where a slice holds the rest; None: at the means
-    machine: Index | None = None  # with many classes, the one whose margins show
-
-    def check(self, columns: int) -> None:
-        if max(self.across, self.up, *self.features) >= columns:
-            raise InputError(f"The data has only {columns:,} columns, counted from 0.")
-        if self.across == self.up or len(set(self.features)) < len(self.features):
-            raise InputError("A column may be on only one axis, and a feature only once.")
-        if self.anchor is not None and len(self.anchor) != columns:
-            raise InputError("A slice's anchor needs a value for each column.")
 
 
 @dataclass(frozen=True)
@@ -50,24 +28,6 @@ class Recipe:
     n: int
     noise: float
     seed: int
-
-
-@with_config(NO_EXTRAS)
-@dataclass(frozen=True)
-class Source:
-    """The file that the rows came from, and what was taken from it. The browser keeps the file."""
-
-    name: Name
-    digest: Name  # SHA-256 of its bytes
-    sheet: str | None = None
-    task: Literal["classes", "regression", "novelty"] = "classes"
-    label: Index | None = None  # this and the next are the file's columns, counted from 1
-    columns: tuple[Index, ...] = ()  # the one behind each column of the data set
-    positive: str | None = None  # None: every class
-    negative: str | None = None  # None: all the rest
-    sampled: bool = False
-    left_out: str = ""  # the columns that were passed over, and why
-    waits: str = ""  # why the rows are not the file's yet
 
 
 @dataclass(frozen=True, eq=False)

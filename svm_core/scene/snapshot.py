@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from svm_core.analysis.field import Box
-from svm_core.analysis.score_plane import remaining_direction
+from svm_core.analysis.plane.field import Box
+from svm_core.analysis.plane.score_plane import remaining_direction
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit, Outcome

@@ -16,7 +16,8 @@ from svm_core.estimators.classifier import KernelSVM, NuSVM, weights_by_index
 from svm_core.estimators.novelty import OneClassSVM
 from svm_core.estimators.regressor import KernelSVR
 from svm_core.scene.dataset import Dataset, column_name
-from svm_core.scene.scene import Projection, Scene
+from svm_core.scene.projection import Projection
+from svm_core.scene.scene import Scene
 from svm_core.scene.settings import Settings
 from svm_core.server import assets
 from svm_core.server.component import LabComponent

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis import contours, field, rivals
+from svm_core.analysis import rivals
+from svm_core.analysis.plane import contours, field
 from svm_core.analysis.rivals import Rival
 from svm_core.model.fit import Outcome, predict
 from svm_core.model.kernels import PARAMETERS, RBF, Kernel

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis.losses import ON_MARGIN, Objective
+from svm_core.analysis.solution.losses import ON_MARGIN, Objective
 from svm_core.arrays import Ints
 from svm_core.errors import InputError
 from svm_core.model.fit import BOUND, FREE, IDLE, STATUS_NAMES, Fit

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis import contours, metrics
+from svm_core.analysis.plane import contours
+from svm_core.model import metrics
 from svm_core.model.kernels import KERNELS, PARAMETERS
 from svm_core.model.predictor import Predictor
 from svm_core.render import captions, charts, phrases, theme

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis.hulls import Bridge, Hull, closest_points, matching_cap
-from svm_core.analysis.losses import Objective
+from svm_core.analysis.solution.hulls import Bridge, Hull, closest_points, matching_cap
+from svm_core.analysis.solution.losses import Objective
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.render import charts, linear, phrases, theme

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from svm_core.analysis import spectrum
-from svm_core.analysis.spectrum import Spectrum
+from svm_core.analysis.solution import spectrum
+from svm_core.analysis.solution.spectrum import Spectrum
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Outcome, predict
 from svm_core.model.formulations import FORMULATIONS

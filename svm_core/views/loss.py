@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis import losses
-from svm_core.analysis.losses import Objective
-from svm_core.analysis.price_path import PRICES, PricePath, price_path
+from svm_core.analysis.solution import losses
+from svm_core.analysis.solution.losses import Objective
+from svm_core.analysis.solution.price_path import PRICES, PricePath, price_path
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit
 from svm_core.render import charts, linear, phrases, theme

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis.field import Box
-from svm_core.analysis.hulls import closest_points
-from svm_core.analysis.lines import Line
-from svm_core.analysis.losses import Objective
-from svm_core.analysis.separators import Trial, separators
+from svm_core.analysis.plane.field import Box
+from svm_core.analysis.plane.lines import Line
+from svm_core.analysis.solution.hulls import closest_points
+from svm_core.analysis.solution.losses import Objective
+from svm_core.analysis.solution.separators import Trial, separators
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.render import charts, linear, phrases, theme

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svm_core.analysis.exact import Exact, exact_solution, is_rational, square_root
+from svm_core.analysis.homework.exact import Exact, exact_solution, is_rational, square_root
 from svm_core.errors import InputError
 from svm_core.model.fit import STATUS_NAMES
 from svm_core.render import hand_problem

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svm_core.analysis import trace
-from svm_core.analysis.lines import Line
-from svm_core.analysis.trace import Trace
+from svm_core.analysis.plane.lines import Line
+from svm_core.analysis.solution import trace
+from svm_core.analysis.solution.trace import Trace
 from svm_core.arrays import Floats
 from svm_core.render import charts, linear, phrases, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Note, Player, Toggle, figure

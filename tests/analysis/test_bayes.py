@@ -5,7 +5,7 @@ import pytest
 from scipy.special import logsumexp
 
 from svm_core.analysis import datasets
-from svm_core.analysis.bayes import bayes_rule
+from svm_core.analysis.evaluation.bayes import bayes_rule
 
 
 @pytest.mark.parametrize(("name", "share"), [("overlap", 0.5), ("imbalanced", 0.06)])

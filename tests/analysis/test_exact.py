@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy.optimize import lsq_linear
 
-from svm_core.analysis.bounded import bounded_least_squares
-from svm_core.analysis.exact import exact_solution, square_root
+from svm_core.analysis.homework.bounded import bounded_least_squares
+from svm_core.analysis.homework.exact import exact_solution, square_root
 from svm_core.model.kernels import RBF, Polynomial
 from svm_core.model.lifted import Lifted
 from tests.analysis.hand_problems import EIGHT, NINE, SQUARE, extreme_alpha, fitted, grid_fit

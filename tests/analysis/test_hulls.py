@@ -8,7 +8,7 @@ from cvxopt import matrix, solvers
 from scipy.optimize import linprog
 
 from svm_core.analysis.datasets import generate
-from svm_core.analysis.hulls import Hull, closest_points, matching_cap
+from svm_core.analysis.solution.hulls import Hull, closest_points, matching_cap
 from svm_core.model.kernels import Linear
 from svm_core.model.training import solve
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from svm_core.analysis import losses, price_path
 from svm_core.analysis.datasets import generate
+from svm_core.analysis.solution import losses, price_path
 from svm_core.model.kernels import RBF, Linear
 from svm_core.model.training import solve
 

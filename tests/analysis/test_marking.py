@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from svm_core.analysis.marking import Answer, Condition, mark_answer
-from svm_core.analysis.typed import Typed, parse_typed
+from svm_core.analysis.homework.marking import Answer, Condition, mark_answer
+from svm_core.analysis.homework.typed import Typed, parse_typed
 from svm_core.errors import InputError
 from svm_core.model.kernels import RBF
 from tests.analysis.hand_problems import EIGHT, NINE, SQUARE, extreme_alpha, fitted, grid_fit

@@ -5,10 +5,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
-from svm_core.analysis import search
 from svm_core.analysis.datasets import generate
-from svm_core.analysis.search import LeaveOneOut, Search, best_cell
-from svm_core.analysis.validation import Sample
+from svm_core.analysis.evaluation import search
+from svm_core.analysis.evaluation.search import LeaveOneOut, Search, best_cell
+from svm_core.analysis.evaluation.validation import Sample
 from svm_core.model import formulations
 from svm_core.model.formulations import CSVC, NuSVC
 from svm_core.model.kernels import RBF, Linear

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from svm_core.analysis.datasets import generate
-from svm_core.analysis.hulls import closest_points
-from svm_core.analysis.lines import Line
-from svm_core.analysis.separators import Trial, separators
+from svm_core.analysis.plane.lines import Line
+from svm_core.analysis.solution.hulls import closest_points
+from svm_core.analysis.solution.separators import Trial, separators
 from svm_core.model.kernels import Linear
 from svm_core.model.training import solve
 

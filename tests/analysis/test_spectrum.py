@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from svm_core.analysis import spectrum
 from svm_core.analysis.datasets import generate
+from svm_core.analysis.solution import spectrum
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
 from svm_core.model.training import solve
 

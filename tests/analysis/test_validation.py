@@ -6,7 +6,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from svm_core.analysis.validation import cross_validate
+from svm_core.analysis.evaluation.validation import cross_validate
 from svm_core.errors import InputError
 from svm_core.model import sampling
 from svm_core.model.formulations import CSVC, SVR, NuSVC

@@ -13,7 +13,8 @@ from svm_core.engine import importing, script
 from svm_core.engine.exports import EXPORTS
 from svm_core.errors import InputError
 from svm_core.scene.dataset import Dataset
-from svm_core.scene.scene import Projection, Scene
+from svm_core.scene.projection import Projection
+from svm_core.scene.scene import Scene
 from svm_core.scene.settings import Settings
 from svm_core.scene.snapshot import solved
 

@@ -35,7 +35,7 @@ def test_the_typed_link_lasts_until_an_edit_and_leaves_presenting_behind():
     typed = "points=0,0,1;1,1,-1&mode=present&controls=C"
     scene = from_link(typed)
     assert shortest_link(scene, LINKS, typed) == "points=0,0,1;1,1,-1"
-    edited = edits.Flip(index=0).apply(scene)
+    edited = edits.points.Flip(index=0).apply(scene)
     opened = from_link(shortest_link(edited, LINKS, typed))
     assert to_json(opened) == to_json(replace(edited, options={}))
 
@@ -48,7 +48,7 @@ def test_the_code_holds_the_link_or_says_why_there_is_none():
     assert "only on this computer" in qr_code(scene, LINKS, "http://localhost:5006/", "")["remark"]
 
     for count in (200, 20_000):
-        edited = edits.Flip(index=0).apply(from_link(f"preset=moons&n={count}"))
+        edited = edits.points.Flip(index=0).apply(from_link(f"preset=moons&n={count}"))
         code = qr_code(edited, LINKS, HALL, "")
         assert code["image"] == ""
         assert "too long" in code["remark"]
@@ -56,5 +56,5 @@ def test_the_code_holds_the_link_or_says_why_there_is_none():
 
 def test_as_many_points_fit_as_the_refusal_promises():
     points = [[round(i * 0.7123 % 6, 3), round(i * 1.3171 % 4, 3), i % 2] for i in range(40)]
-    scene = edits.Add(points=points).apply(edits.Clear().apply(from_link("")))
+    scene = edits.points.Add(points=points).apply(edits.data.Clear().apply(from_link("")))
     assert qr_code(scene, LINKS, HALL, "")["image"]

@@ -8,7 +8,8 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from svm_core import KernelSVM, KernelSVR, NuSVM, OneClassSVM, read_points
-from svm_core.analysis import metrics, validation
+from svm_core.analysis.evaluation import validation
+from svm_core.model import metrics
 from svm_core.model.formulations import CSVC
 from svm_core.model.kernels import Linear
 from svm_core.model.predictor import Spec

@@ -7,7 +7,8 @@ import numpy as np
 from svm_core.render.field_section import BREAK, STEPS
 from svm_core.render.picture import Painter
 from svm_core.scene.dataset import Dataset
-from svm_core.scene.scene import Projection, Scene
+from svm_core.scene.projection import Projection
+from svm_core.scene.scene import Scene
 from svm_core.scene.settings import Settings
 from svm_core.scene.snapshot import solved
 

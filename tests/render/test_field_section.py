@@ -7,9 +7,9 @@ import pytest
 
 from svm_core import KernelSVM
 from svm_core.analysis import datasets
-from svm_core.analysis.regions import TIED, UNSURE, level_line, regions
+from svm_core.analysis.plane.regions import TIED, UNSURE, level_line, regions
 from svm_core.model.kernels import KERNELS, PARAMETERS
-from svm_core.scene.scene import Projection
+from svm_core.scene.projection import Projection
 from tests.render import drawn
 from tests.render.drawn import changed, scene_of, sections_of
 

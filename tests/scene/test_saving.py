@@ -14,7 +14,8 @@ from svm_core.errors import InputError
 from svm_core.scene import saving
 from svm_core.scene.dataset import Dataset
 from svm_core.scene.links import from_link
-from svm_core.scene.scene import Projection, Recipe, Scene
+from svm_core.scene.projection import Projection
+from svm_core.scene.scene import Recipe, Scene
 from svm_core.scene.settings import Settings
 
 GOLDEN = Path(__file__).with_name("golden")

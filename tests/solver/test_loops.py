@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from numba.core.errors import TypingError
 
-from svm_core.analysis import contours, datasets, field
+from svm_core.analysis import datasets
+from svm_core.analysis.plane import contours, field
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
 from svm_core.model.training import solve
 from svm_core.solver import cholesky, rows

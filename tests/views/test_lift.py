@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svm_core.analysis.lift import Lift
+from svm_core.analysis.solution.lift import Lift
 from svm_core.render.blocks import Chart
 from svm_core.views.lift import FeatureSwitches
 from svm_core.views.lift.pictures import Space

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svm_core.analysis import search
+from svm_core.analysis.evaluation import search
 from svm_core.errors import InputError
 from svm_core.render.blocks import Chart, Field, Toggle
 from svm_core.render.live_numbers import fit_numbers

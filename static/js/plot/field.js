@@ -2,7 +2,7 @@
 
 const [STEPS, BREAK] = [65534, 65535];
 const ON_EDGE = 1e-3; // steps
-/** Labels of regions that no class has, as in svm_core/analysis/regions.py. */
+/** Labels of regions that no class has, as in svm_core/analysis/plane/regions.py. */
 export const [TIED, UNSURE] = [-2, -3];
 
 /** @typedef {{x: number[], y: number[]}} Curve */

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis import metrics
+from svm_core.model import metrics
 from svm_core.render import phrases
 from svm_core.render.blocks import Block, Buttons, Facts, Note, Select, Table, TestFileButton
 from svm_core.render.scores import percent

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svm_core.analysis.bayes import LEAST_NOISE, bayes_rule
+from svm_core.analysis.evaluation.bayes import LEAST_NOISE, bayes_rule
 from svm_core.render import theme
 from svm_core.render.blocks import Facts, Note, Toggle
 from svm_core.render.marks import path

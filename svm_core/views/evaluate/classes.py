@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svm_core.analysis import metrics
-from svm_core.analysis.metrics import Curve
-from svm_core.analysis.regions import level_line
+from svm_core.analysis.plane.regions import level_line
 from svm_core.arrays import Bools, Floats
+from svm_core.model import metrics
+from svm_core.model.metrics import Curve
 from svm_core.render import charts, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Note, Slider, figure
 from svm_core.render.marks import Mark, path

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from svm_core.analysis import metrics
 from svm_core.arrays import Floats
+from svm_core.model import metrics
 from svm_core.render import charts, phrases, theme
 from svm_core.render.blocks import Axis, Chart, Table, figure
 from svm_core.render.marks import path

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from svm_core.analysis.lift import Lift
+from svm_core.analysis.solution.lift import Lift
 from svm_core.model.fit import Fit
 from svm_core.model.kernels import Linear
 from svm_core.model.lifted import TERMS, Lifted

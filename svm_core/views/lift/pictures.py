@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from svm_core.analysis import contours
-from svm_core.analysis.field import Box, Plane, decision_field, grid_axes, sample
-from svm_core.analysis.lift import Lift
-from svm_core.analysis.lines import Line
+from svm_core.analysis.plane import contours
+from svm_core.analysis.plane.field import Box, Plane, decision_field, grid_axes, sample
+from svm_core.analysis.plane.lines import Line
+from svm_core.analysis.solution.lift import Lift
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import BOUND, FREE, IDLE
 from svm_core.render import charts, linear, theme

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from svm_core.analysis.search import (
+from svm_core.analysis.evaluation.search import (
     SCORES,
     TEST,
     TRAINING,

@@ -6,11 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from svm_core.analysis import metrics
-from svm_core.analysis.regions import regions
-from svm_core.analysis.search import LeaveOneOut, train_within_budget
+from svm_core.analysis.evaluation.search import LeaveOneOut, train_within_budget
+from svm_core.analysis.plane.regions import regions
 from svm_core.arrays import Bools, Floats, Ints
-from svm_core.model import sampling
+from svm_core.model import metrics, sampling
 from svm_core.model.fit import Outcome
 from svm_core.model.predictor import Predictor
 from svm_core.render import charts, phrases, theme

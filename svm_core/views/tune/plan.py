@@ -5,8 +5,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from svm_core.analysis.search import BANDWIDTHS, NUS, PRICES, Search, in_units_of, price_name
-from svm_core.analysis.validation import Sample
+from svm_core.analysis.evaluation.search import (
+    BANDWIDTHS,
+    NUS,
+    PRICES,
+    Search,
+    in_units_of,
+    price_name,
+)
+from svm_core.analysis.evaluation.validation import Sample
 from svm_core.model.kernels import RBF
 from svm_core.model.spec import Spec
 from svm_core.render.view import Options

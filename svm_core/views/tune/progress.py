@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from svm_core.analysis.search import LeaveOneOut, Search
+from svm_core.analysis.evaluation.search import LeaveOneOut, Search
 from svm_core.arrays import Floats
 from svm_core.render.blocks import Block, Buttons, Progress
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis.lines import Line
+from svm_core.analysis.plane.lines import Line
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit
 from svm_core.render import captions, hand_problem, linear, phrases, theme

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from svm_core.analysis.exact import MAX_COLUMNS, MAX_POINTS
-from svm_core.analysis.marking import Answer
-from svm_core.analysis.typed import Typed, parse_typed
+from svm_core.analysis.homework.exact import MAX_COLUMNS, MAX_POINTS
+from svm_core.analysis.homework.marking import Answer
+from svm_core.analysis.homework.typed import Typed, parse_typed
 from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError
 from svm_core.model.kernels import Linear

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from svm_core.analysis.marking import Answer, Condition, Fault, mark_answer
+from svm_core.analysis.homework.marking import Answer, Condition, Fault, mark_answer
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit, Outcome
 from svm_core.render.blocks import figure

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as peer
 
-from svm_core.analysis import metrics
+from svm_core.model import metrics
 
 random = np.random.default_rng(0)
 TRUTH, CALLED = random.integers(3, size=(2, 60))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svm_core.analysis.lines import Line
+from svm_core.analysis.plane.lines import Line
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import predict
 from svm_core.model.rounding import without_noise

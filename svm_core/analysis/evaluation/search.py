@@ -13,11 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis import metrics
-from svm_core.analysis.validation import Sample, lone_class, rows_that_matter
+from svm_core.analysis.evaluation.validation import Sample, lone_class, rows_that_matter
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
-from svm_core.model import sampling
+from svm_core.model import metrics, sampling
 from svm_core.model.kernels import RBF
 from svm_core.model.predictor import Predictor, Spec
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
-from svm_core.analysis.field import Box
+from svm_core.analysis.plane.field import Box
 from svm_core.arrays import Floats
 from svm_core.solver.jit import jit
 

@@ -11,8 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
-from svm_core.analysis.bounded import bounded_least_squares
-from svm_core.analysis.typed import Typed, with_room
+from svm_core.analysis.homework.bounded import bounded_least_squares
+from svm_core.analysis.homework.typed import Typed, with_room
 from svm_core.arrays import Bools, Floats
 from svm_core.model.fit import Fit
 

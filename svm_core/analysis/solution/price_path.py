@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svm_core.analysis.losses import margin_of
+from svm_core.analysis.solution.losses import margin_of
 from svm_core.arrays import Floats
 from svm_core.model.formulations import CSVC
 from svm_core.model.kernels import PARAMETERS, Kernel

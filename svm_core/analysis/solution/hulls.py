@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svm_core.analysis.lines import Line
+from svm_core.analysis.plane.lines import Line
 from svm_core.arrays import Floats, Ints
 
 ROUNDING = 1e-12  # as a share of the data's size

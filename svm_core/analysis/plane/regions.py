@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svm_core.analysis import contours
-from svm_core.analysis.field import (
+from svm_core.analysis.plane import contours
+from svm_core.analysis.plane.field import (
     INTERPOLATION_ERROR,
     Box,
     Field,

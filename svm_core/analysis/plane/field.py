@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from svm_core.analysis import bells
+from svm_core.analysis.plane import bells
 from svm_core.arrays import Bools, Floats
 from svm_core.model.fit import Fit
 from svm_core.model.kernels import RBF, Linear, Polynomial

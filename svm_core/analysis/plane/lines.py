@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svm_core.analysis.field import Box
+from svm_core.analysis.plane.field import Box
 from svm_core.arrays import Floats
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svm_core.analysis.bounded import bounded_least_squares
+from svm_core.analysis.homework.bounded import bounded_least_squares
 from svm_core.arrays import Bools, Floats
 from svm_core.model.fit import Fit
 from svm_core.model.formulations import CSVC

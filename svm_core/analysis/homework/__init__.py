@@ -1,0 +1,1 @@
+"""Exact solutions of small problems, and marking an answer."""

@@ -1,0 +1,1 @@
+"""f over the canvas: its values, level curves and regions."""

@@ -1,0 +1,55 @@
+"""Edits of the model, and of how it is shown."""
+
+from dataclasses import replace
+from typing import Any
+
+from svm_core.scene.edits.edit import Edit
+from svm_core.scene.scene import Scene
+from svm_core.scene.schema import Index, Name, OptionTable, Window
+
+
+class Set(Edit):
+    op, merges = "set", True
+    values: dict[str, Any]  # some of Settings' fields, or gamma
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, settings=scene.settings.changed(self.values))
+
+
+class SetWindow(Edit):
+    op, merges, undo_step = "window", True, False
+    window: Window
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, window=self.window)
+
+
+class Frame(Edit):
+    op, undo_step = "frame", False
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.framed()
+
+
+class ShowView(Edit):
+    op, undo_step = "view", False
+    view: Name
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, view=self.view).with_options({"file.open": None})
+
+
+class SetOptions(Edit):
+    op, merges, undo_step = "options", True, False
+    values: OptionTable
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.with_options(self.values)
+
+
+class Unpin(Edit):
+    op = "unpin"
+    index: Index
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, pins=scene.pins[: self.index] + scene.pins[self.index + 1 :])
