@@ -26,10 +26,10 @@ class Course:
 
     def with_file(self, name: str, data: bytes) -> "Course":
         if saving.is_scene_file(data):
-            return replace(self, first_scene=saving.from_json(data))
+            return replace(self, first_scene=replace(saving.from_json(data), private=True))
         file, scene = File.read(name, data), self.first_scene
         loaded = importing.load(scene, file, importing.first_choice(scene))
-        return replace(self, first_scene=loaded, file=file)
+        return replace(self, first_scene=replace(loaded, private=True), file=file)
 
 
 class Editor:

@@ -19,6 +19,7 @@ from svm_core.scene import presets, saving
 from svm_core.scene.dataset import Dataset
 from svm_core.scene.edits import Edit
 from svm_core.scene.edits.showing import Frame, SetWindow
+from svm_core.scene.lifetimes import Life
 from svm_core.scene.request import REPLACED, Request, traits
 from svm_core.scene.saved_data import ARRAYS
 from svm_core.scene.scene import Scene
@@ -39,6 +40,8 @@ def carry_out(request: Request, editor: Editor) -> None:
     scene = request.apply(before) if isinstance(request, Edit) else request.handle(editor)
     if scene is None:
         return
+    if request.reads_file and scene.data is not before.data:
+        scene = replace(scene, private=True)
     reframed = scene.window is not before.window and isinstance(request, Edit | OpenLesson)
     if scene.projection.picture == "score" and reframed and not isinstance(request, SetWindow):
         scene = scene.framed(editor.snapshot(scene).places)  # only the fit knows those places
@@ -68,7 +71,7 @@ class Start(Command):
 
 
 class Open(Command):
-    op, replaces = "open", REPLACED
+    op, replaces, ends = "open", REPLACED, Life.STEP
     link: str
 
     def handle(self, editor: Editor) -> Scene:
@@ -133,7 +136,7 @@ class Chunk(Command):
 
 
 class OpenLesson(Command):
-    op = "lesson"
+    op, ends = "lesson", Life.STEP
     slug: Name
     page: Index = 0
     answer: Annotated[int, Field(ge=1)] | None = None
@@ -143,7 +146,7 @@ class OpenLesson(Command):
         if self.page >= len(lesson.pages) or (self.answer or 0) > len(lesson.question.choices):
             raise InputError("The lesson has no such step or answer.")
         scene = lesson.answered(self.answer) if self.answer else lesson.scene(self.page)
-        return scene.on_page_of(editor.scene)
+        return scene.after(editor.scene, Life.STEP)
 
 
 class PinFit(Command):

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from svm_core.errors import InputError
+from svm_core.scene.lifetimes import Life
 from svm_core.scene.schema import Name, Record, checked
 
 Message = Mapping[str, Any]  # a request as JSON: "op", and the record's fields
-TRAITS = ("merges", "undo_step", "in_lessons", "replayed", "quiet", "reads_file")
+TRAITS = ("merges", "undo_step", "in_lessons", "replayed", "quiet", "reads_file", "ends")
 REPLACED = "Replaced"
 REQUESTS: dict[str, type["Request"]] = {}
 
@@ -20,6 +21,7 @@ class Request(Record):
     replayed: ClassVar[bool] = True  # it is sent again if a reload left it unanswered
     quiet: ClassVar[bool] = False  # it changes nothing that the read-out shows
     reads_file: ClassVar[bool] = False
+    ends: ClassVar[Life | None] = None  # what it brings to an end, and its Undo brings back
     replaces: ClassVar[str] = ""  # if it may take points away: how the notice of that begins
 
     gesture: Name | int | None = None  # requests of one gesture are one step to undo
@@ -39,6 +41,6 @@ def parse(message: Any, kinds: Mapping[str, type[Request]] = REQUESTS) -> Reques
     return checked(kinds[op], fields)
 
 
-def traits() -> dict[str, dict[str, bool]]:
+def traits() -> dict[str, dict[str, Any]]:
     """The table from which the browser learns how to treat each request."""
     return {op: {name: getattr(kind, name) for name in TRAITS} for op, kind in REQUESTS.items()}

@@ -3,100 +3,78 @@
 import base64
 import json
 import zlib
-from typing import Annotated, Any, Literal
+from dataclasses import fields, is_dataclass
+from typing import Any, Literal
 
 import numpy as np
 
+from svm_core.arrays import Floats
 from svm_core.errors import InputError
-from svm_core.scene import presets
-from svm_core.scene.dataset import Dataset
+from svm_core.scene import migrations, presets
 from svm_core.scene.pins import Pins
 from svm_core.scene.projection import Projection
 from svm_core.scene.saved_data import SavedData
 from svm_core.scene.scene import Scene
-from svm_core.scene.schema import Index, Name, Number, OptionTable, Record, Window, checked, must_be
+from svm_core.scene.schema import Index, Name, OptionTable, Record, Window, checked
 from svm_core.scene.settings import Settings
 from svm_core.scene.source import Source
 
 FORMAT = "svm-lab-scene"
-VERSION = 2
+VERSION = 3
 MAX_SCENE_BYTES = 10_000_000
 DAMAGED_LINK = "This link is damaged: part of it was changed or lost."
 
 
-class Common(Record):
-    """What every version has."""
+class SavedScene(Record):
+    """The present version. A part's own record says what it holds, and gives the defaults."""
 
     format: str
+    version: Literal[3]
     settings: Settings
+    projection: Projection
     recipe: presets.Order | None
+    source: Source | None = None
+    private: bool = False
     window: Window
     equal_axes: bool
     view: Name
     options: OptionTable
     lesson: tuple[Name, Index] | None
-
-    def scene_with(self, data: Dataset, **more: Any) -> Scene:
-        return Scene(
-            data=data,
-            settings=Settings().changed(vars(self.settings)),  # an infinite C is a hard margin
-            recipe=self.recipe.recipe() if self.recipe else None,
-            window=self.window,
-            equal_axes=self.equal_axes,
-            view=self.view,
-            options=self.options,
-            lesson=self.lesson,
-            **more,
-        )
-
-
-class Version1(Common):
-    version: Literal[1]
-    axis_names: tuple[Name, Name]
-    class_names: tuple[Name, Name]
-    points: list[Annotated[tuple[Number, Number, Literal[1, -1]], must_be("[x, y, 1 or -1]")]]
-
-    def scene(self) -> Scene:
-        rows = np.array(self.points, dtype=float).reshape(-1, 3)
-        names = {"column_names": self.axis_names, "class_names": self.class_names}
-        return self.scene_with(Dataset.of(rows[:, :2].copy(), rows[:, 2], **names))
-
-
-class Version2(Common):
-    version: Literal[2]
-    projection: Projection
-    source: Source | None = None
-    data: SavedData
     pins: Pins = ()
+    data: SavedData
 
     def scene(self) -> Scene:
-        more = {"projection": self.projection, "source": self.source, "pins": self.pins}
-        return self.scene_with(self.data.dataset(), **more)
+        parts = {part.name: getattr(self, part.name) for part in fields(Scene)}
+        parts["data"] = self.data.dataset()
+        parts["settings"] = Settings().changed(plain(self.settings))  # an infinite C: a hard margin
+        parts["recipe"] = self.recipe and self.recipe.recipe()
+        return Scene(**parts)
+
+
+def plain(part: Any) -> Any:
+    """Records as dictionaries. Arrays stay."""
+    if is_dataclass(part):
+        return {each.name: plain(getattr(part, each.name)) for each in fields(part)}
+    if isinstance(part, tuple) and any(map(is_dataclass, part)):
+        return tuple(map(plain, part))
+    return part.view(np.uint8) if isinstance(part, np.ndarray) and part.dtype == bool else part
 
 
 def document(scene: Scene) -> dict[str, Any]:
     """The saved form, with the rows still in arrays."""
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "settings": vars(scene.settings),
-        "projection": vars(scene.projection),
-        "recipe": scene.recipe and vars(scene.recipe),
-        "source": scene.source and vars(scene.source),
-        "window": scene.window,
-        "equal_axes": scene.equal_axes,
-        "view": scene.view,
-        "options": dict(scene.options),
-        "lesson": scene.lesson,
-        "pins": [vars(pin) for pin in scene.pins],
-        "data": {**vars(scene.data), "test": scene.data.test.view(np.uint8)},
-    }
+    return {"format": FORMAT, "version": VERSION, **plain(scene)}
 
 
 def to_json(scene: Scene) -> str:
     """Without the source, since the file does not travel with the scene."""
-    saved = {**document(scene), "source": None}
-    return json.dumps(saved, default=np.ndarray.tolist, separators=(",", ":"), allow_nan=False)
+    saved = {**document(scene), "source": None, "private": False}
+    return json.dumps(saved, default=_listed, separators=(",", ":"), allow_nan=False)
+
+
+def _listed(array: Floats) -> Any:
+    """A gap is null."""
+    gaps = np.isnan(array)
+    return (np.where(gaps, np.array(None), array) if gaps.any() else array).tolist()
 
 
 def is_scene_file(data: bytes) -> bool:
@@ -125,9 +103,7 @@ def from_document(saved: Any) -> Scene:
             f"{VERSION}). Upgrade to open it."
         )
     try:
-        if version == 1:
-            return checked(Version1, saved).scene()
-        return checked(Version2, saved).scene()
+        return checked(SavedScene, migrations.upgraded(saved)).scene()
     except InputError as error:
         raise InputError(f"This scene is damaged: {error}") from error
 

@@ -11,6 +11,7 @@ from svm_core.analysis.plane.field import Box
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.scene.dataset import Dataset
+from svm_core.scene.lifetimes import Life, outliving
 from svm_core.scene.pins import Pin
 from svm_core.scene.projection import Projection
 from svm_core.scene.schema import MAX_OPTIONS
@@ -37,6 +38,7 @@ class Scene:
     projection: Projection = Projection()
     recipe: Recipe | None = None  # set while the points come from a preset
     source: Source | None = None  # set while they come from a file
+    private: bool = False  # some rows are a file's, so they go in no link until their owner asks
     window: Box = (-4.0, 4.0, -3.0, 3.0)  # the least that the canvas shows
     equal_axes: bool = True
     view: str = ""  # the view beside the canvas
@@ -70,12 +72,15 @@ class Scene:
         return self.axes if set(features) == set(self.axes) else features or self.axes[:1]
 
     @property
+    def is_worksheet(self) -> bool:
+        return (
+            self.options.get("worksheet.on") is True or self.options.get("page.mode") == "worksheet"
+        )
+
+    @property
     def hides_solution(self) -> bool:
         """A worksheet does, until the student asks. Nothing is fitted then, so nothing can leak."""
-        options = self.options
-        return (
-            options.get("page.mode") == "worksheet" and options.get("worksheet.shown") is not True
-        )
+        return self.is_worksheet and self.options.get("worksheet.shown") is not True
 
     def anchor(self) -> Floats:
         """A value for every column: where a slice holds those that it does not show."""
@@ -102,6 +107,15 @@ class Scene:
         """None takes an option back to its default."""
         merged = {**self.options, **options}
         return replace(self, options={k: v for k, v in merged.items() if v is not None})
+
+    def after(self, old: "Scene", ended: Life) -> "Scene":
+        """As the successor of ``old``, with those of its options that outlive what has ended."""
+        scene = self.with_options({**outliving(old.options, ended), **self.options})
+        return replace(scene, view=old.view) if ended < Life.STEP else scene
+
+    def lasting_settings(self) -> Settings:
+        """For other data: the defaults, but for the settings that outlive this data."""
+        return Settings(**outliving(vars(self.settings), Life.DATA, "settings."))
 
     def on_page_of(self, other: "Scene") -> "Scene":
         """Presenting, and the choice of controls, outlast a change of data or of lesson."""

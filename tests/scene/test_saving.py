@@ -121,7 +121,7 @@ def with_data(**values):
         (saving.to_link(VERSION_1)[:-20], "damaged"),
         ("scene=", "damaged"),
         ("what", "names no scene"),
-        (changed(version=3), "newer"),
+        (changed(version=4), "newer"),
         (changed(format="other"), "not an SVM Lab scene"),
         (changed(points=[[1, 2, 0]]), "Point 1"),
         (changed(points=[[1, float("nan"), 1]]), "Point 1"),

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from svm_core.scene.edits.edit import Edit
+from svm_core.scene.lifetimes import Life, outliving
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, Name, OptionTable, Window
 
@@ -36,7 +37,9 @@ class ShowView(Edit):
     view: Name
 
     def apply(self, scene: Scene) -> Scene:
-        return replace(scene, view=self.view).with_options({"file.open": None})
+        """A worksheet's panel stays, since it holds the only way back to the fit."""
+        view = self.view or ("worksheet" if scene.is_worksheet else "")
+        return replace(scene, view=view, options=outliving(scene.options, Life.VIEW))
 
 
 class SetOptions(Edit):

@@ -1,0 +1,70 @@
+"""Scenes and lessons of earlier releases, rewritten as today's. Nothing else knows their forms."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict
+
+from svm_core.scene.schema import Name, Number, Record, checked, must_be
+
+Document = dict[str, Any]  # JSON or TOML that has not been checked yet
+
+
+def upgraded(saved: Document) -> Document:
+    """A saved scene of any earlier version, in the present one."""
+    for version, upgrade in UPGRADES.items():
+        if saved.get("version") == version:
+            saved = {**upgrade(saved), "version": version + 1}
+    return saved
+
+
+def upgraded_lesson(written: Any) -> Any:
+    """Lessons have no version, so each earlier word is replaced wherever it stands."""
+    if isinstance(written, list):
+        return [upgraded_lesson(item) for item in written]
+    if not isinstance(written, dict):
+        return written
+    return _options({key: upgraded_lesson(value) for key, value in written.items()})
+
+
+class _Points(Record):
+    """What version 1 has in place of ``data``."""
+
+    model_config = ConfigDict(extra="ignore")
+    axis_names: tuple[Name, Name]
+    class_names: tuple[Name, Name]
+    points: list[Annotated[tuple[Number, Number, Literal[1, -1]], must_be("[x, y, 1 or -1]")]]
+
+
+def _from_version_1(saved: Document) -> Document:
+    old = checked(_Points, saved)
+    data = {
+        "column_names": old.axis_names,
+        "class_names": old.class_names,
+        "X": [[x, y] for x, y, _ in old.points],
+        "labels": [max(sign, 0) for _, _, sign in old.points],
+        "weights": [1] * len(old.points),
+        "test": [False] * len(old.points),
+    }
+    rest = {key: value for key, value in saved.items() if key not in _Points.model_fields}
+    return {**rest, "projection": {}, "data": data}
+
+
+def _from_version_2(saved: Document) -> Document:
+    options = _options(_table(saved, "options"))
+    return {**saved, "options": options, "private": saved.get("source") is not None}
+
+
+def _table(saved: Document, field: str) -> Document:
+    return checked(dict[str, Document], {field: saved.get(field)})[field]
+
+
+def _options(options: Document) -> Document:
+    options = dict(options)
+    if options.get("page.mode") == "worksheet":
+        del options["page.mode"]
+        options["worksheet.on"] = True
+    return options
+
+
+UPGRADES: dict[int, Callable[[Document], Document]] = {1: _from_version_1, 2: _from_version_2}
