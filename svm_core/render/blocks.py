@@ -14,6 +14,15 @@ class Block:
 
 
 @dataclass(frozen=True)
+class Fold(Block):
+    """Blocks that most people can do without. It is closed until someone opens it."""
+
+    title: str
+    blocks: Sequence[Block]
+    gist: str = ""  # beside the title, also while it is closed
+
+
+@dataclass(frozen=True)
 class Note(Block):
     text: str
     tone: Literal["plain", "heading", "warning"] = "plain"
@@ -120,6 +129,7 @@ class Field(Block):
     option: str
     label: str
     value: str
+    placeholder: str = ""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from svm_core.model.fit import Fit
 from svm_core.model.formulations import FORMULATIONS
 from svm_core.render.blocks import Block, Note
 from svm_core.render.marks import Mark
+from svm_core.render.needs import Need, obstacle
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 
@@ -79,11 +80,11 @@ class View:
     option_types: ClassVar[Mapping[str, Any]] = {}
     number_names: ClassVar[Sequence[str]] = ()
     handles: ClassVar[Mapping[str, tuple[float, float]]] = {}  # at first, as shares of the window
+    needs: ClassVar[Sequence[Need]] = ()  # without one, it leaves the menu and shows only why
     safe_when_hidden: ClassVar[bool] = False  # it works out no solution of its own to show
 
     def obstacle(self, snapshot: Snapshot) -> str:
-        """Why the view does not apply to this scene, if so. It then shows just that."""
-        return ""
+        return obstacle(self.needs, snapshot)
 
     def anchored(self, scene: Scene) -> Scene:
         """With the handles fixed in the data, so that panning does not carry them along."""
@@ -123,6 +124,8 @@ class MachineView(View):
     takes_weights: ClassVar[bool] = False
 
     def obstacle(self, snapshot: Snapshot) -> str:
+        if self.needs:
+            return super().obstacle(snapshot)
         scene, training = snapshot.scene, snapshot.training
         if scene.settings.model not in self.models:
             wanted = " or ".join(FORMULATIONS[model].title for model in self.models)

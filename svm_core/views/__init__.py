@@ -1,4 +1,4 @@
-"""The views, a file each, in the order of their tabs. "compare" has no tab: it is always on."""
+"""The views, a file each, grouped by the question that they answer."""
 
 from importlib import import_module
 
@@ -7,25 +7,18 @@ from svm_core.render.view import View
 from svm_core.scene.lessons import Vocabulary
 from svm_core.scene.links import MODES
 from svm_core.scene.schema import Name, choice_of
+from svm_core.scene.snapshot import Snapshot
 
-SLUGS = (
-    "margin",
-    "loss",
-    "dual",
-    "hulls",
-    "weights",
-    "kernel",
-    "lift",
-    "solver",
-    "evaluate",
-    "tune",
-    "grid",
-    "formulas",
-    "points",
-    "worksheet",
-    "compare",
-)
-VIEWS: dict[str, View] = {slug: import_module(f"{__name__}.{slug}").VIEW for slug in SLUGS}
+GROUPS = {
+    "How does it work?": ("margin", "loss", "dual", "hulls", "solver", "formulas"),
+    "What does the kernel do?": ("kernel", "lift"),
+    "How good is it?": ("evaluate", "tune", "grid", "compare"),
+    "What does it say?": ("weights",),
+    "Homework": ("points", "worksheet"),
+}
+VIEWS: dict[str, View] = {
+    slug: import_module(f"{__name__}.{slug}").VIEW for slugs in GROUPS.values() for slug in slugs
+}
 TABS = {slug: view.title for slug, view in VIEWS.items() if slug != "compare"}
 
 LAYERS = ("shading", "margins", "rings", "errors", "test")
@@ -44,3 +37,13 @@ VOCABULARY = Vocabulary(
     },
     numbers={*FIT_NUMBERS, *(name for view in VIEWS.values() for name in view.number_names)},
 )
+
+
+def offered(snapshot: Snapshot) -> list[str]:
+    """The views that the menu lists: those that have a use for this scene."""
+    hidden = snapshot.scene.hides_solution
+    return [
+        slug
+        for slug, view in VIEWS.items()
+        if (view.safe_when_hidden or not hidden) and not view.obstacle(snapshot)
+    ]

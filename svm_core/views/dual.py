@@ -10,7 +10,7 @@ from svm_core.analysis.solution.losses import ON_MARGIN, Objective
 from svm_core.arrays import Ints
 from svm_core.errors import InputError
 from svm_core.model.fit import BOUND, FREE, IDLE, STATUS_NAMES, Fit
-from svm_core.render import charts, phrases, theme
+from svm_core.render import charts, needs, phrases, theme
 from svm_core.render.blocks import Axis, Buttons, Chart, Facts, Note, Table, figure
 from svm_core.render.marks import mark, tags
 from svm_core.render.view import Drawing, MachineView, Options, Studied, without_fit
@@ -25,7 +25,7 @@ HEADROOM = 20  # a C more than this many times the largest α is left off the ch
 class Dual(MachineView):
     slug, title = "dual", "Dual"
     summary = "The multipliers α and the KKT conditions"
-    models, takes_weights = ("svc", "nu"), True
+    needs = (needs.CLASSES,)
     number_names = (
         "largest_alpha", "sum_alpha_y", "bound_on_margin", "error_term", "support_vectors", "idle",
         "free", "bound",

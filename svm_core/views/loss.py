@@ -12,7 +12,7 @@ from svm_core.analysis.solution.losses import Objective
 from svm_core.analysis.solution.price_path import PRICES, PricePath, price_path
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit
-from svm_core.render import charts, linear, phrases, theme
+from svm_core.render import charts, linear, needs, phrases, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Select, figure
 from svm_core.render.marks import Mark, mark, path, segments
 from svm_core.render.view import Drawing, Options, Studied, without_fit
@@ -43,7 +43,7 @@ CURVES = [
 class Loss(linear.PlaneView):
     slug, title = "loss", "Loss"
     summary = "What each point pays: slack and hinge"
-    needs_plane, takes_weights = False, True
+    needs = (needs.C_SVM,)
     option_types = {"mode": choice_of(MODES)}
     number_names = (
         "regulariser", "error_term", "objective", "total_slack", "largest_slack", "with_slack",

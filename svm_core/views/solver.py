@@ -10,7 +10,7 @@ from svm_core.analysis.plane.lines import Line
 from svm_core.analysis.solution import trace
 from svm_core.analysis.solution.trace import Trace
 from svm_core.arrays import Floats
-from svm_core.render import charts, linear, phrases, theme
+from svm_core.render import charts, linear, needs, phrases, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Note, Player, Toggle, figure
 from svm_core.render.marks import Mark, mark, path, tags
 from svm_core.render.view import Drawing, MachineView, Options, Studied, without_fit
@@ -32,6 +32,7 @@ class Replay:
 class Solver(MachineView):
     slug, title = "solver", "Solver"
     summary = "Replay the solver, step by step"
+    needs = (needs.C_SVM, needs.EQUAL_WEIGHTS)
     option_types = {"step": Number, "descent": bool, "first": choice_of(CHARTS)}
     number_names = (
         "step", "steps", "finished", "alpha_i", "alpha_j", "clipped", "violation", "step_dual",

@@ -26,7 +26,7 @@ def closest(colors, eyes):
 def test_classes_regions_and_rings_are_told_apart(eyes):
     colors = [style.color for style in theme.CLASSES]
     tints = [style.tint for style in theme.CLASSES]
-    # Eight greys cannot be as far apart as eight colours; shapes and boundary lines do the rest.
+    # Ten greys cannot be as far apart as ten colours; shapes and boundary lines do the rest.
     assert closest(colors, eyes) > (5 if eyes == "grey" else 10)
     assert closest(colors[:2], eyes) > 15
     assert closest([*tints, theme.NO_CLASS], eyes) > (1.5 if eyes == "grey" else 4)
@@ -40,4 +40,4 @@ def test_classes_regions_and_rings_are_told_apart(eyes):
 
 
 def test_each_class_has_its_own_shape():
-    assert len({style.marker for style in theme.CLASSES}) == len(theme.CLASSES) == 8
+    assert len({style.marker for style in theme.CLASSES}) == len(theme.CLASSES) == 10

@@ -18,6 +18,8 @@ const POLYGONS = {
   inverted_triangle: spokes(3, [-1]),
   star: spokes(10, [1, 0.48]),
   plus: polygon("-.4,-1 .4,-1 .4,-.4 1,-.4 1,.4 .4,.4 .4,1 -.4,1 -.4,.4 -1,.4 -1,-.4 -.4,-.4"),
+  bar: polygon("-1,-.42 1,-.42 1,.42 -1,.42"),
+  arrow: polygon("-.9,-1 1,0 -.9,1 -.35,0"),
   hourglass: polygon("-1,-1 1,-1 .3,0 1,1 -1,1 -.3,0"),
 };
 

@@ -2,6 +2,7 @@
 
 export const CROWD = 1000; // points; more would bury the boundary, and one class the other
 const PASSES = 12; // in which a crowd's classes take turns to be painted
+const SLOTS = 16; // in each pass: more than there are classes
 const COUNT_ROOM = 36; // pixels from one stack's count to the next, so that they hide few points
 const [LIGHTEST, HEAVIEST] = [0.55, 2.6]; // factors on a marker's size
 
@@ -47,7 +48,7 @@ export function pointMarks({ X, labels, test, size }, rows, lookOf, bulk) {
   /** Sparse, in the order of painting: test points first. @type {Mark[]} */
   const marks = [];
   for (const row of rows) {
-    const slot = 8 * (((row >> 1) % passes) + (test[row] ? 0 : passes)) + labels[row];
+    const slot = SLOTS * (((row >> 1) % passes) + (test[row] ? 0 : passes)) + labels[row];
     marks[slot] ??= {
       glyph: "Scatter",
       data: bulk ? { x: [], y: [], size: [] } : { x: [], y: [] },

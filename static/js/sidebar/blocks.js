@@ -1,4 +1,5 @@
 // Shows the blocks of svm_core/render/blocks.py. A new kind is one function and one line in KINDS.
+import { h, setText } from "#js/dom.js";
 import { chart } from "#js/sidebar/chart.js";
 import { facts, note, progress, table } from "#js/sidebar/displays.js";
 import { buttons, field, range, select, testFileButton, toggle } from "#js/sidebar/inputs.js";
@@ -6,12 +7,29 @@ import { formula } from "#js/sidebar/maths.js";
 import { player } from "#js/sidebar/player.js";
 import { VIEW_BLOCKS } from "#js/sidebar/view-blocks.js";
 
+/** @type {BlockKind} */
+function fold(app, _, owner) {
+  const [title, gist, inside] = [h("span"), h("small"), h("div", { class: "blocks" })];
+  const list = new BlockList(app, inside);
+  return {
+    element: h("details", { class: "fold" }, h("summary", {}, title, gist), inside),
+    update(block) {
+      setText(title, block.title);
+      setText(gist, block.gist);
+      list.update(block.blocks, owner);
+    },
+    point: (row) => list.point(row),
+    dispose: () => list.update([], owner),
+  };
+}
+
 /** By the name of the block's class. @type {Record<string, BlockKind>} */
 const KINDS = {
   Buttons: buttons,
   Chart: chart,
   Facts: facts,
   Field: field,
+  Fold: fold,
   Formula: formula,
   Note: note,
   Player: player,

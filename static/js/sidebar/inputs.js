@@ -66,8 +66,9 @@ export function field({ store }, { option }, owner) {
   onTyped(input, () => store.send(owner.act(option, input.value)));
   return {
     element: h("label", { class: "select" }, text, input),
-    update({ label, value }) {
+    update({ label, value, placeholder }) {
       setText(text, label);
+      setAttribute(input, "placeholder", placeholder);
       setField(input, value);
     },
   };
