@@ -1,6 +1,7 @@
 """File bytes -> tables -> a data set, and a data set back out as CSV."""
 
 from svm_core.tables.choice import Choice
+from svm_core.tables.coding import GAP, Coding, Levels
 from svm_core.tables.dataset import FileData, Schema, choose_dataset
 from svm_core.tables.export import dataset_csv
 from svm_core.tables.formats import read_tables
@@ -11,9 +12,12 @@ from svm_core.tables.selection import NoLabelError, Offer, offer_of
 from svm_core.tables.table import Table
 
 __all__ = [
+    "GAP",
     "MAX_FILE_BYTES",
     "Choice",
+    "Coding",
     "FileData",
+    "Levels",
     "NoLabelError",
     "Offer",
     "Schema",
