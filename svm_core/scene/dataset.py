@@ -1,19 +1,22 @@
-"""The rows of a scene: their numbers, classes and weights, and which are test rows."""
+"""The rows of a scene: their cells, classes and weights, and which are test rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import with_config
 
 from svm_core.arrays import Bools, Floats, Ints
 from svm_core.errors import InputError
-from svm_core.scene.schema import MAX_NAME
+from svm_core.scene.schema import MAX_NAME, NO_EXTRAS, Index, Number
 
-CLASS_NAMES = ("Pink", "Green", "Blue", "Orange", "Purple", "Yellow", "Brown", "Sky")
+CLASS_NAMES = (
+    "Pink", "Green", "Blue", "Orange", "Purple", "Yellow", "Brown", "Sky", "Lime", "Grey",
+)  # fmt: skip
 MAX_CLASSES = len(CLASS_NAMES)
-MAX_POINTS, MAX_COLUMNS, MAX_CELLS = 20_000, 1000, 300_000
+MAX_POINTS, MAX_COLUMNS, MAX_CELLS = 20_000, 2500, 300_000
 MAX_COORDINATE = 1e50
 MAX_WEIGHT = 1e6
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -23,19 +26,39 @@ def column_name(index: int) -> str:
     return f"x{index + 1}".translate(SUBSCRIPTS)
 
 
+def room_for(columns: int) -> int:
+    """How many rows the canvas holds. One column comes free, as a label does."""
+    return min(MAX_POINTS, MAX_CELLS // max(1, columns - 1))
+
+
 def check_size(rows: int, columns: int) -> None:
     if rows > MAX_POINTS:
         raise InputError(f"The canvas holds at most {MAX_POINTS:,} points.")
-    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+    if columns > MAX_COLUMNS or rows > room_for(columns):
         raise InputError(
             f"The canvas holds at most {MAX_COLUMNS:,} columns and {MAX_CELLS:,} values (rows "
-            f"times columns), and this has {rows:,} × {columns:,}. `svm-lab fit` takes more."
+            f"times columns), and this has {rows:,} × {columns:,}."
         )
+
+
+@with_config(NO_EXTRAS)
+@dataclass(frozen=True)
+class Label:
+    """How a column gives the classes: one for each of its levels, unless more is said."""
+
+    column: Index
+    above: Number | None = None  # a column of numbers: the rows above this are positive
+    positive: Index | None = None  # this level against the rest,
+    negative: Index | None = None  # or against this one alone
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Edits share the arrays that they leave alone, so nothing may write to one."""
+    """Edits share the arrays that they leave alone, so nothing may write to one.
+
+    X has a file's every column, whatever its use. A category's cell is the index of its level,
+    and NaN is a gap.
+    """
 
     X: Floats = field(default_factory=lambda: np.empty((0, 2)))  # at least two columns
     labels: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))  # of class_names
@@ -43,18 +66,27 @@ class Dataset:
     test: Bools = field(default_factory=lambda: np.empty(0, dtype=bool))
     column_names: tuple[str, ...] = (column_name(0), column_name(1))
     class_names: tuple[str, ...] = CLASS_NAMES[:2]  # of two, the second is the positive one
+    levels: tuple[tuple[str, ...], ...] = ((), ())  # of each column; none for numbers
+    label: Label | None = None  # where the labels came from, if from a column
+    weight_column: int | None = None  # likewise
+    queries: Floats | None = None  # rows to predict, with X's columns
 
     def __post_init__(self) -> None:
-        check_size(*self.X.shape)
-        if np.count_nonzero(np.abs(self.X) <= MAX_COORDINATE) < self.X.size:
+        cells = self.X if self.queries is None else np.vstack([self.X, self.queries])
+        check_size(*cells.shape)
+        if np.count_nonzero(np.abs(cells) > MAX_COORDINATE):
             raise InputError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}.")
         if np.count_nonzero(self.weights <= MAX_WEIGHT) < self.weights.size:
             raise InputError(f"A point's weight may be at most {MAX_WEIGHT:,.0f}.")
         if len(self.class_names) > MAX_CLASSES:
             raise InputError(
                 f"The canvas shows at most {MAX_CLASSES} classes, and this has "
-                f"{len(self.class_names):,}. `svm-lab fit` takes more."
+                f"{len(self.class_names):,}."
             )
+        for column in self.categories:
+            codes, name = cells[:, column], self.column_names[column]
+            if ((codes < 0) | (codes >= len(self.levels[column])) | (codes % 1 > 0)).any():
+                raise InputError(f"“{name}” is a category, so it takes only one of its levels.")
 
     @classmethod
     def of(
@@ -66,6 +98,7 @@ class Dataset:
         test: ArrayLike | None = None,
         column_names: Sequence[str] = (),
         class_names: Sequence[str] = (),
+        levels: Sequence[Sequence[str]] = (),
     ) -> Self:
         """Labels may be ±1. What is missing is filled in, a second column with zeros."""
         points = np.asarray(X, dtype=float)
@@ -82,6 +115,7 @@ class Dataset:
             test=np.zeros(count, dtype=bool) if test is None else np.asarray(test, dtype=bool),
             column_names=(*(name[:MAX_NAME] for name in column_names), *unnamed),
             class_names=_class_names(class_names, classes),
+            levels=(*map(tuple, levels), *[()] * (points.shape[1] - len(levels))),
         )
 
     def __len__(self) -> int:
@@ -90,7 +124,7 @@ class Dataset:
     def starts_with(self, other: "Dataset") -> bool:
         """Whether its first rows are the other's, whichever of them are test rows."""
         return all(
-            np.array_equal(getattr(self, name)[: len(other)], getattr(other, name))
+            np.array_equal(getattr(self, name)[: len(other)], getattr(other, name), equal_nan=True)
             for name in ("X", "labels", "weights")
         )
 
@@ -124,12 +158,47 @@ class Dataset:
     def with_value(self, array: str, place: object, value: object) -> Self:
         changed = getattr(self, array).copy()
         changed[place] = value
-        return type(self)(**vars(self) | {array: changed})
+        fields: dict[str, Any] = {array: changed}
+        return replace(self, **fields)
+
+    @property
+    def categories(self) -> list[int]:
+        return [column for column, levels in enumerate(self.levels) if levels]
+
+    @property
+    def reserved(self) -> set[int]:
+        """The columns that give the labels and the weights, and so are no features."""
+        taken = (self.label and self.label.column, self.weight_column)
+        return {column for column in taken if column is not None}
+
+    @property
+    def unlabelled(self) -> Bools:
+        """The rows to which the label's column gives no class. Their ``labels`` mean nothing."""
+        if self.label is None:
+            return np.zeros(len(self), dtype=bool)
+        cells, label = self.X[:, self.label.column], self.label
+        if label.negative is None:
+            return np.isnan(cells)
+        outside: Bools = (cells != label.positive) & (cells != label.negative)
+        return outside
 
     def means(self) -> Floats:
-        """Of the training rows."""
-        training = self.X[~self.test]
-        return training.mean(axis=0) if len(training) else np.zeros(self.X.shape[1])
+        """A typical training row: each number's mean, and each category's commonest level."""
+        training = self.X[~(self.test | self.unlabelled)]
+        known = ~np.isnan(training)
+        means: Floats = np.where(known, training, 0).sum(axis=0) / known.sum(axis=0).clip(min=1)
+        for column in self.categories:
+            codes = training[known[:, column], column].astype(int)
+            means[column] = np.bincount(codes, minlength=1).argmax()
+        return means
+
+    def shown(self, column: int, value: float, digits: int = 4) -> str:
+        """A cell, as people read it."""
+        if np.isnan(value):
+            return "missing"
+        if levels := self.levels[column]:
+            return levels[int(value)]
+        return f"{float(f'{value:.{digits}g}'):.12g}".replace("-", "−")
 
 
 def _class_names(given: Sequence[str], count: int) -> tuple[str, ...]:

@@ -5,32 +5,69 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from svm_core.scene.dataset import Dataset, check_size
+from svm_core.arrays import Floats
+from svm_core.scene.dataset import MAX_POINTS, Dataset, Label, check_size
 from svm_core.scene.schema import Index, Name, Number, Record
 from svm_core.scene.settings import Weight
 
 ARRAYS = ("X", "labels", "weights", "test")
+Cells = list[list[Number | None]]  # None is a gap
 
 
 class SavedData(Record):
+    """Format 2 has only the fields without a default."""
+
     column_names: Annotated[tuple[Name, ...], Field(min_length=2)]
     class_names: Annotated[tuple[Name, ...], Field(min_length=2)]
-    X: list[list[Number]]
+    X: Cells
     labels: list[Index]
     weights: list[Weight]
     test: list[bool]
+    levels: tuple[Annotated[tuple[Name, ...], Field(max_length=MAX_POINTS)], ...] = ()
+    label: Label | None = None
+    weight_column: Index | None = None
+    queries: Cells | None = None
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
-        check_size(len(self.X), len(self.column_names))
-        if any(len(row) != len(self.column_names) for row in self.X):
+        width = len(self.column_names)
+        check_size(len(self.X), width)
+        if any(len(row) != width for row in (*self.X, *(self.queries or ()))):
             raise ValueError("each row of X must have a value for each column")
         if any(len(getattr(self, name)) != len(self.X) for name in ARRAYS):
             raise ValueError("X, labels, weights and test must be equally long")
         if max(self.labels, default=0) >= len(self.class_names):
             raise ValueError("each label must be the index of one of class_names")
+        if len(self.levels) not in (0, width):
+            raise ValueError("levels must have a list for each column")
+        if max(self.weight_column or 0, self.label.column if self.label else 0) >= width:
+            raise ValueError("the label and the weights must come from one of the columns")
+        if self.label:
+            _check_label(self.label, len(self.levels[self.label.column]) if self.levels else 0)
         return self
 
     def dataset(self) -> Dataset:
-        X = np.reshape(self.X, (-1, len(self.column_names)))
-        return Dataset.of(**{**dict(self), "X": X})
+        width = len(self.column_names)
+        return Dataset(
+            X=_array(self.X, width),
+            labels=np.array(self.labels, dtype=np.int64),
+            weights=np.array(self.weights, dtype=float),
+            test=np.array(self.test, dtype=bool),
+            column_names=self.column_names,
+            class_names=self.class_names,
+            levels=self.levels or ((),) * width,
+            label=self.label,
+            weight_column=self.weight_column,
+            queries=_array(self.queries, width) if self.queries else None,
+        )
+
+
+def _array(cells: Cells, width: int) -> Floats:
+    return np.array(cells, dtype=float).reshape(-1, width)
+
+
+def _check_label(label: Label, levels: int) -> None:
+    sides = [side for side in (label.positive, label.negative) if side is not None]
+    is_whole = label.negative is None or label.positive is not None
+    if (label.above is None) != (levels > 0) or max(sides, default=-1) >= levels or not is_whole:
+        raise ValueError("the label must divide a column of numbers, or name a category's levels")
