@@ -13,7 +13,7 @@ from svm_core.errors import InputError
 from svm_core.scene.schema import MAX_NAME, NO_EXTRAS, Index, Number
 
 CLASS_NAMES = (
-    "Pink", "Green", "Blue", "Orange", "Purple", "Yellow", "Brown", "Sky", "Lime", "Grey",
+    "Pink", "Green", "Blue", "Orange", "Purple", "Yellow", "Brown", "Sky", "Olive", "Black",
 )  # fmt: skip
 MAX_CLASSES = len(CLASS_NAMES)
 MAX_POINTS, MAX_COLUMNS, MAX_CELLS = 20_000, 2500, 300_000
@@ -44,12 +44,12 @@ def check_size(rows: int, columns: int) -> None:
 @with_config(NO_EXTRAS)
 @dataclass(frozen=True)
 class Label:
-    """How a column gives the classes: one for each of its levels, unless more is said."""
+    """How a column gives the classes: one for each of its values, unless more is said."""
 
     column: Index
     above: Number | None = None  # a column of numbers: the rows above this are positive
-    positive: Index | None = None  # this level against the rest,
-    negative: Index | None = None  # or against this one alone
+    positive: Number | None = None  # the rows with this cell against the rest,
+    negative: Number | None = None  # or against those with this one
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +69,7 @@ class Dataset:
     levels: tuple[tuple[str, ...], ...] = ((), ())  # of each column; none for numbers
     label: Label | None = None  # where the labels came from, if from a column
     weight_column: int | None = None  # likewise
+    test_file: str = ""  # its name, if the test rows came apart from the training rows
     queries: Floats | None = None  # rows to predict, with X's columns
 
     def __post_init__(self) -> None:

@@ -26,6 +26,7 @@ class SavedData(Record):
     levels: tuple[Annotated[tuple[Name, ...], Field(max_length=MAX_POINTS)], ...] = ()
     label: Label | None = None
     weight_column: Index | None = None
+    test_file: Name = ""
     queries: Cells | None = None
 
     @model_validator(mode="after")
@@ -58,6 +59,7 @@ class SavedData(Record):
             levels=self.levels or ((),) * width,
             label=self.label,
             weight_column=self.weight_column,
+            test_file=self.test_file,
             queries=_array(self.queries, width) if self.queries else None,
         )
 
@@ -67,7 +69,8 @@ def _array(cells: Cells, width: int) -> Floats:
 
 
 def _check_label(label: Label, levels: int) -> None:
-    sides = [side for side in (label.positive, label.negative) if side is not None]
-    is_whole = label.negative is None or label.positive is not None
-    if (label.above is None) != (levels > 0) or max(sides, default=-1) >= levels or not is_whole:
-        raise ValueError("the label must divide a column of numbers, or name a category's levels")
+    sides = {label.positive, label.negative} - {None}
+    if label.positive is None and sides:
+        raise ValueError("a label with a negative class needs a positive one")
+    if levels and (label.above is not None or not sides <= set(range(levels))):
+        raise ValueError("a label from a category can only name its levels")

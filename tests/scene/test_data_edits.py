@@ -61,7 +61,7 @@ def test_classes_come_and_go():
     assert apply(scene, {"op": "flip", "index": 8}).data.labels[8] == 0
     assert len(apply(scene, {"op": "classes", "count": 2}).data) == 8
     with pytest.raises(InputError, match="Point 1"):
-        apply(scene, {"op": "add", "points": [[0, 0, 8]]})
+        apply(scene, {"op": "add", "points": [[0, 0, 10]]})
 
 
 def test_the_fit_follows_the_axes_only_while_it_is_on_just_those():
