@@ -4,12 +4,14 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, Context
+from enum import Flag, auto
 from typing import ClassVar
 
 import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
+from svm_core.model.tasks import CLASSES, NOVELTY, REGRESSION, Task
 from svm_core.solver.dual import EPSILON
 from svm_core.solver.feasibility import pour, scattered
 from svm_core.solver.program import Program, Solution
@@ -18,11 +20,32 @@ ROUNDING = 1e-12  # relative
 MAX_LIFT = 1e-7  # of a one-class b, relative
 
 
+class Ability(Flag):
+    """What a view, or a shortcut, may need of a model."""
+
+    NONE = 0
+    BOUNDARY = auto()  # f = 0 parts the space
+    MARGINS = auto()  # and f = ±1 are the margins of two classes
+    HINGE = auto()  # it minimises ½‖w‖² + C Σ hinge, at the C that is set
+    HARD_MARGIN = auto()  # C may be infinite
+    NU_BOUNDS = auto()  # ν lies between the shares of bound points and of support vectors
+    IGNORES_IDLE = auto()  # leaving out a point with alpha = 0 leaves the optimum as it is
+
+
 @dataclass(frozen=True)
 class Formulation(ABC):
+    """A model's record. Its fields are its parameters."""
+
     name: ClassVar[str]
     title: ClassVar[str]
-    task: ClassVar[str]  # "classes", "regression" or "novelty"
+    task: ClassVar[Task]
+    abilities: ClassVar[Ability]
+    estimator: ClassVar[str]  # ours, in svm_core
+    twin: ClassVar[str]  # scikit-learn's, in sklearn.svm
+
+    @classmethod
+    def can(cls, needs: Ability) -> bool:
+        return needs in cls.abilities
 
     @classmethod
     def parameters(cls) -> list[str]:
@@ -41,15 +64,27 @@ class Formulation(ABC):
         """The solution in f's own scale, and C: the bound there on a point of weight 1."""
         return solution, self.price
 
+    def tube(self, solution: Solution) -> float:
+        """ε: how far f may be from a target for free."""
+        return 0.0
+
     def slack(self, y: Floats, values: Floats) -> Floats:
-        return np.maximum(0.0, 1.0 - y * values)
+        return self.task.slack(y, values, getattr(self, "epsilon", 0.0))
 
 
 @dataclass(frozen=True)
 class CSVC(Formulation):
     """Maximise Σ alpha − ½‖w‖² over 0 <= alpha <= C weight, with Σ alpha y = 0. beta is alpha y."""
 
-    name, title, task = "svc", "C-SVM", "classes"
+    name, title, task = "svc", "C-SVM", CLASSES
+    estimator, twin = "KernelSVM", "SVC"
+    abilities = (
+        Ability.BOUNDARY
+        | Ability.MARGINS
+        | Ability.HINGE
+        | Ability.HARD_MARGIN
+        | Ability.IGNORES_IDLE
+    )
     C: float = 1.0
 
     def program(self, y: Floats, weights: Floats) -> Program:
@@ -67,7 +102,9 @@ class NuSVC(Formulation):
     Divided by its margin ρ, the solution is the C-SVM's at C = 1/ρ (Schölkopf et al. 2000).
     """
 
-    name, title, task = "nu", "ν-SVM", "classes"
+    name, title, task = "nu", "ν-SVM", CLASSES
+    estimator, twin = "NuSVM", "NuSVC"
+    abilities = Ability.BOUNDARY | Ability.MARGINS | Ability.NU_BOUNDS
     nu: float = 0.5
 
     @staticmethod
@@ -111,10 +148,10 @@ class NuSVC(Formulation):
         return scaled, C
 
 
-def infeasible_nu(nu: float, largest: float) -> InputError:
+def infeasible_nu(nu: float, largest: float, classes: str = "these classes") -> InputError:
     shown = Context(prec=4, rounding=ROUND_DOWN).create_decimal(largest * (1 + ROUNDING / 2))
     return InputError(
-        f"ν = {nu:g} is infeasible for these classes. The largest feasible ν is {float(shown):g}, "
+        f"ν = {nu:g} is infeasible for {classes}. The largest feasible ν is {float(shown):g}, "
         "twice the smaller class's share."
     )
 
@@ -126,7 +163,9 @@ class SVR(Formulation):
     Each point has two variables: one pulls f up to y − ε, and the other down to y + ε.
     """
 
-    name, title, task = "svr", "Regression", "regression"
+    name, title, task = "svr", "Regression", REGRESSION
+    estimator, twin = "KernelSVR", "SVR"
+    abilities = Ability.IGNORES_IDLE
     C: float = 1.0
     epsilon: float = 0.1
 
@@ -157,15 +196,17 @@ class SVR(Formulation):
         moved = replace(solution, intercept=solution.intercept + mean, values=values, primal=primal)
         return moved, self.price
 
-    def slack(self, y: Floats, values: Floats) -> Floats:
-        return np.maximum(0.0, np.abs(y - values) - self.epsilon)
+    def tube(self, solution: Solution) -> float:
+        return self.epsilon
 
 
 @dataclass(frozen=True)
 class OneClass(Formulation):
     """Minimise ½‖w‖² over 0 <= alpha <= weight, with Σ alpha = ν Σ weight. f >= 0 inside."""
 
-    name, title, task = "one-class", "One-class", "novelty"
+    name, title, task = "one-class", "One-class", NOVELTY
+    estimator, twin = "OneClassSVM", "OneClassSVM"
+    abilities = Ability.BOUNDARY | Ability.NU_BOUNDS
     nu: float = 0.5
 
     def program(self, y: Floats, weights: Floats) -> Program:
@@ -181,15 +222,12 @@ class OneClass(Formulation):
         lowest = solution.values[solution.coefficients < weights].min(initial=0.0)
         lift = min(solution.drift + ROUNDING * size - float(lowest), MAX_LIFT * size)
         values = solution.values + lift
-        relief = weights @ (self.slack(y, solution.values) - self.slack(y, values))
+        relief = weights @ (np.minimum(values, 0.0) - np.minimum(solution.values, 0.0))
         primal = solution.primal + float(lift * solution.coefficients.sum() - relief)
         lifted = replace(
             solution, intercept=solution.intercept + lift, values=values, primal=primal
         )
         return lifted, self.price
-
-    def slack(self, y: Floats, values: Floats) -> Floats:
-        return np.maximum(0.0, -values)
 
 
 def _filled(caps: Floats, total: float) -> Floats:
@@ -203,3 +241,7 @@ def _filled(caps: Floats, total: float) -> Floats:
 FORMULATIONS: dict[str, type[Formulation]] = {
     kind.name: kind for kind in (CSVC, NuSVC, SVR, OneClass)
 }
+
+
+def models_that(needs: Ability) -> list[type[Formulation]]:
+    return [kind for kind in FORMULATIONS.values() if kind.can(needs)]

@@ -1,20 +1,31 @@
 """What to train, and how that divides a data set among machines."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
-from svm_core.model.formulations import Formulation, NuSVC
-from svm_core.model.kernels import Kernel
-from svm_core.model.scaling import Scaling
+from svm_core.model.formulations import (
+    FORMULATIONS,
+    ROUNDING,
+    Ability,
+    Formulation,
+    NuSVC,
+    infeasible_nu,
+)
+from svm_core.model.kernels import Kernel, check_parameter, make_kernel
+from svm_core.model.scaling import MIN_MAX, STANDARD, Scaler, Scaling
+from svm_core.model.tasks import Task
 
 MAX_CLASSES = 100
 SIGNS = np.array([-1.0, 1.0])
 MULTI_CLASS = {"ovo": "One against one", "ovr": "One against the rest"}
+GAMMA_RULES = ("scale", "auto")  # as in scikit-learn: 1 / (features × variance), and 1 / features
 
 ClassWeight = Literal["balanced"] | tuple[float, ...] | None  # a tuple is by class index
 
@@ -40,19 +51,77 @@ class Spec:
     multi_class: str = "ovo"
     class_weight: ClassWeight = None
     standardize: bool = False
+    min_max: bool = False
+    fill_gaps: bool = False  # X may hold NaN, which stands for the training rows' mean
+    indicators: tuple[int, ...] = ()  # the 0/1 columns of categories
+    gamma_rule: str | None = None  # each fit takes γ from its own rows, and not from ``kernel``
+    class_names: tuple[str, ...] = field(default=(), compare=False)  # for a refusal's words
 
     @property
-    def task(self) -> str:
+    def task(self) -> Task:
         return self.formulation.task
 
+    @property
+    def scaler(self) -> Scaler | None:
+        return STANDARD if self.standardize else MIN_MAX if self.min_max else None
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The model's, then the kernel's."""
+        kernel = {name: getattr(self.kernel, name) for name in self.kernel.parameters()}
+        return asdict(self.formulation) | kernel
+
+    @property
+    def ignores_idle_rows(self) -> bool:
+        """Whether leaving out a row with alpha = 0 leaves the others' problem as it is."""
+        learns = self.scaler or self.fill_gaps or self.gamma_rule or self.class_weight == "balanced"
+        return self.formulation.can(Ability.IGNORES_IDLE) and not learns and not self.indicators
+
+    def changed(self, **values: Any) -> "Spec":
+        """With other parameters, checked. Those that the model and the kernel lack are ignored.
+
+        ``gamma`` is a number or a rule, and stands for the kernel's σ or else its scale.
+        """
+        gamma, rule = values.pop("gamma", None), self.gamma_rule
+        values = {name: check_parameter(name, value) for name, value in values.items()}
+        if _width(self.kernel) in values:
+            rule = None
+        if isinstance(gamma, str) and gamma in GAMMA_RULES:
+            rule = gamma
+        elif gamma is not None:
+            values, rule = values | gamma_as_parameter(self.kernel, gamma), None
+        kernel, formulation = (
+            replace(part, **{name: values[name] for name in part.parameters() if name in values})
+            for part in (self.kernel, self.formulation)
+        )
+        rule = rule if _width(self.kernel) in self.kernel.parameters() else None
+        return replace(self, kernel=kernel, formulation=formulation, gamma_rule=rule)
+
     def scaling(self, X: Floats, sample_weight: Floats | None) -> Scaling:
-        if not self.standardize:
+        if not (self.scaler or self.fill_gaps or self.indicators):
             return Scaling.identity(X.shape[1])
-        return Scaling.of(X if sample_weight is None else X[sample_weight > 0])
+        rows = _with_weight(X, sample_weight)
+        return Scaling.of(rows, self.scaler, fill_gaps=self.fill_gaps, indicators=self.indicators)
+
+    def prepare(self, X: Floats, sample_weight: Floats | None) -> tuple["Spec", Scaling, Floats]:
+        """All that is learnt from the rows before a fit: the spec with γ, the scaling, scaled X.
+
+        The spec keeps its rule, so on other rows it finds γ afresh.
+        """
+        scaling = self.scaling(X, sample_weight)
+        scaled = scaling.apply(X)
+        rows = _with_weight(scaled, sample_weight) if self.gamma_rule else scaled[:0]
+        if rows.size == 0:
+            return self, scaling, scaled
+        # A level that these rows lack is no feature of theirs.
+        rows = np.delete(rows, scaling.unseen, axis=1) if scaling.unseen else rows
+        variance = float(rows.var()) if self.gamma_rule == "scale" else 1.0
+        gamma = min(max(1 / (rows.shape[1] * variance), 1e-100), 1e100) if variance > 0 else 1.0
+        return replace(self, kernel=self.changed(gamma=gamma).kernel), scaling, scaled
 
     def row_weights(self, labels: Ints, sample_weight: Floats | None) -> Floats | None:
         """Each row's own weight times its class's. None: all are 1."""
-        if self.class_weight is None or self.task != "classes":
+        if self.class_weight is None or not self.task.has_classes:
             return sample_weight
         factors = np.ones(labels.max(initial=0) + 1)
         if self.class_weight == "balanced":
@@ -74,8 +143,8 @@ class Spec:
         everything = np.arange(len(X))
         if len(X) == 0 or (sample_weight is not None and not sample_weight.any()):
             raise InputError("There is nothing to fit: no row has a weight above zero.")
-        if self.task != "classes":
-            y = np.asarray(target, dtype=float) if self.task == "regression" else np.ones(len(X))
+        if not self.task.has_classes:
+            y = np.asarray(target, dtype=float) if self.task.has_target else np.ones(len(X))
             return everything[:0], [Part(0, None, everything, X, y, sample_weight)]
 
         labels = np.asarray(target, dtype=np.int64)
@@ -102,14 +171,81 @@ class Spec:
         else:
             parts = [pair(later, earlier) for earlier, later in combinations(indices, 2)]
         if isinstance(self.formulation, NuSVC):
-            _check_nu(self.formulation, parts)
+            _check_nu(self.formulation.nu, parts, self.class_names)
         return classes, parts
 
 
-def _check_nu(formulation: NuSVC, parts: list[Part]) -> None:
-    """State the most lopsided problem first, so that a refusal names a ν that suits them all."""
-    problems = [(p.y, np.ones(len(p.y)) if p.weights is None else p.weights) for p in parts]
-    formulation.program(*min(problems, key=lambda problem: NuSVC.largest_feasible(*problem)))
+def make_spec(
+    model: str = "svc",
+    kernel: Any = "rbf",
+    *,
+    multi_class: str = "ovo",
+    class_weight: ClassWeight = None,
+    standardize: bool = False,
+    min_max: bool = False,
+    fill_gaps: bool = False,
+    indicators: Sequence[int] = (),
+    class_names: Sequence[str] = (),
+    **parameters: Any,
+) -> Spec:
+    """The one way from what people set to what is trained. A parameter of None is not given.
+
+    With neither ``sigma`` nor ``gamma``, a kernel that has a bandwidth takes it from the data.
+    """
+    if not (isinstance(multi_class, str) and multi_class in MULTI_CLASS):
+        raise InputError(f'multi_class must be "ovo" or "ovr", not {multi_class!r:.40}')
+    if standardize and min_max:
+        raise InputError("Features are either standardised or scaled to [−1, 1], not both.")
+    kernel = kernel if isinstance(kernel, Kernel) else make_kernel(kernel)
+    spec = Spec(
+        kernel=kernel,
+        formulation=FORMULATIONS[model](),
+        multi_class=multi_class,
+        class_weight=class_weight,
+        standardize=standardize,
+        min_max=min_max,
+        fill_gaps=fill_gaps,
+        indicators=tuple(indicators),
+        gamma_rule="scale" if "sigma" in kernel.parameters() else None,
+        class_names=tuple(class_names),
+    )
+    return spec.changed(**{name: value for name, value in parameters.items() if value is not None})
+
+
+def gamma_as_parameter(kernel: Kernel, gamma: Any) -> dict[str, float]:
+    """scikit-learn's γ is 1 / 2σ², or for a kernel with no σ its scale."""
+    try:
+        number = check_parameter("scale", gamma)
+    except InputError:
+        message = f'gamma must be from 1e-100 to 1e100, "scale" or "auto", not {gamma!r:.40}'
+        raise InputError(message) from None
+    return {"sigma": math.sqrt(0.5 / number)} if _width(kernel) == "sigma" else {"scale": number}
+
+
+def _width(kernel: Kernel) -> str:
+    return "sigma" if "sigma" in kernel.parameters() else "scale"
+
+
+def _with_weight(X: Floats, sample_weight: Floats | None) -> Floats:
+    return X if sample_weight is None or sample_weight.all() else X[sample_weight > 0]
+
+
+def _check_nu(nu: float, parts: list[Part], names: Sequence[str]) -> None:
+    """Go by the most lopsided problem, so that a refusal names a ν that suits them all."""
+
+    def largest(part: Part) -> float:
+        weights = np.ones(len(part.y)) if part.weights is None else part.weights
+        return NuSVC.largest_feasible(part.y, weights)
+
+    def name(index: int | None) -> str:
+        if index is None:
+            return "the rest"
+        return names[index] if index < len(names) else f"class {index}"
+
+    worst = min(parts, key=largest)
+    if nu > largest(worst) * (1 + ROUNDING):
+        pair = f"{name(worst.positive)} against {name(worst.negative)}"
+        raise infeasible_nu(nu, largest(worst), pair)
 
 
 def _class_sizes(labels: Ints, weights: Floats | None) -> Ints:

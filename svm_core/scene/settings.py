@@ -1,17 +1,20 @@
 """What the controls set: the model, its kernel and their parameters."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator, with_config
 
-from svm_core.model.formulations import FORMULATIONS, Formulation
-from svm_core.model.kernels import KERNELS, RBF, Kernel, Linear, check_parameter, make_kernel
+from svm_core.errors import InputError
+from svm_core.model.formulations import FORMULATIONS, Ability, Formulation
+from svm_core.model.kernels import KERNELS, Kernel, Linear, check_parameter, make_kernel
 from svm_core.model.lifted import TERMS, Lifted
-from svm_core.model.spec import MULTI_CLASS, Spec
+from svm_core.model.scaling import Scaler
+from svm_core.model.spec import MULTI_CLASS, Spec, gamma_as_parameter, make_spec
+from svm_core.model.tasks import Task
 from svm_core.scene.dataset import MAX_CLASSES, MAX_WEIGHT
 from svm_core.scene.schema import NO_EXTRAS, checked, must_be, one_of
 
@@ -43,15 +46,29 @@ class Settings:
     balanced: bool = False  # weigh each class by the inverse of its size, not by class_weights
     class_weights: Annotated[tuple[Weight, ...], Field(max_length=MAX_CLASSES)] = ()
     lift: Annotated[tuple[TermName, ...], Field(max_length=len(TERMS))] = ()  # if it is linear
+    min_max: bool = False  # in place of standardize
+    fill_gaps: bool = False  # with the training mean; otherwise a row with a gap is skipped
+
+    def __post_init__(self) -> None:
+        if self.standardize and self.min_max:
+            raise InputError("Choose either standardize or min_max, not both.")
 
     @property
-    def task(self) -> str:
-        return FORMULATIONS[self.model].task
+    def record(self) -> type[Formulation]:
+        return FORMULATIONS[self.model]
+
+    @property
+    def scaler(self) -> Scaler | None:
+        return self.spec().scaler
+
+    @property
+    def task(self) -> Task:
+        return self.record.task
 
     @property
     def price(self) -> float:
-        """C as the solver takes it. Only the C-SVM has a hard margin."""
-        return math.inf if self.hard and self.model == "svc" else self.C
+        """C as the solver takes it."""
+        return math.inf if self.hard and self.record.can(Ability.HARD_MARGIN) else self.C
 
     def make_kernel(self) -> Kernel:
         if self.lift and self.kernel == Linear.name:
@@ -61,26 +78,42 @@ class Settings:
         )
 
     def formulation(self) -> Formulation:
-        kind, values = FORMULATIONS[self.model], vars(self) | {"C": self.price}
-        return kind(**{name: values[name] for name in kind.parameters()})
+        return self.spec().formulation
 
     @lru_cache(maxsize=256)  # noqa: B019 (a drag asks in every frame, and Settings are small)
-    def spec(self) -> Spec:
+    def spec(self, indicators: tuple[int, ...] = (), class_names: tuple[str, ...] = ()) -> Spec:
         typed = self.class_weights if any(each != 1 for each in self.class_weights) else None
-        return Spec(
-            kernel=self.make_kernel(),
-            formulation=self.formulation(),
+        return make_spec(
+            self.model,
+            self.make_kernel(),
             multi_class=self.multi_class,
             class_weight="balanced" if self.balanced else typed,
             standardize=self.standardize,
+            min_max=self.min_max,
+            fill_gaps=self.fill_gaps,
+            indicators=indicators,
+            class_names=class_names,
+            C=self.price,
+            nu=self.nu,
+            epsilon=self.epsilon,
+            sigma=self.sigma,
         )
 
     def changed(self, values: Mapping[str, Any]) -> "Settings":
         """With typed values, checked. C may be infinite, and gamma may stand for σ or the scale."""
         fields = {**vars(self), **values}
-        if "gamma" in fields:
-            gamma = check_parameter("gamma", fields.pop("gamma"))
-            is_rbf = fields["kernel"] == RBF.name
-            fields.update({"sigma": math.sqrt(0.5 / gamma)} if is_rbf else {"scale": gamma})
+        for chosen, other in (("standardize", "min_max"), ("min_max", "standardize")):
+            if values.get(chosen) and other not in values:
+                fields[other] = False
+        gamma = fields.pop("gamma", None)
         settings = checked(Settings, fields)
+        if gamma is not None:
+            width = gamma_as_parameter(settings.make_kernel(), check_parameter("gamma", gamma))
+            settings = checked(Settings, fields | width)
         return replace(settings, C=self.C, hard=True) if math.isinf(settings.C) else settings
+
+    def for_classes(self, kept: Sequence[int]) -> "Settings":
+        """With the weights of these classes only, in this order."""
+        known = dict(enumerate(self.class_weights))
+        weights = tuple(known.get(index, 1.0) for index in kept)
+        return replace(self, class_weights=weights if any(w != 1 for w in weights) else ())
