@@ -50,6 +50,7 @@ class Lifted(Kernel):
 
     name, title, formula = "lifted", "Lifted linear", "⟨φ(x), φ(z)⟩"
     tex = r"\langle \phi(x), \phi(z) \rangle"
+    convex = True
     terms: tuple[str, ...]  # keys of TERMS, which with ** for ^ are Python
 
     @classmethod

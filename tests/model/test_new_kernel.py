@@ -20,6 +20,7 @@ from tests.render import drawn
 class Laplace(Kernel):
     name, title, formula = "laplace", "Laplace", "exp(−‖x − z‖ / σ)"
     tex = r"\exp(-\|x - z\| / $sigma)"
+    convex = True
     sigma: float = 1.0
 
     def gram(self, X, Z):
