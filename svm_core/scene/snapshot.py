@@ -9,13 +9,17 @@ import numpy as np
 
 from svm_core.analysis.plane.field import Box
 from svm_core.analysis.plane.score_plane import remaining_direction
-from svm_core.arrays import Floats, Ints
+from svm_core.arrays import Bools, Floats, Ints
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit, Outcome
+from svm_core.model.kernels import NotFinite
 from svm_core.model.predictor import Machine, Predictor, train_steps
 from svm_core.model.scaling import Scaling
 from svm_core.model.spec import Spec
+from svm_core.scene.gaps import skipped_rows
 from svm_core.scene.scene import Scene
+from svm_core.scene.settings import Settings
+from svm_core.tables import Coding
 
 OVERSCAN = 0.03  # of the canvas's size: drawn beyond each edge, so that no line ends in view
 
@@ -25,14 +29,15 @@ class Rows:
     """A scene's training rows or its test rows, as a model takes them."""
 
     indices: Ints  # in the scene
-    X: Floats  # in the data's units
+    X: Floats  # in the data's units, with categories coded; NaN is a gap to fill
     target: Ints | Floats  # class indices, or numbers under regression
     weights: Floats | None  # None: all are 1
 
     @classmethod
-    def of(cls, scene: Scene, *, test: bool) -> "Rows":
+    def of(cls, scene: Scene, chosen: Bools) -> "Rows":
+        """Before any coding."""
         data, column = scene.data, scene.target_column
-        indices = (data.test if test else ~data.test).nonzero()[0]
+        indices = chosen.nonzero()[0]
         if len(indices) == 0:
             return cls(indices, np.empty((0, len(scene.inputs))), indices, None)
         # take is several times as fast as indexing, which shows at 20,000 rows.
@@ -43,6 +48,9 @@ class Rows:
             target=data.labels.take(indices) if column is None else X[:, column].copy(),
             weights=weights if np.count_nonzero(weights != 1) else None,
         )
+
+    def coded(self, coding: Coding) -> "Rows":
+        return Rows(self.indices, coding.apply(self.X), self.target, self.weights)
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -55,9 +63,27 @@ class Training:
     spec: Spec
     train: Rows
     test: Rows
+    coding: Coding
     predictor: Predictor | None = None  # None: there is too little to fit, or a refusal
     refusal: str = ""  # why these settings cannot be fitted to these points
     seconds: float = 0.0
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Training":
+        """Before any fit."""
+        data, used = scene.data, ~skipped_rows(scene)
+        train, test = Rows.of(scene, used & ~data.test), Rows.of(scene, used & data.test)
+        coding = Coding.of(
+            train.X,
+            [data.column_names[column] for column in scene.inputs],
+            [data.levels[column] for column in scene.inputs],
+        )
+        spec = scene.settings.spec(coding.indicators, data.class_names)
+        return cls(spec, train.coded(coding), test.coded(coding), coding)
+
+    def spec_for(self, settings: Settings) -> Spec:
+        """For trying other settings on these rows."""
+        return settings.spec(self.coding.indicators, self.spec.class_names)
 
     @cached_property
     def scaling(self) -> Scaling:
@@ -80,7 +106,7 @@ class Training:
     @property
     def has_enough(self) -> bool:
         train = self.train
-        if self.spec.task == "classes":
+        if self.spec.task.has_classes:
             labels = np.asarray(train.target, dtype=np.int64)
             return len(train) > 1 and len(self.spec.classes(labels, train.weights)) > 1
         return len(train) > 0 and (train.weights is None or bool(train.weights.any()))
@@ -114,6 +140,20 @@ class Snapshot:
         named = {Outcome.RUNNING: "solving", Outcome.NOT_SEPARABLE: "not-separable"}
         return named.get(self.predictor.outcome, "stopped")
 
+    @cached_property
+    def skipped(self) -> Bools:
+        """The rows that neither train nor test."""
+        return skipped_rows(self.scene)
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """Of the columns that the model takes, in which a category has one for each level."""
+        return self.training.coding.names
+
+    def features(self, rows: Floats) -> Floats:
+        """Whole rows of the data as the model takes them, in the data's units."""
+        return self.training.coding.apply(rows[:, self.scene.inputs])
+
     # The canvas.
 
     @property
@@ -124,15 +164,25 @@ class Snapshot:
     @cached_property
     def places(self) -> Floats:
         """Every row on the canvas. The score picture needs a fit; until then it is the slice."""
-        scene, values = self.scene, self.values if self.shows_scores else None
-        if values is None:
-            return scene.places
-        if scene.target_column is not None:
-            return np.column_stack([values, scene.data.X[:, scene.target_column]])
-        X = self.scaling.apply(scene.data.X[:, scene.inputs])
-        return np.column_stack(
-            [values, remaining_direction(X, values, self.training.train.indices)]
-        )
+        values = self.values if self.shows_scores else None
+        return self.scene.places if values is None else self._scores(self.scene.data.X, values)
+
+    def places_of(self, rows: Floats) -> Floats:
+        """Where rows that are not the scene's would lie. NaN where a gap leaves that open."""
+        if not self.shows_scores:
+            return rows[:, self.scene.axes]
+        assert self.result is not None and self.values is not None
+        values = np.append(self.values, self.result.decision(self._scaled(rows)))
+        return self._scores(np.vstack([self.scene.data.X, rows]), values)[len(self.values) :]
+
+    def _scores(self, rows: Floats, values: Floats) -> Floats:
+        """The score picture's places, for rows that begin with the scene's."""
+        column = self.scene.target_column
+        if column is None:
+            up = remaining_direction(self._scaled(rows), values, self.training.train.indices)
+        else:  # a row without a target lies where it is predicted
+            up = np.where(np.isnan(rows[:, column]), values, rows[:, column])
+        return np.column_stack([values, up])
 
     @property
     def shows_scores(self) -> bool:
@@ -140,7 +190,14 @@ class Snapshot:
 
     def embed(self, places: Floats) -> Floats:
         """The model's inputs, in the data's units, at places in the slice."""
-        return self.scene.rows_at(places)[:, self.scene.inputs]
+        return self.features(self.scene.rows_at(places))
+
+    def _scaled(self, rows: Floats) -> Floats:
+        """In the solver's coordinates. A skipped row's gap is given the mean, to have a place."""
+        data = self.scene.data
+        if not self.scene.settings.fill_gaps and (gaps := np.isnan(rows)).any():
+            rows = np.where(gaps & [not levels for levels in data.levels], data.means(), rows)
+        return self.scaling.apply(self.features(rows))
 
     @property
     def canvas_box(self) -> Box:
@@ -224,9 +281,8 @@ class Snapshot:
         values, others = np.empty(len(self.scene.data)), np.full(len(self.scene.data), True)
         values[self.rows], others[self.rows] = self.result.values, False
         if others.any():
-            inputs = self.scene.data.X[others][:, self.scene.inputs]
             with np.errstate(all="ignore"):
-                values[others] = self.result.decision(self.scaling.apply(inputs))
+                values[others] = self.result.decision(self._scaled(self.scene.data.X[others]))
         return np.nan_to_num(values, posinf=1e50, neginf=-1e50)
 
 
@@ -234,8 +290,8 @@ def snapshots(
     scene: Scene, start: Predictor | None = None, pixels: tuple[float, float] = Snapshot.pixels
 ) -> Iterator[Snapshot]:
     """One after each slice of the solver's work; the last is final."""
-    train = Rows.of(scene, test=False)
-    training = Training(scene.settings.spec(), train, Rows.of(scene, test=True))
+    training = Training.of(scene)
+    train = training.train
     if scene.hides_solution or not training.has_enough:
         yield Snapshot(scene, training, pixels)
         return
@@ -246,11 +302,11 @@ def snapshots(
     try:
         for predictor in steps:
             seconds += time.perf_counter() - resumed
-            fitted = Training(training.spec, train, training.test, predictor, seconds=seconds)
-            yield Snapshot(scene, fitted, pixels)
+            yield Snapshot(scene, replace(training, predictor=predictor, seconds=seconds), pixels)
             resumed = time.perf_counter()
     except InputError as error:  # such as an infeasible ν, which the next edit may cure
-        yield Snapshot(scene, replace(training, refusal=str(error)), pixels)
+        refusal = error.among(train.indices) if isinstance(error, NotFinite) else error
+        yield Snapshot(scene, replace(training, refusal=str(refusal)), pixels)
 
 
 def solved(scene: Scene) -> Snapshot:
