@@ -15,7 +15,7 @@ interface Connection {
   closed: Promise<Loss>;
 }
 
-type Loss = "lost" | "full";
+type Loss = "lost" | "full" | "locked";
 
 /** "op", and the fields of that request's record in Python. */
 type LabRequest = { op: string } & Record<string, any>;

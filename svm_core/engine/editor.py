@@ -13,7 +13,7 @@ from svm_core.scene.links import LinkReader
 from svm_core.scene.presets import preset_scene
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
-from svm_core.views import TABS
+from svm_core.views import VIEWS
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,9 @@ class Editor:
 
     def __init__(self, course: Course) -> None:
         self.course = course
-        self.links = LinkReader(course.first_scene, course.lessons, TABS)
+        self.links = LinkReader(course.first_scene, course.lessons, VIEWS)
         self.scene = course.first_scene
+        self.at_rest = self.scene  # as it was before the present gesture
         self.fitter = Fitter()
         self.files = Files(course.file)
         self.upload = bytearray()
@@ -64,5 +65,7 @@ class Editor:
     def open_link(self, link: str) -> Scene:
         opened = self.links.open(link)
         if opened.faults:
-            self.events["error"] = " ".join(opened.faults)
+            self.events["error"] = " ".join([*opened.faults, *opened.remarks])
+        elif opened.remarks:
+            self.events["remark"] = " ".join(opened.remarks)
         return opened.scene

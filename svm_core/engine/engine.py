@@ -14,17 +14,19 @@ from svm_core.engine import chooser, protocol
 from svm_core.engine.editor import Course, Editor
 from svm_core.engine.fitter import Fitter
 from svm_core.engine.steps import Steps
-from svm_core.engine.view_runner import ViewRunner
-from svm_core.engine.wire import Mirror, decode, encode_section
+from svm_core.engine.view_runner import Drawn, ViewRunner
+from svm_core.engine.wire import Mirror, encode_section
 from svm_core.errors import InputError
 from svm_core.render.lesson_card import lesson_card
 from svm_core.render.picture import Painter, point_size
-from svm_core.render.view import Drawing
+from svm_core.render.view import Options
+from svm_core.scene.edits.showing import SetOptions
 from svm_core.scene.request import Message, parse
-from svm_core.views import VIEWS
+from svm_core.scene.scene import Scene
+from svm_core.scene.snapshot import Snapshot
+from svm_core.views import VIEWS, offered
 
 PROGRESS_PAUSE = 0.4  # seconds between pictures of an unfinished fit
-NOTHING = Drawing([])
 
 
 class Engine:
@@ -34,10 +36,9 @@ class Engine:
         self._steps = Steps()
         self._mirror = Mirror()
         self._painter = Painter()
-        self._view_sections: dict[str, tuple[bytes, Any]] = {}
         self._moving = False  # a gesture is under way
+        self._hurried = False  # and it is not one of the open view's own
         self._uploading = False
-        self._rival_shown = True  # or it may be, for all that this engine knows
         self._drawn_at = 0.0
 
     @property
@@ -68,6 +69,12 @@ class Engine:
                 news |= runner.delay == 0 and runner.study()
         return self._draw() if news else b""
 
+    def show(self, scene: Scene) -> bytes:
+        """The frame of a scene that came from outside the page. It is one step to undo."""
+        self.editor.scene = self.editor.at_rest = scene
+        self._steps.add(scene, op=protocol.Open.op)
+        return self._steps.take() + self._draw()
+
     def recover(self) -> bytes:
         """Forget all but the scene; the next request works everything out anew.
 
@@ -85,6 +92,7 @@ class Engine:
             self._forget_drawn()
         if op != protocol.Resize.op:
             self._moving = message.get("live") is True
+            self._hurried = self._moving and op not in (protocol.Act.op, SetOptions.op)
         self._uploading = op == protocol.Chunk.op
         before = self.editor.scene
         try:
@@ -92,7 +100,10 @@ class Engine:
             protocol.carry_out(request, self.editor)
             refused = False
         except InputError as error:
-            self.editor.events["error"] = str(error)
+            if isinstance(asker := message.get("asker"), str) and asker:
+                self.editor.events["refused"] = {"asker": asker, "text": str(error)}
+            else:
+                self.editor.events["error"] = str(error)
         finally:
             # The browser waits to hear which scene these two leave, whatever becomes of them.
             if op in (protocol.Start.op, protocol.Restore.op):
@@ -101,8 +112,7 @@ class Engine:
                 self._steps.add(self.editor.scene, op=op, gesture=request.gesture)
 
     def _forget_drawn(self) -> None:
-        self._mirror, self._painter, self._view_sections = Mirror(), Painter(), {}
-        self._rival_shown = True
+        self._mirror, self._painter = Mirror(), Painter()
 
     def _events(self, **more: Any) -> bytes:
         events, self.editor.events = {**self.editor.events, **more}, {}
@@ -111,41 +121,51 @@ class Engine:
     def _draw(self) -> bytes:
         snapshot, editor = self.editor.snapshot(), self.editor
         scene, choosing = snapshot.scene, chooser.is_open(snapshot.scene)
-        slugs = {"view": "" if choosing or scene.view == "compare" else scene.view}
-        # With no rival, Compare is only a menu, which can wait until the hand rests.
-        has_rival = scene.options.get("compare.rival", "none") != "none"
-        if has_rival or self._rival_shown or not self._moving:
-            slugs["compare"] = "compare"
-        self._rival_shown = has_rival
-        # A hidden view has no runner, so it computes and keeps nothing.
-        self._runners = {
-            slug: self._runners.get(slug) or ViewRunner(VIEWS[slug])
-            for slug in slugs.values()
-            if slug in VIEWS
+        drawn = self._draw_views(snapshot, "" if choosing else scene.view)
+        opened = None if choosing else drawn.get(scene.view)
+        numbers = {
+            name: value for each in drawn.values() for name, value in each.drawing.numbers.items()
         }
-        drawings, sections = {"view": NOTHING, "compare": NOTHING}, dict.fromkeys(slugs)
-        for name, slug in slugs.items():
-            if slug in self._runners:
-                drawings[name], encoded = self._runners[slug].draw(snapshot, name)
-                sections[name] = self._view_section(name, encoded)
         lesson = editor.course.lessons.get(scene.lesson[0]) if scene.lesson else None
-        numbers = {**drawings["compare"].numbers, **drawings["view"].numbers}
-        sections |= {
+        shown = opened.drawing.shown if opened else None
+        sections = {
+            "view": opened
+            and {
+                "slug": scene.view,
+                "blocks": opened.blocks,
+                "overlay": opened.overlay,
+                "caption": opened.drawing.caption,
+            },
+            "lingering": [
+                mark for each in drawn.values() if each is not opened for mark in each.overlay
+            ],
             "points": {
                 "size": point_size(snapshot),
                 "places": snapshot.places.astype(np.float32) if snapshot.shows_scores else None,
             },
             "lesson": lesson and lesson_card(lesson, snapshot, numbers),
             "file": chooser.blocks(scene, editor.files) if choosing else None,
-            **self._painter.sections(snapshot, shown=drawings["view"].shown, moving=self._moving),
+            **self._painter.sections(snapshot, shown=shown, moving=self._moving),
         }
+        if not (self._moving and "offered" in self._mirror):
+            sections["offered"] = offered(snapshot)
         self._drawn_at = time.monotonic()
         frame = encode_section("patch", self._mirror.patch(sections))
         return frame + encode_section("wanted", digest) if (digest := editor.lacking) else frame
 
-    def _view_section(self, name: str, encoded: bytes) -> Any:
-        """Read back from its bytes, which makes a copy: a study may go on writing to its arrays."""
-        known = self._view_sections.get(name)
-        if known is None or known[0] != encoded:
-            known = self._view_sections[name] = encoded, decode(encoded)[name]
-        return known[1]
+    def _draw_views(self, snapshot: Snapshot, opened: str) -> dict[str, Drawn]:
+        """The open view comes last. A hidden one has no runner, so it costs nothing."""
+        slugs = [
+            slug
+            for slug, view in VIEWS.items()
+            if slug != opened and getattr(view, "lingers", lambda _: False)(Options(snapshot, slug))
+        ]
+        self._runners = {
+            slug: self._runners.get(slug) or ViewRunner(VIEWS[slug])
+            for slug in (*slugs, opened)
+            if slug in VIEWS
+        }
+        return {
+            slug: runner.draw(snapshot, hurried=self._hurried)
+            for slug, runner in self._runners.items()
+        }

@@ -1,81 +1,155 @@
 """The tables from which the page builds its controls and menus. It knows them as `spec`."""
 
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from svm_core.engine.editor import Course
 from svm_core.engine.protocol import traits
-from svm_core.model.formulations import FORMULATIONS
-from svm_core.model.kernels import KERNELS, PARAMETERS
+from svm_core.model.formulations import FORMULATIONS, Ability
+from svm_core.model.kernels import KERNELS, PARAMETERS, Parameter
 from svm_core.model.lifted import TERMS
 from svm_core.model.spec import MULTI_CLASS
+from svm_core.model.tasks import TASKS
 from svm_core.render import theme
-from svm_core.scene.dataset import MAX_POINTS
+from svm_core.scene import dataset, saving, schema
+from svm_core.scene.lifetimes import LIVES
 from svm_core.scene.links import CONTROLS
 from svm_core.scene.presets import PRESETS, is_generated, preset_scene
+from svm_core.scene.request import Traits
 from svm_core.tables import MAX_FILE_BYTES
-from svm_core.views import TABS, VIEWS
+from svm_core.views import GROUPS, VIEWS
 
 FEATURED_PRESETS = ("eight", "overlap", "xor", "rings", "moons", "spiral")  # the rest are folded
-CONTROL_TITLES = {
-    "model": "Model",
-    "kernel": "Kernel",
-    **{name: f"{each.symbol}: {each.meaning.split(',')[0]}" for name, each in PARAMETERS.items()},
-    "hard": "Hard margin",
-    "standardize": "Standardise",
-    "weights": "Class weights",
-    "compare": "Compare",
-    "data": "Data",
-    "features": "Features",
-    "tools": "Toolbar",
-    "views": "Views",
-    "lessons": "Lessons",
-    "files": "Open, save and copy",
-}
+
+
+@dataclass(frozen=True)
+class TaskEntry:
+    title: str
+    has_classes: bool
+    has_target: bool
+    supervised: bool
+    value_name: str
+
+
+@dataclass(frozen=True)
+class ModelEntry:
+    title: str
+    task: str
+    parameters: Sequence[str]
+    can_be_hard: bool
+
+
+@dataclass(frozen=True)
+class KernelEntry:
+    title: str
+    formula: str
+    parameters: Sequence[str]
+
+
+@dataclass(frozen=True)
+class PresetEntry:
+    title: str
+    credit: str
+    generated: bool
+    featured: bool
+    points: list[list[float]]
+
+
+@dataclass(frozen=True)
+class MenuEntry:
+    slug: str
+    title: str
+    summary: str
+
+
+@dataclass(frozen=True)
+class SceneLimits:
+    points: int = dataset.MAX_POINTS
+    cells: int = dataset.MAX_CELLS
+    coordinate: float = dataset.MAX_COORDINATE
+    weight: float = dataset.MAX_WEIGHT
+    text: int = schema.MAX_TEXT
+    options: int = schema.MAX_OPTIONS
+    file: int = MAX_FILE_BYTES
+
+
+@dataclass(frozen=True)
+class PageTables:
+    version: int  # of the scene format
+    tasks: Mapping[str, TaskEntry]
+    models: Mapping[str, ModelEntry]
+    kernels: Mapping[str, KernelEntry]
+    parameters: Mapping[str, Parameter]
+    lift: Mapping[str, str]
+    multi_class: Mapping[str, str]
+    controls: Mapping[str, str]
+    presets: Mapping[str, PresetEntry]
+    requests: Mapping[str, Traits]
+    lives: Mapping[str, int]
+    views: Mapping[str, MenuEntry]
+    view_groups: Sequence[tuple[str, Sequence[str]]]
+    lessons: Sequence[MenuEntry]
+    colors: Mapping[str, str]
+    classes: Sequence[theme.ClassStyle]
+    no_class: str
+    strokes: Mapping[str, theme.Stroke]
+    pins: Sequence[theme.Stroke]
+    markers: Mapping[int, str]
+    marker_scales: Mapping[str, float]
+    limits: SceneLimits
 
 
 def page_tables(course: Course) -> dict[str, Any]:
     accents = {"ink": theme.INK, "muted": theme.MUTED, "blue": theme.BLUE}
-    return {
-        "models": {
-            name: {"title": kind.title, "task": kind.task, "parameters": kind.parameters()}
+    tables = PageTables(
+        version=saving.VERSION,
+        tasks={
+            name: TaskEntry(*(getattr(task, fact) for fact in TaskEntry.__match_args__))
+            for name, task in TASKS.items()
+        },
+        models={
+            name: ModelEntry(
+                kind.title, kind.task.name, kind.parameters(), kind.can(Ability.HARD_MARGIN)
+            )
             for name, kind in FORMULATIONS.items()
         },
-        "kernels": {
-            name: {"title": kind.title, "formula": kind.formula, "parameters": kind.parameters()}
+        kernels={
+            name: KernelEntry(kind().title, kind().formula, kind().parameters())
             for name, kind in KERNELS.items()
         },
-        "parameters": {name: asdict(parameter) for name, parameter in PARAMETERS.items()},
-        "lift": {name: term.label for name, term in TERMS.items()},
-        "multi_class": MULTI_CLASS,
-        "controls": {name: CONTROL_TITLES[name] for name in CONTROLS if name != "none"},
-        "presets": {name: _preset(name) for name in PRESETS},
-        "requests": traits(),
-        "views": {
-            slug: {"title": title, "summary": VIEWS[slug].summary} for slug, title in TABS.items()
-        },
-        "lessons": [
-            {"slug": each.slug, "title": each.title, "summary": each.summary}
-            for each in course.lessons.values()
+        parameters=PARAMETERS,
+        lift={name: term.label for name, term in TERMS.items()},
+        multi_class=MULTI_CLASS,
+        controls=CONTROLS,
+        presets={name: _preset(name) for name in PRESETS},
+        requests=traits(),
+        lives=LIVES,
+        views={slug: MenuEntry(slug, view.title, view.summary) for slug, view in VIEWS.items()},
+        view_groups=list(GROUPS.items()),
+        lessons=[
+            MenuEntry(each.slug, each.title, each.summary) for each in course.lessons.values()
         ],
-        "colors": {"1": theme.GREEN, "-1": theme.PINK, **accents},
-        "classes": [asdict(style) for style in theme.CLASSES],
-        "no_class": theme.NO_CLASS,
-        "strokes": {name: asdict(stroke) for name, stroke in theme.STROKES.items()},
-        "markers": theme.CLASS_MARKERS,
-        "marker_scales": theme.MARKER_SCALES,
-        "limits": {"points": MAX_POINTS, "file": MAX_FILE_BYTES},
-    }
+        colors={"1": theme.GREEN, "-1": theme.PINK, **accents},
+        classes=theme.CLASSES,
+        no_class=theme.NO_CLASS,
+        strokes=theme.STROKES,
+        pins=theme.PINS,
+        markers=theme.CLASS_MARKERS,
+        marker_scales=theme.MARKER_SCALES,
+        limits=SceneLimits(),
+    )
+    return asdict(tables)
 
 
-def _preset(name: str) -> dict[str, Any]:
-    return {
-        "title": PRESETS[name].title,
-        "credit": PRESETS[name].credit,
-        "generated": is_generated(name),
-        "featured": name in FEATURED_PRESETS,
-        "points": _thumbnail(name),
-    }
+def _preset(name: str) -> PresetEntry:
+    return PresetEntry(
+        title=PRESETS[name].title,
+        credit=PRESETS[name].credit,
+        generated=is_generated(name),
+        featured=name in FEATURED_PRESETS,
+        points=_thumbnail(name),
+    )
 
 
 def _thumbnail(name: str) -> list[list[float]]:

@@ -16,6 +16,7 @@ from svm_core.render.phrases import counted
 from svm_core.render.pinning import pinned
 from svm_core.render.view import Options
 from svm_core.scene import presets, saving
+from svm_core.scene.classes import with_classes_followed
 from svm_core.scene.dataset import Dataset
 from svm_core.scene.edits import Edit
 from svm_core.scene.edits.showing import Frame, SetWindow
@@ -30,6 +31,7 @@ from svm_core.views import VIEWS
 __all__ = ["Chunk", "Resize", "Restore", "Start", "carry_out", "file_requests", "traits"]
 
 Pixels = Annotated[float, Field(ge=1, le=1e5)]
+Address = Annotated[str, Field(max_length=2000)]
 
 
 def carry_out(request: Request, editor: Editor) -> None:
@@ -38,16 +40,27 @@ def carry_out(request: Request, editor: Editor) -> None:
     if isinstance(request, SetWindow | Frame) and before.view in VIEWS:
         before = VIEWS[before.view].anchored(before)
     scene = request.apply(before) if isinstance(request, Edit) else request.handle(editor)
-    if scene is None:
+    if scene is None and not isinstance(request, Settle):
         return
+    scene = scene or before
     if request.reads_file and scene.data is not before.data:
         scene = replace(scene, private=True)
-    reframed = scene.window is not before.window and isinstance(request, Edit | OpenLesson)
-    if scene.projection.picture == "score" and reframed and not isinstance(request, SetWindow):
+    if isinstance(request, Edit | Act):
+        scene = with_classes_followed(scene, before)
+    if scene.projection.picture == "score" and _scores_need_framing(request, editor, scene):
         scene = scene.framed(editor.snapshot(scene).places)  # only the fit knows those places
     if request.replaces and (notice := _loss_notice(request.replaces, before, scene)):
         editor.events["notice"] = notice
     editor.scene = scene
+    if not request.live:
+        editor.at_rest = scene
+
+
+def _scores_need_framing(request: Request, editor: Editor, scene: Scene) -> bool:
+    """The scores move with the fit. The window follows them once the hand rests."""
+    if request.live or isinstance(request, SetWindow | Start | Open | Restore):
+        return False
+    return scene.window is not editor.scene.window or not scene.same_problem(editor.at_rest)
 
 
 def _loss_notice(verb: str, before: Scene, after: Scene) -> str:
@@ -96,7 +109,7 @@ class Resize(Command):
 class Restore(Command):
     """The scene that the browser holds: after Undo or Redo, a lesson, or a lost connection."""
 
-    op = "restore"
+    op, ends = "restore", Life.STEP
     scene: dict[str, Any] | None = None  # None: it came in chunks, compressed
     head: Index = 0  # so many of the present rows stay before the scene's own
     tail: Index = 0  # and so many after them
@@ -142,10 +155,7 @@ class OpenLesson(Command):
     answer: Annotated[int, Field(ge=1)] | None = None
 
     def handle(self, editor: Editor) -> Scene:
-        lesson = editor.links.lesson(self.slug)
-        if self.page >= len(lesson.pages) or (self.answer or 0) > len(lesson.question.choices):
-            raise InputError("The lesson has no such step or answer.")
-        scene = lesson.answered(self.answer) if self.answer else lesson.scene(self.page)
+        scene = editor.links.step(self.slug, self.page, self.answer)
         return scene.after(editor.scene, Life.STEP)
 
 
@@ -158,11 +168,13 @@ class PinFit(Command):
 
 class ShowCode(Command):
     op, undo_step, replayed, quiet = "qr", False, False, True
-    address: Annotated[str, Field(max_length=2000)]
-    typed: Annotated[str, Field(max_length=2000)] = ""
+    address: Address
+    typed: Address = ""
+    packed: Address | None = None
 
     def handle(self, editor: Editor) -> None:
-        editor.events["qr"] = qr_code(editor.scene, editor.links, self.address, self.typed)
+        code = qr_code(editor.scene, editor.links, self.address, self.typed, self.packed)
+        editor.events["qr"] = vars(code)
 
 
 class Export(Command):

@@ -2,14 +2,14 @@
 
 import logging
 import time
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from svm_core.arrays import Ints
-from svm_core.engine.wire import encode_section
+from svm_core.engine.wire import decode, encode_section
 from svm_core.render.blocks import Block, Chart, Note, Table
 from svm_core.render.marks import Mark, in_file_units
 from svm_core.render.view import Drawing, MachineView, Options, Studied, View
@@ -17,7 +17,17 @@ from svm_core.scene.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
 RESTART_PAUSE = 0.25  # seconds between fresh starts of a study, which leaves a drag its frames
+REDRAW_PAUSE = 0.35  # seconds between redraws of a view's blocks while the hand is on the canvas
 WITHHELD = "Hidden with the solution. The Worksheet view can show it."
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A drawing, and copies of its blocks and marks as plain data, which no study will write to."""
+
+    drawing: Drawing
+    blocks: list[Any]
+    overlay: list[Any]
 
 
 class ViewRunner:
@@ -29,18 +39,25 @@ class ViewRunner:
         self._may_start = 0.0
         self._fresh = False
         self._fault = ""
+        self._drawn: Drawn | None = None
+        self._may_redraw = 0.0
+        self._behind = False  # its blocks are of an earlier scene
+        self._copies: dict[str, tuple[bytes, Any]] = {}
 
     @property
     def delay(self) -> float | None:
-        """Seconds until the study wants its next slice; None if it wants none."""
+        """Seconds until it wants a turn of background work; None if it wants none."""
+        now = time.monotonic()
+        if self._behind:
+            return max(0.0, self._may_redraw - now)
         if self._study is None:
             return None
-        return max(0.0, self._may_start - time.monotonic()) if self._fresh else 0.0
+        return max(0.0, self._may_start - now) if self._fresh else 0.0
 
     def study(self) -> bool:
         """Run one slice. Returns whether there is something new to draw."""
-        if self._study is None:
-            return False
+        if self._behind or self._study is None:
+            return self._behind
         if self._fresh:
             self._fresh, self._may_start = False, time.monotonic() + RESTART_PAUSE
         try:
@@ -55,21 +72,31 @@ class ViewRunner:
             self.studied = Studied(value)
         return value is not None
 
-    def draw(self, snapshot: Snapshot, section: str) -> tuple[Drawing, bytes]:
-        """The drawing and its encoding. A fault becomes a message, and the canvas goes on."""
-        options = Options(snapshot, self.view.slug)
+    def draw(self, snapshot: Snapshot, *, hurried: bool) -> Drawn:
+        """In a hurry, what is on the canvas follows every frame, and the blocks only some."""
+        last = self._drawn
+        self._behind = hurried and last is not None and time.monotonic() < self._may_redraw
+        if last and self._behind and not (last.drawing.overlay or last.drawing.shown):
+            return last
         try:
-            withheld = snapshot.scene.hides_solution and not self.view.safe_when_hidden
-            obstacle = WITHHELD if withheld else self.view.obstacle(snapshot)
-            self._follow(snapshot, options, idle=bool(obstacle))
-            if not self._fault:
-                drawing = Drawing([Note(obstacle)]) if obstacle else self._draw(snapshot, options)
-                return drawing, self._encode(drawing, section)
-            fault = self._fault
-        except Exception as error:
-            fault = self._report(error)
-        drawing = Drawing([Note(fault, "warning")])
-        return drawing, self._encode(drawing, section)
+            drawing = self._drawing(snapshot)
+            blocks = last.blocks if last and self._behind else self._copy("blocks", drawing.blocks)
+            self._drawn = Drawn(drawing, blocks, self._copy("overlay", drawing.overlay))
+        except Exception as error:  # it becomes a message, and the canvas goes on
+            drawing = Drawing([Note(self._report(error), "warning")])
+            self._drawn = Drawn(drawing, self._copy("blocks", drawing.blocks), [])
+        if not self._behind:
+            self._may_redraw = time.monotonic() + REDRAW_PAUSE
+        return self._drawn
+
+    def _drawing(self, snapshot: Snapshot) -> Drawing:
+        options = Options(snapshot, self.view.slug)
+        withheld = snapshot.scene.hides_solution and not self.view.safe_when_hidden
+        obstacle = WITHHELD if withheld else self.view.obstacle(snapshot)
+        self._follow(snapshot, options, idle=bool(obstacle))
+        if self._fault:
+            return Drawing([Note(self._fault, "warning")])
+        return Drawing([Note(obstacle)]) if obstacle else self._draw(snapshot, options)
 
     def _draw(self, snapshot: Snapshot, options: Options) -> Drawing:
         with np.errstate(all="ignore"):
@@ -84,16 +111,19 @@ class ViewRunner:
         )
         settings = scene.settings
         chosen = (scene.inputs, scene.target_column, settings.multi_class, snapshot.machine_index)
-        subject = (scene.data, chosen, settings.standardize, key)
+        subject = (scene.data, chosen, settings.scaler, settings.fill_gaps, key)
         if subject == self._subject:
             return
         self._subject, self._fresh, self._fault = subject, True, ""
         self._study = None if key is None else iter(self.view.study(snapshot, options))
         self.studied = replace(self.studied, stale=self.studied.value is not None)
 
-    def _encode(self, drawing: Drawing, section: str) -> bytes:
-        shown = {"blocks": drawing.blocks, "overlay": drawing.overlay, "caption": drawing.caption}
-        return encode_section(section, {"slug": self.view.slug, **shown})
+    def _copy(self, name: str, parts: Sequence[Block | Mark]) -> Any:
+        """Read back from its bytes. It is the same object for as long as those are the same."""
+        encoded = encode_section(name, parts)
+        if name not in self._copies or self._copies[name][0] != encoded:
+            self._copies[name] = encoded, decode(encoded)[name]
+        return self._copies[name][1]
 
     def _report(self, error: Exception) -> str:
         log.error("The %s view failed", self.view.slug, exc_info=error)
@@ -122,9 +152,11 @@ def _in_scene(drawing: Drawing, snapshot: Snapshot) -> Drawing:
         )
 
     blocks, overlay = [*map(block, drawing.blocks)], [*map(mark, drawing.overlay)]
-    if snapshot.scene.settings.standardize and snapshot.planar:
+    if snapshot.scene.settings.scaler and snapshot.planar:
         overlay = [in_file_units(drawn, snapshot.scaling) for drawn in overlay]
     if blocks and snapshot.predictor and len(snapshot.predictor.machines) > 1:
         negative, positive = snapshot.side_names()
-        blocks.insert(0, Note(f"One machine: {positive} (+1) against {negative} (−1).", "heading"))
+        blocks.insert(
+            0, Note(f"One classifier: {positive} (+1) against {negative} (−1).", "heading")
+        )
     return replace(drawing, blocks=blocks, overlay=overlay)

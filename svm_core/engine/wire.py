@@ -11,6 +11,7 @@ A patch is a list of changes, each a path of keys and then one of:
 import json
 import struct
 from collections.abc import Iterable, Mapping
+from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,8 @@ def encode_section(name: str, value: Any) -> bytes:
     def plain(item: Any) -> Any:
         if isinstance(item, RECORDS):
             return {"kind": type(item).__name__, **vars(item)}
+        if is_dataclass(item):
+            return vars(item)
         if not isinstance(item, (np.ndarray, np.generic)):
             raise TypeError(f"cannot send a {type(item).__name__}")
         if not _is_numbers(item):
@@ -141,6 +144,9 @@ class Mirror:
 
     def __init__(self) -> None:
         self._held: dict[str, Any] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._held
 
     def patch(self, sections: Mapping[str, Any]) -> Patch:
         """What brings it up to date. A section that is left out stays as it is."""

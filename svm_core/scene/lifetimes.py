@@ -30,6 +30,7 @@ LIVES = {
     "tune.along": Life.STEP,
     "tune.score": Life.STEP,
     "worksheet.on": Life.STEP,
+    "worksheet.problem": Life.STEP,
     "worksheet.given": Life.STEP,
     "settings.kernel": Life.STEP,
     "settings.degree": Life.STEP,

@@ -1,42 +1,70 @@
 """Links that can be typed and read, such as #preset=moons&kernel=linear&C=0.1."""
 
 import math
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
-from urllib.parse import parse_qsl
+from typing import Annotated, Any
+from urllib.parse import unquote
 
 import numpy as np
+from pydantic import Field
 
 from svm_core.errors import InputError
+from svm_core.formula import parse_number
+from svm_core.model.formulations import FORMULATIONS
+from svm_core.model.kernels import KERNELS, PARAMETERS, Linear
 from svm_core.scene import edits, presets, saving
 from svm_core.scene.dataset import CLASS_NAMES, Dataset, check_size
 from svm_core.scene.lessons import Lesson
 from svm_core.scene.scene import Scene
-from svm_core.scene.schema import known_name
+from svm_core.scene.schema import TYPED, Record, checked, known_name
 
 STARTS = ("scene", "lesson", "points", "preset")  # a link names one, which the rest then change
 RECIPE = ("n", "noise", "seed")
+PLACE = ("step", "answer")  # in a lesson
+NUMBERS = (*PARAMETERS, "gamma")
+FLAGS = ("standardize", "min_max")
 # The model and the kernel come first, since they decide what gamma means.
-SETTINGS = (
-    "model", "kernel", "C", "sigma", "gamma", "degree", "scale", "coef0", "nu", "epsilon",
-    "standardize",
-)  # fmt: skip
+SETTINGS = ("model", "kernel", "map", *NUMBERS, *FLAGS)
 CHANGES = (*SETTINGS, "test", "view", "mode", "controls")
-KEYS = (*STARTS, *RECIPE, *CHANGES)
-MODES = ("present", "worksheet")
-CONTROLS = (
-    "model", "kernel", "C", "sigma", "degree", "scale", "coef0", "nu", "epsilon", "hard",
-    "standardize", "weights", "compare", "data", "features", "tools", "views", "lessons", "files",
-    "none",
-)  # fmt: skip
+KEYS = (*STARTS, *RECIPE, *PLACE, *CHANGES)
+MODES: dict[str, dict[str, Any]] = {
+    "present": {"page.mode": "present"},
+    "worksheet": {"worksheet.on": True},
+}
+CONTROLS = {
+    "model": "Model",
+    "kernel": "Kernel",
+    **{name: f"{each.symbol}: {each.meaning.split(',')[0]}" for name, each in PARAMETERS.items()},
+    "hard": "Hard margin",
+    "standardize": "Scaling",
+    "weights": "Class weights",
+    "compare": "Compare",
+    "data": "Data",
+    "features": "Features",
+    "tools": "Toolbar",
+    "views": "Views",
+    "lessons": "Lessons",
+    "files": "Open, save and copy",
+}
 SIGNS = {"-1": 0, "0": 0, "1": 1, "+1": 1}
+# In a list of points, a + that no number comes before is a space, as forms encode one.
+PLUS_AS_SPACE = re.compile(r"(?<![\d)])(?<!\d[eE])\+")
+
+Count = Annotated[int, Field(ge=1), TYPED]
+
+
+class LessonPlace(Record):
+    step: Count = 1
+    answer: Count | None = None
 
 
 @dataclass(frozen=True)
 class Opened:
     scene: Scene
     faults: list[str]  # what was passed over
+    remarks: list[str]  # what was taken, but has no effect
 
 
 @dataclass(frozen=True)
@@ -49,55 +77,60 @@ class LinkReader:
 
     def open(self, link: str) -> Opened:
         """A fault in what the link starts from is raised. Any other spoils only its own key."""
-        fields = dict(parse_qsl(link.removeprefix("#"), keep_blank_values=True))
+        fields = _fields(link)
         if fields and not fields.keys() & KEYS:
             raise InputError(
                 f"This link is damaged: it names no scene, preset or lesson, only "
                 f"{next(iter(fields))!r:.40}."
             )
-        scene, faults = self._start(fields), _unused(fields)
+        scene, faults, taken = self._start(fields), _unused(fields), []
         for key in filter(fields.__contains__, CHANGES):
             try:
                 scene = self._change(scene, key, fields)
+                taken.append(key)
             except InputError as error:
                 faults.append(f"The link's {key} was left out. {error}")
-        return Opened(scene, faults)
+        return Opened(scene, faults, _idle_numbers(scene, fields) + _idle_settings(scene, taken))
 
-    def lesson(self, slug: str) -> Lesson:
-        return self.lessons[known_name(slug, self.lessons, "lesson")]
+    def step(self, slug: str, page: int, answer: int | None = None) -> Scene:
+        """``page`` counts from 0, and ``answer`` from 1."""
+        lesson = self.lessons[known_name(slug, self.lessons, "lesson")]
+        if page >= len(lesson.pages):
+            raise InputError(f"The lesson has only {len(lesson.pages)} steps.")
+        if (answer or 0) > len(lesson.question.choices):
+            raise InputError(f"Its question has only {len(lesson.question.choices)} answers.")
+        return lesson.answered(answer) if answer else lesson.scene(page)
 
     def _start(self, fields: Mapping[str, str]) -> Scene:
         if "scene" in fields:
             return saving.unpack(fields["scene"])
         if "lesson" in fields:
-            return self.lesson(fields["lesson"]).scene(0)
+            place = checked(LessonPlace, {key: fields[key] for key in PLACE if key in fields})
+            return self.step(_spelt(fields["lesson"], self.lessons), place.step - 1, place.answer)
         if "points" in fields:
             return Scene(_written_points(fields["points"])).framed()
         if "preset" in fields:
             numbers: dict[str, Any] = {key: fields[key] for key in RECIPE if key in fields}
-            return presets.preset_scene({"name": fields["preset"], **numbers})
+            name = _spelt(fields["preset"], presets.PRESETS)
+            return presets.preset_scene({"name": name, **numbers})
         return self.first_scene
 
     def _change(self, scene: Scene, key: str, fields: Mapping[str, str]) -> Scene:
         word = fields[key]
         if key in SETTINGS:
-            value = (word or True) if key == "standardize" else _number_or_word(word)
-            hard = {"hard": False} if key == "C" else {}
-            return replace(scene, settings=scene.settings.changed({key: value, **hard}))
+            return replace(scene, settings=scene.settings.changed(_setting(key, fields)))
         if key == "test":
-            split = {"op": "split", "fraction": word, "seed": fields.get("seed", 0)}
-            return edits.apply(scene, split)
+            seed = checked(presets.Seed, fields.get("seed", 0))
+            return edits.apply(scene, {"op": "split", "fraction": parse_number(word), "seed": seed})
         if key == "view":
-            return edits.showing.ShowView(view=word and known_name(word, self.views, "view")).apply(
-                scene
-            )
+            view = word and known_name(_spelt(word, self.views), self.views, "view")
+            return edits.apply(scene, {"op": "view", "view": view})
         if key == "controls":
-            names = [
-                known_name(name.strip(), CONTROLS, "control") for name in word.split(",") if name
-            ]
-            return scene.with_options({"page.controls": ",".join(dict.fromkeys(names)) or "none"})
-        scene = scene.with_options({"page.mode": known_name(word, MODES, "mode")})
-        return replace(scene, view="worksheet") if word == "worksheet" else scene
+            names = _names(word, [*CONTROLS, "none"], "control")
+            return scene.with_options({"page.controls": ",".join(names) or "none"})
+        for mode in _names(word, MODES, "mode"):
+            scene = scene.with_options(MODES[mode])
+        return replace(scene, view="worksheet") if scene.is_worksheet else scene
 
 
 def from_link(link: str, views: Collection[str] = ()) -> Scene:
@@ -106,6 +139,62 @@ def from_link(link: str, views: Collection[str] = ()) -> Scene:
     if opened.faults:
         raise InputError(" ".join(opened.faults))
     return opened.scene
+
+
+def _fields(link: str) -> dict[str, str]:
+    """A + is a plus, as formulas and 1e+3 need."""
+    fields = {}
+    for part in filter(None, link.removeprefix("#").split("&")):
+        key, _, value = part.partition("=")
+        fields[unquote(key)] = unquote(PLUS_AS_SPACE.sub(" ", value) if key == "points" else value)
+    return fields
+
+
+def _spelt(word: str, names: Collection[str]) -> str:
+    """The name that the word is but for its case, if there is one."""
+    alike = (name for name in names if name.lower() == word.strip().lower())
+    return word if word in names else next(alike, word)
+
+
+def _names(words: str, names: Collection[str], noun: str) -> list[str]:
+    listed = (
+        known_name(_spelt(word, names), names, noun) for word in re.findall(r"[^,+ ]+", words)
+    )
+    return list(dict.fromkeys(listed))
+
+
+def _setting(key: str, fields: Mapping[str, str]) -> dict[str, Any]:
+    word = fields[key]
+    if key in NUMBERS:
+        return {key: parse_number(word)} | ({"hard": False} if key == "C" else {})
+    if key in FLAGS:
+        return {key: word or True}
+    if key == "map":
+        return {key: word} | ({} if "kernel" in fields else {"kernel": Linear.name})
+    return {key: _spelt(word, FORMULATIONS if key == "model" else KERNELS)}
+
+
+def _idle_settings(scene: Scene, keys: Iterable[str]) -> list[str]:
+    settings = scene.settings
+    of_kernel = settings.make_kernel().parameters()
+    used = {*settings.record.parameters(), *of_kernel}
+    used |= {"gamma"} if {"sigma", "scale"} & used else set()
+    used |= {"map"} if settings.kernel == Linear.name else set()
+    of_models = {name for kind in FORMULATIONS.values() for name in kind.parameters()}
+    return [
+        f"The link's {key} has no effect with this {'model' if key in of_models else 'kernel'}."
+        for key in keys
+        if key in (*NUMBERS, "map") and key not in used
+    ]
+
+
+def _idle_numbers(scene: Scene, fields: Mapping[str, str]) -> list[str]:
+    if "preset" not in fields or scene.recipe is None:
+        return []
+    preset = presets.PRESETS[scene.recipe.name]
+    used = {*presets.numbers_of(scene.recipe.name), *(["seed"] if "test" in fields else [])}
+    idle = [key for key in RECIPE if key in fields and key not in used]
+    return [f"The link's {key} has no effect on “{preset.title}”." for key in idle]
 
 
 def _unused(fields: Mapping[str, str]) -> list[str]:
@@ -118,14 +207,16 @@ def _unused(fields: Mapping[str, str]) -> list[str]:
     idle = [key for key in RECIPE if key in fields and not (key == "seed" and "test" in fields)]
     if idle and "preset" not in fields:
         faults.append(f"The link's {idle[0]} was left out, since it needs a preset.")
+    if (idle := [key for key in PLACE if key in fields]) and "lesson" not in fields:
+        faults.append(f"The link's {idle[0]} was left out, since it needs a lesson.")
     return faults
 
 
-def _number_or_word(word: str) -> float | str:
+def _coordinate(word: str) -> float:
     try:
-        return float(word.replace("−", "-").replace("∞", "inf"))
-    except ValueError:
-        return word  # the setting's own check names it
+        return parse_number(word)
+    except InputError:
+        return math.nan
 
 
 def _written_points(text: str) -> Dataset:
@@ -134,8 +225,8 @@ def _written_points(text: str) -> Dataset:
     check_size(len(rows), 2)
     places = []
     for number, row in enumerate(rows, 1):
-        place = [_number_or_word(cell) for cell in row[:2]]
-        finite = all(isinstance(value, float) and math.isfinite(value) for value in place)
+        place = [_coordinate(cell) for cell in row[:2]]
+        finite = all(map(math.isfinite, place))
         if not (finite and len(row) in (2, 3) and len(row) == len(rows[0]) and all(row)):
             raise InputError(
                 f"Point {number} of the link must be x,y,class, not {','.join(row)!r:.40}."

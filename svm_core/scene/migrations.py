@@ -52,7 +52,10 @@ def _from_version_1(saved: Document) -> Document:
 
 def _from_version_2(saved: Document) -> Document:
     options = _options(_table(saved, "options"))
-    return {**saved, "options": options, "private": saved.get("source") is not None}
+    view = saved.get("view")
+    if view == "" and options.get("compare.rival", "none") != "none":
+        view = "compare"  # a rival had a panel of its own
+    return {**saved, "view": view, "options": options, "private": saved.get("source") is not None}
 
 
 def _table(saved: Document, field: str) -> Document:

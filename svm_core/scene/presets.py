@@ -14,10 +14,11 @@ from svm_core.analysis import datasets
 from svm_core.scene.dataset import MAX_POINTS, Dataset
 from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Recipe, Scene
-from svm_core.scene.schema import Index, Record, checked, one_of
+from svm_core.scene.schema import TYPED, Index, Record, checked, one_of
 from svm_core.scene.settings import Settings
 
 SAMPLES = Path(__file__).with_name("samples")
+Seed = Annotated[Index, TYPED]
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,9 @@ class Order(Record):
     """A preset's name, and whichever of its numbers are to differ."""
 
     name: Annotated[str, one_of(PRESETS, "preset")]
-    n: Annotated[int, Field(ge=2, le=MAX_POINTS)] | None = None
-    noise: Annotated[float, Field(ge=0, le=10)] | None = None
-    seed: Index = 0
+    n: Annotated[int, Field(ge=2, le=MAX_POINTS), TYPED] | None = None
+    noise: Annotated[float, Field(ge=0, le=10), TYPED] | None = None
+    seed: Seed = 0
 
     def recipe(self) -> Recipe:
         preset = PRESETS[self.name]
@@ -77,6 +78,11 @@ class Order(Record):
 def is_generated(name: str) -> bool:
     """Whether size, noise and seed apply, and more points can be drawn."""
     return name in datasets.SHAPES
+
+
+def numbers_of(name: str) -> tuple[str, ...]:
+    """Those of an order that change its points."""
+    return ("n", "noise", "seed") if is_generated(name) else ()
 
 
 def draw(recipe: Recipe) -> Dataset:

@@ -1,6 +1,7 @@
 """What every request is: a typed record that declares its fields, limits and traits."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from svm_core.errors import InputError
@@ -8,7 +9,6 @@ from svm_core.scene.lifetimes import Life
 from svm_core.scene.schema import Name, Record, checked
 
 Message = Mapping[str, Any]  # a request as JSON: "op", and the record's fields
-TRAITS = ("merges", "undo_step", "in_lessons", "replayed", "quiet", "reads_file", "ends")
 REPLACED = "Replaced"
 REQUESTS: dict[str, type["Request"]] = {}
 
@@ -26,6 +26,7 @@ class Request(Record):
 
     gesture: Name | int | None = None  # requests of one gesture are one step to undo
     live: bool = False  # the hand is still moving
+    asker: Name = ""  # a control that shows the refusal itself, in place of the notice
 
     @classmethod
     def __pydantic_init_subclass__(cls, **_: Any) -> None:
@@ -41,6 +42,29 @@ def parse(message: Any, kinds: Mapping[str, type[Request]] = REQUESTS) -> Reques
     return checked(kinds[op], fields)
 
 
-def traits() -> dict[str, dict[str, Any]]:
-    """The table from which the browser learns how to treat each request."""
-    return {op: {name: getattr(kind, name) for name in TRAITS} for op, kind in REQUESTS.items()}
+@dataclass(frozen=True)
+class Traits:
+    """What the browser needs to know of a kind of request."""
+
+    merges: bool
+    undo_step: bool
+    replayed: bool
+    quiet: bool
+    reads_file: bool
+    ends: int | None
+    renumbers: bool  # afterwards, a row's index may name another point
+
+
+def traits() -> dict[str, Traits]:
+    return {
+        op: Traits(
+            merges=kind.merges,
+            undo_step=kind.undo_step,
+            replayed=kind.replayed,
+            quiet=kind.quiet,
+            reads_file=kind.reads_file,
+            ends=kind.ends,
+            renumbers=bool(kind.replaces or kind.ends),
+        )
+        for op, kind in REQUESTS.items()
+    }

@@ -57,18 +57,20 @@ class Scene:
 
     @property
     def places(self) -> Floats:
-        """Each row in a slice."""
-        return self.data.X[:, self.axes]
+        """Each row in a slice. A gap stands at its column's mean."""
+        places = self.data.X[:, self.axes]
+        gaps = np.isnan(places)
+        return np.where(gaps, self.data.means()[self.axes], places) if gaps.any() else places
 
     @property
     def target_column(self) -> int | None:
-        return self.projection.up if self.settings.task == "regression" else None
+        return self.projection.up if self.settings.task.has_target else None
 
     @cached_property
     def inputs(self) -> list[int]:
         """The columns that the model takes. Two that are on the axes come in the axes' order."""
-        target = self.target_column
-        features = [column for column in self.projection.features if column != target]
+        barred = {self.target_column, *self.data.reserved}
+        features = [column for column in self.projection.features if column not in barred]
         return self.axes if set(features) == set(self.axes) else features or self.axes[:1]
 
     @property

@@ -7,45 +7,51 @@ from typing import Annotated, Any, TypeVar, cast
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
+    GetCoreSchemaHandler,
+    GetPydanticSchema,
     TypeAdapter,
     ValidationError,
     WrapValidator,
 )
-from pydantic_core import ErrorDetails
+from pydantic_core import CoreSchema
 
 from svm_core.errors import InputError
+from svm_core.formula import typed_number
+from svm_core.scene.faults import describe
 
 T = TypeVar("T")
-MAX_NAME, MAX_OPTIONS = 200, 100
+MAX_NAME, MAX_TEXT, MAX_OPTIONS = 200, 4000, 100
 NO_EXTRAS = ConfigDict(extra="forbid")
 
-# How a fault's place is written: a field that people know by other words, and a list's items.
-FIELD_WORDS = {
-    "values": "",
-    "name": "",
-    "kernel": "",
-    "n": "The number of points",
-    "noise": "Noise",
-    "seed": "The seed",
-}
-ITEM_WORDS = {
-    "points": "Point",
-    "steps": "step",
-    "edits": "edits: edit",
-    "check": "check: edit",
-    "tried": "tried: edit",
-}
-STOCK_FAULTS = {
-    "missing": "must be given",
-    "extra_forbidden": "unknown field",
-    "unexpected_keyword_argument": "unknown field",
-}
+SEQUENCES = ("list", "tuple", "set", "dict")
+
+
+def _failing_fast(source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+    """Every list within stops at its first fault. Listing them all can take seconds."""
+    schema = handler(source)
+    waiting: list[Any] = [schema]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, dict):
+            if part.get("type") in SEQUENCES:
+                part["fail_fast"] = True
+            elif part.get("type") == "definition-ref":
+                waiting.append(handler.resolve_ref_schema(cast(CoreSchema, part)))
+            waiting += (each for key, each in part.items() if key != "default")
+        elif isinstance(part, list | tuple):
+            waiting += part
+    return schema
 
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return _failing_fast(source, handler)
 
 
 def must_be(wanted: str) -> WrapValidator:
@@ -82,13 +88,16 @@ def _has_room(window: tuple[float, ...]) -> tuple[float, ...]:
     return window
 
 
+# Lets a number be typed as 1/3 or 2^-5. It costs a call, so it is not for the cells of a table.
+TYPED = BeforeValidator(typed_number, json_schema_input_type=float | str)
 Number = Annotated[float, Field(ge=-1e60, le=1e60)]
 Index = Annotated[int, Field(ge=0, le=2**31)]
 Name = Annotated[str, Field(max_length=MAX_NAME)]
+Text = Annotated[str, Field(max_length=MAX_TEXT)]
 Place = Annotated[list[Number], Field(min_length=2, max_length=2)]
 Window = Annotated[tuple[Number, Number, Number, Number], AfterValidator(_has_room)]
 Option = Annotated[
-    bool | Annotated[int, Field(ge=-(2**53), le=2**53)] | Number | Name | Place | None,
+    bool | Annotated[int, Field(ge=-(2**53), le=2**53)] | Number | Text | Place | None,
     must_be("a flag, a number, a word or a place [x, y]"),
 ]
 OptionTable = Annotated[dict[Name, Option], Field(max_length=MAX_OPTIONS)]
@@ -100,28 +109,11 @@ def checked(kind: type[T], value: Any) -> T:
         return cast(T, _adapter(cast(Any, kind)).validate_python(value))
     except ValidationError as error:
         # A misspelt field is also a missing one, and the misspelling says more.
-        fault = min(error.errors(), key=lambda fault: fault["type"] == "missing")
-        raise InputError(_describe(fault)) from error
+        faults = error.errors(include_url=False)
+        fault = min(faults, key=lambda fault: fault["type"] == "missing")
+        raise InputError(describe(fault)) from error
 
 
 @cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
-
-
-def _describe(fault: ErrorDetails) -> str:
-    place: list[str] = []
-    for part in fault["loc"]:
-        if isinstance(part, str):
-            place.append(FIELD_WORDS.get(part, part[:40]))
-        else:
-            field = place.pop() if place else ""
-            place.append(f"{ITEM_WORDS.get(field, f'{field} item')} {part + 1}")
-    if fault["type"] == "value_error":
-        cause = str(fault["ctx"]["error"])
-    else:
-        wanted = fault["msg"].replace("Input should", "must").partition(", unable to")[0]
-        cause = STOCK_FAULTS.get(fault["type"], f"{wanted}, not {fault['input']!r:.40}")
-    if place and cause.startswith(f"{place[-1]} "):
-        place.pop()
-    return ": ".join(filter(None, [*place, cause.rstrip(".")])) + "."
+    return TypeAdapter(Annotated[kind, GetPydanticSchema(_failing_fast)])

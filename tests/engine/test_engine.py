@@ -50,7 +50,7 @@ def test_every_view_copes_with_awkward_scenes(scene, caplog):
     run(
         engine, *AWKWARD[scene], {"op": "options", "values": {"compare.rival": "nystrom"}}, slices=0
     )
-    for view in [slug for slug in VIEWS if slug != "compare"]:
+    for view in VIEWS:
         state = run(engine, {"op": "view", "view": view}, slices=2)
         assert state["view"]["blocks"] and "error" not in state
         shown = json.dumps(state, default=lambda _: "")

@@ -11,9 +11,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svm_core.engine import protocol, steps
+from svm_core.engine import steps
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
+from svm_core.engine.page_tables import page_tables
 from svm_core.scene.saving import document, to_json
 from tests.conftest import missing
 from tests.frames import HELD, chunk, decode, run
@@ -48,7 +49,7 @@ def followed_by_the_page(rounds):
     """The number of steps to undo. Each round is its frames, and a full frame to compare with."""
     node = shutil.which("node") or missing("Node")
     given = json.dumps(
-        {"spec": {"requests": protocol.traits()}, "rounds": rounds},
+        {"spec": page_tables(Course()), "rounds": rounds},
         default=lambda frame: base64.b64encode(frame).decode(),
     )
     command = [node, ROOT / "tests/js/replay.mjs"]

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { begun, bytesHeld, MAX_BYTES, MAX_STEPS, recorded } from "../../static/js/state/history.js";
-import { played, supersedes } from "../../static/js/state/journal.js";
+import { confirmed, played, supersedes } from "../../static/js/state/journal.js";
 import { sceneOf, spec } from "./scenes.mjs";
 
 const [UNDO, REDO, LEAVE] = ["undo", "redo", "leave"].map((op) => ({ op }));
-const play = (timeline, ...requests) => played(spec, timeline, requests);
+const play = (timeline, ...requests) => 
+  requests.reduce((past, request) => played(spec, past, request), confirmed(spec, timeline)).timeline;
 const move = (x) => ({ op: "move", index: 0, to: [x, 0], gesture: "drag", live: true });
 const add = (x) => ({ op: "add", points: [[x, x, 1]] });
 
@@ -24,10 +25,6 @@ test("each click is a step, an edit ends what can be redone, and no change is no
   const timeline = play(begun(sceneOf(0)), add(1), add(2), add(3), UNDO, UNDO, add(4), REDO);
   assert.deepEqual([...timeline.scene.data.X], [1, 1, 4, 4]);
   assert.equal(play(timeline, { op: "set", values: { C: 1 } }).done.length, 2);
-});
-
-test("an Undo behind an edit that only the server can work out undoes that edit", () => {
-  assert.equal(play(begun(sceneOf(0)), add(1), { op: "preset" }, UNDO).scene.data.labels.length, 1);
 });
 
 test("the history is bounded, whichever arrays the edits copy", () => {
@@ -56,10 +53,4 @@ test("a drag keeps only its last move, and a spray keeps every point", () => {
   assert.ok(supersedes(spec, move(2), move(1)));
   assert.ok(!supersedes(spec, { ...move(2), gesture: "next" }, move(1)));
   assert.ok(!supersedes(spec, spray, spray));
-});
-
-test("a value that the server may refuse stays out of the scene, and so out of links", () => {
-  const values = [{ C: -1 }, { C: "many" }, { degree: 2.5 }, { gamma: 2 }];
-  const { scene } = play(begun(sceneOf(2)), ...values.map((values) => ({ op: "set", values })));
-  assert.deepEqual(scene.settings, sceneOf(2).settings);
 });

@@ -3,8 +3,10 @@
 const traits = (changes) => ({ merges: false, undo_step: true, replayed: true, ...changes });
 
 export const spec = {
-  limits: { points: 20_000 },
-  parameters: { C: { low: 0.001, high: 1e6 }, degree: { low: 1, high: 10, step: 1 } },
+  version: 3,
+  limits: { points: 20_000, cells: 300_000, coordinate: 1e50, text: 200, options: 100 },
+  lives: { "page.*": 4 },
+  parameters: { C: { low: 0.001, high: 1e6, log: true } },
   requests: {
     ...Object.fromEntries(
       ["add", "erase", "flip", "preset", "restore"].map((op) => [op, traits()]),
@@ -19,8 +21,9 @@ export const spec = {
 
 export function sceneOf(count, changes = {}) {
   return {
-    settings: { C: 1, degree: 3, hard: false },
-    projection: { across: 0, up: 1, picture: "slice", anchor: null },
+    version: 3,
+    settings: { C: 1, class_weights: [] },
+    projection: { across: 0, up: 1, picture: "slice", anchor: [0, 0], machine: null },
     window: [-4, 4, -3, 3],
     view: "",
     options: {},

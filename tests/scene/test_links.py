@@ -54,7 +54,7 @@ def test_written_points_are_fitted():
     ("extra", "cause"),
     [
         ("kernal=rbf", "no key 'kernal'"),
-        ("kernel=gauss", "no kernel 'gauss'"),
+        ("kernel=gauss", "gauss"),
         ("C=-1", "C must be a positive number"),
         ("sigma=wide", "'wide'"),
         ("nu=2", "nu"),
@@ -75,6 +75,28 @@ def test_a_bad_key_is_named_and_the_rest_still_opens(extra, cause):
 def test_keys_that_would_do_nothing_are_named():
     assert "needs a preset" in READER.open("points=0,0,1&n=5").faults[0]
     assert "both points and preset" in READER.open("points=0,0,1&preset=xor").faults[0]
+
+
+def test_words_are_taken_in_any_case_and_numbers_as_they_are_typed():
+    scene = READER.open("preset=Moons&n=2^6&kernel=RBF&C=1e+3&sigma=1/2&view=Dual&test=1/4").scene
+    assert (scene.settings.kernel, scene.settings.C, scene.settings.sigma) == ("rbf", 1000, 0.5)
+    assert (scene.view, len(scene.data), scene.data.test.sum()) == ("dual", 64, 16)
+    data = from_link("points=1e+1,+1/2,+big+cat;sqrt(4)+1,0,dog").data
+    assert (data.X.tolist(), data.class_names) == ([[10, 0.5], [3, 0]], ("big cat", "dog"))
+
+
+@pytest.mark.parametrize(
+    ("link", "remarks"),
+    [
+        ("preset=eight&sigma=2", ["The link's sigma has no effect with this kernel."]),
+        ("preset=moons&nu=0.2&gamma=2", ["The link's nu has no effect with this model."]),
+        ("preset=iris&n=20&seed=2&test=0.3", ["The link's n has no effect on “Iris”."]),
+        ("preset=eight&kernel=poly&gamma=2&C=3", []),
+    ],
+)
+def test_a_value_that_has_no_effect_is_named(link, remarks):
+    opened = READER.open(link)
+    assert (opened.remarks, opened.faults) == (remarks, [])
 
 
 @pytest.mark.parametrize(

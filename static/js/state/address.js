@@ -14,7 +14,10 @@ const fragment = () => location.hash.slice(1);
 /** Why the address cannot be opened, if that can be told here. */
 function faultOfAddress() {
   if (fragment() === STORED) {
-    return "That scene was too large for a link, so it stayed in its own tab. Ask for its file.";
+    return (
+      "That scene stayed in its own tab, since it holds a file's rows or is too large for a link. " +
+      "Its owner can send it with Copy link or Save."
+    );
   }
   return fragment().length > MAX_MESSAGE ? "This link is longer than any scene's." : null;
 }
@@ -34,6 +37,8 @@ export async function followAddress(app) {
   let linked = null;
   let timer = 0;
   let handMoves = false;
+  if (!resumed) place.firstLink = faultOfAddress() ? "" : fragment();
+  store.firstLink = place.firstLink ?? "";
 
   /** @param {"start" | "open"} op */
   function openAddress(op) {
@@ -55,7 +60,7 @@ export async function followAddress(app) {
   function arrive() {
     const entry = history.state?.entry ?? (fragment() === written ? place.entry : freshName());
     if (entry !== place.entry) {
-      const known = store.work.ahead?.visited.some((visit) => visit.entry === entry);
+      const known = store.work.forecast?.timeline.visited.some((visit) => visit.entry === entry);
       // A short address such as #lesson=dual, or a damaged one, stays until something is edited.
       place.edited = Boolean(known) && /^(scene=|stored$)/.test(fragment());
       moveTo(entry);
@@ -69,9 +74,10 @@ export async function followAddress(app) {
     const { scene } = store.state;
     const { entry } = place;
     linked = scene;
-    const link = await fragmentOf(scene);
+    // An address stays in the browser's history, and may be synced to other devices.
+    const link = scene.private ? null : await fragmentOf(scene);
     if (entry === place.entry) {
-      show(part("too-large"), !link);
+      show(part("too-large"), !link && !scene.private);
       if (place.edited) history.replaceState(stamp(), "", `#${link ?? STORED}`);
       written = fragment();
       tab.writeNote();

@@ -5,6 +5,16 @@ export const MAX_BYTES = 16_000_000;
 const MAX_VISITED = 8;
 /** Looking around is no step, and undo restores these only if its step changed them. */
 const OUTLOOK = ["window", "equal_axes", "view", "options"];
+/** As in svm_core/scene/lifetimes.py, whose table the page knows as `spec.lives`. */
+export const LIFE = { view: 1, data: 2, step: 3, tab: 4 };
+
+/** @type {(spec: Spec, name: string) => number} */
+export function lifeOf({ lives }, name) {
+  const [owner, ...rest] = name.split(".");
+  const rows = [name, `${owner}.*`, `*.${rest.join(".")}`];
+  const row = rows.find((each) => Object.hasOwn(lives, each));
+  return row ? lives[row] : LIFE.data;
+}
 
 /**
  * @param {Scene} scene
@@ -14,32 +24,33 @@ export function begun(scene) {
   return { scene, done: [], undone: [], gesture: null, visited: [] };
 }
 
-/** @type {(a: any, b: any) => boolean} */
+/** @type {(a: unknown, b: unknown) => boolean} */
 const alike = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
 /** @type {(a: Scene, b: Scene) => boolean} */
 const sameWork = (a, b) =>
   a.data === b.data &&
-  Object.keys(a).every(
+  /** @type {(keyof Scene)[]} */ (Object.keys(a)).every(
     (name) => name === "data" || OUTLOOK.includes(name) || alike(a[name], b[name]),
   );
 
 /** @param {Scene[]} scenes */
 function bytesOf(scenes) {
-  const arrays = new Set(
-    scenes.flatMap(({ data }) => [data.X, data.labels, data.weights, data.test]),
-  );
-  return [...arrays].reduce((sum, array) => sum + array.byteLength, 0);
+  const arrays = new Set(scenes.flatMap(({ data }) => Object.values(data)));
+  return [...arrays].filter(ArrayBuffer.isView).reduce((sum, array) => sum + array.byteLength, 0);
 }
+
+/** @param {Step[]} steps */
+const scenesOf = (steps) => steps.flatMap(([before, after]) => [before, after]);
 
 /** @param {Timeline} timeline */
 export function bytesHeld({ scene, done, undone, visited }) {
-  return bytesOf([scene, ...done.flat(), ...undone.flat(), ...visited.map((visit) => visit.scene)]);
+  return bytesOf([scene, ...scenesOf([...done, ...undone]), ...visited.map((each) => each.scene)]);
 }
 
 /** @param {Step[]} steps */
 function bounded(steps) {
-  while (steps.length > MAX_STEPS || bytesOf(steps.flat()) > MAX_BYTES) {
+  while (steps.length > MAX_STEPS || bytesOf(scenesOf(steps)) > MAX_BYTES) {
     // The scene from before a lesson stays for as long as the lesson lasts.
     const oldest = steps.every(([, after]) => after.lesson) ? 1 : 0;
     if (oldest >= steps.length - 1) break;
@@ -52,76 +63,105 @@ function bounded(steps) {
  * Moved on to `scene`. Successive edits of one gesture make one step.
  * @param {Timeline} timeline
  * @param {Scene} scene
- * @param {string | null} [gesture]
+ * @param {{gesture?: Timeline["gesture"], ends?: number | null}} [edit]
  * @returns {Timeline}
  */
-export function recorded(timeline, scene, gesture = null) {
-  if (sameWork(timeline.scene, scene)) return { ...timeline, scene };
+export function recorded(timeline, scene, { gesture = null, ends } = {}) {
+  // An edit that only drops options is a step too, or a worksheet's answers could be lost.
+  const drops = ends && !alike(timeline.scene.options, scene.options);
+  if (sameWork(timeline.scene, scene) && !drops) return { ...timeline, scene };
   const last = timeline.done.at(-1);
   const done =
     last && gesture !== null && gesture === timeline.gesture
-      ? timeline.done.with(-1, [last[0], scene])
-      : bounded([...timeline.done, [timeline.scene, scene]]);
+      ? timeline.done.with(-1, [last[0], scene, ends ?? 0])
+      : bounded([...timeline.done, [timeline.scene, scene, ends ?? 0]]);
   return { ...timeline, scene, done, undone: [], gesture };
 }
 
 /**
- * Presenting, and the choice of controls, belong to the page and do not go back in time.
+ * The scene that a step leads back to. Of the outlook, it brings only what the step changed or ended.
+ * @param {Spec} spec
  * @param {Scene} present
- * @param {Scene} scene
+ * @param {Step} step
  * @returns {Scene}
  */
-function onPageOf(present, scene) {
-  const options = [
-    ...Object.entries(scene.options).filter(([name]) => !name.startsWith("page.")),
-    ...Object.entries(present.options).filter(([name]) => name.startsWith("page.")),
-  ];
-  return { ...scene, options: Object.fromEntries(options) };
+function arrival(spec, present, [target, origin, ends = 0]) {
+  /** @type {<T>(life: number, read: (scene: Scene) => T) => T} */
+  const chosen = (life, read) => {
+    const goesBack = life < LIFE.tab && (life <= ends || !alike(read(target), read(origin)));
+    return read(goesBack ? target : present);
+  };
+  const options = Object.keys({ ...target.options, ...present.options })
+    .map((name) => [name, chosen(lifeOf(spec, name), (scene) => scene.options[name])])
+    .filter(([, value]) => value !== undefined);
+  return {
+    ...target,
+    window: chosen(LIFE.data, (scene) => scene.window),
+    equal_axes: chosen(LIFE.data, (scene) => scene.equal_axes),
+    view: chosen(LIFE.step, (scene) => scene.view),
+    // The table does not know the options of an earlier release, which the server will rewrite.
+    options: {
+      ...(target.version === spec.version ? {} : target.options),
+      ...Object.fromEntries(options),
+    },
+  };
 }
 
 /**
+ * @param {Spec} spec
  * @param {Timeline} timeline
  * @param {"done" | "undone"} source
  * @param {"done" | "undone"} sink
  * @returns {Timeline}
  */
-function travelled(timeline, source, sink) {
+function travelled(spec, timeline, source, sink) {
   const step = timeline[source].at(-1);
   if (!step) return timeline;
-  const [target, origin] = step;
-  const scene = { ...target };
-  for (const name of OUTLOOK) {
-    if (alike(target[name], origin[name])) scene[name] = timeline.scene[name];
-  }
+  const scene = arrival(spec, timeline.scene, step);
   return {
     ...timeline,
-    scene: onPageOf(timeline.scene, scene),
+    scene,
     gesture: null,
     [source]: timeline[source].slice(0, -1),
-    [sink]: [...timeline[sink], [origin, target]],
+    [sink]: [...timeline[sink], [timeline.scene, scene, step[2]]],
   };
 }
 
+/** @type {(spec: Spec, timeline: Timeline) => Timeline} */
+function left(spec, timeline) {
+  const { scene, done } = timeline;
+  if (!scene.lesson) return timeline;
+  const setAside = done.findLast(([before]) => !before.lesson)?.[0] ?? { ...scene, lesson: null };
+  const returned = arrival(spec, scene, [setAside, scene, LIFE.step]);
+  return recorded(timeline, returned, { ends: LIFE.step });
+}
+
 /**
- * The requests that the browser answers from its history. The server hears only of the result.
- * @type {Record<string, (timeline: Timeline, request: LabRequest) => Timeline>}
+ * From one entry of the browser's Back list to another, whose scene returns if it is known.
+ * @type {(timeline: Timeline, from: string, to: string) => Timeline}
  */
-export const TRAVELS = {
-  undo: (timeline) => travelled(timeline, "done", "undone"),
-  redo: (timeline) => travelled(timeline, "undone", "done"),
+function revisited(timeline, from, to) {
+  const others = timeline.visited.filter(({ entry }) => entry !== from);
+  const visited = [...others, { entry: from, scene: timeline.scene }].slice(-MAX_VISITED);
+  const target = others.find(({ entry }) => entry === to);
+  const moved = target ? recorded(timeline, target.scene, { ends: LIFE.step }) : timeline;
+  return { ...moved, visited };
+}
 
-  leave(timeline) {
-    if (!timeline.scene.lesson) return timeline;
-    const setAside = timeline.done.findLast(([before]) => !before.lesson)?.[0];
-    const scene = setAside ?? { ...timeline.scene, lesson: null };
-    return recorded(timeline, onPageOf(timeline.scene, scene));
-  },
+/**
+ * Whether the browser answers it from its history. The server hears only of the result.
+ * @param {LabRequest | undefined} request
+ * @returns {request is Travel}
+ */
+export function isTravel(request) {
+  return ["undo", "redo", "leave", "revisit"].includes(request?.op ?? "");
+}
 
-  /** From one entry of the browser's Back list to another, whose scene returns if it is known. */
-  revisit(timeline, { from, to }) {
-    const others = timeline.visited.filter(({ entry }) => entry !== from);
-    const visited = [...others, { entry: from, scene: timeline.scene }].slice(-MAX_VISITED);
-    const target = others.find(({ entry }) => entry === to);
-    return { ...(target ? recorded(timeline, target.scene) : timeline), visited };
-  },
-};
+/** @type {(spec: Spec, timeline: Timeline, request: Travel) => Timeline} */
+export function travel(spec, timeline, request) {
+  if (request.op === "revisit") return revisited(timeline, request.from, request.to);
+  if (request.op === "leave") return left(spec, timeline);
+  return request.op === "undo"
+    ? travelled(spec, timeline, "done", "undone")
+    : travelled(spec, timeline, "undone", "done");
+}

@@ -1,53 +1,69 @@
 // The requests that no server has answered yet, oldest first, and the history that they will make.
-import { recorded, TRAVELS } from "#js/state/history.js";
-import { PREVIEWS } from "#js/state/previews.js";
+import { isTravel, recorded, travel } from "#js/state/history.js";
+import { preview } from "#js/state/previews.js";
 
 /**
- * How a request is treated. The server hears of a travel through history as a `restore`.
- * @param {any} spec
- * @param {LabRequest} request
- * @returns {Traits}
+ * How a request is treated. The server hears of a travel through history as a `restore`, which
+ * also stands in for a request that an earlier release stored and this one lacks.
+ * @type {(spec: Spec, request: {op: string}) => Traits}
  */
-export function traitsOf(spec, { op }) {
-  return spec.requests[op in TRAVELS ? "restore" : op];
+export const traitsOf = (spec, { op }) => spec.requests[op] ?? spec.requests.restore;
+
+/** @param {LabRequest} request */
+function subjectOf(request) {
+  const row = "index" in request ? request.index : "";
+  const names = "values" in request ? Object.keys(request.values) : [];
+  return [request.op, request.gesture, row, ...names].join();
 }
 
 /**
  * Whether `next` makes `last` needless, as each move of a drag does the one before.
- * @param {any} spec
+ * @param {Spec} spec
  * @param {LabRequest | undefined} next
  * @param {LabRequest | undefined} last
  */
 export function supersedes(spec, next, last) {
   if (!(next?.live && last?.live && traitsOf(spec, next).merges)) return false;
-  const subject = (/** @type {LabRequest} */ request) =>
-    [request.op, request.gesture, request.index, ...Object.keys(request.values ?? {})].join();
-  return subject(next) === subject(last);
+  return subjectOf(next) === subjectOf(last);
 }
 
 /**
- * @param {any} spec
- * @param {Timeline} timeline
- * @param {LabRequest[]} requests
- * @returns {Timeline} as it will be once they are answered, as far as the browser can tell
+ * A history with nothing played over it. Only a server can read a scene of an earlier release.
+ * @type {(spec: Spec, timeline: Timeline) => Forecast}
  */
-export function played(spec, timeline, requests) {
-  return requests
-    .filter((request, i) => !supersedes(spec, requests[i + 1], request))
-    .reduce((past, request) => playedOne(spec, past, request), timeline);
+export function confirmed(spec, timeline) {
+  const readable = timeline.scene.version === spec.version;
+  return { timeline, knowsSteps: readable, knowsRows: readable };
 }
 
 /**
- * @param {any} spec
- * @param {Timeline} past
+ * What a request will make of the history; null if only the server can tell.
+ * @param {Spec} spec
+ * @param {Forecast} forecast
  * @param {LabRequest} request
- * @returns {Timeline}
+ * @returns {Timeline | null}
  */
-function playedOne(spec, past, request) {
-  if (request.op in TRAVELS) return TRAVELS[request.op](past, request);
-  const scene = PREVIEWS[request.op]?.(past.scene, request, spec);
-  if (!traitsOf(spec, request).undo_step) return scene ? { ...past, scene } : past;
-  // An edit with no preview holds its place in the history, for an Undo that follows it.
-  const placeholder = { ...past.scene, data: { ...past.scene.data } };
-  return recorded(past, scene ?? placeholder, request.gesture);
+export function foreseen(spec, { timeline, knowsSteps, knowsRows }, request) {
+  if (isTravel(request)) return knowsSteps ? travel(spec, timeline, request) : null;
+  const scene = knowsRows ? preview(spec, timeline.scene, request) : null;
+  if (!scene) return null;
+  const { undo_step, ends } = traitsOf(spec, request);
+  return undo_step
+    ? recorded(timeline, scene, { gesture: request.gesture, ends })
+    : { ...timeline, scene };
+}
+
+/**
+ * The forecast one request later. What the browser cannot know, it leaves as it is and notes.
+ * @type {(spec: Spec, forecast: Forecast, request: LabRequest) => Forecast}
+ */
+export function played(spec, forecast, request) {
+  const timeline = foreseen(spec, forecast, request);
+  if (timeline) return isTravel(request) ? confirmed(spec, timeline) : { ...forecast, timeline };
+  const { undo_step, renumbers } = traitsOf(spec, request);
+  return {
+    timeline: forecast.timeline,
+    knowsSteps: forecast.knowsSteps && !undo_step,
+    knowsRows: forecast.knowsRows && !renumbers,
+  };
 }

@@ -12,6 +12,7 @@ const FULL = "The lab is full just now. Keep this tab open: it tries again by it
  * @property {boolean} [error]
  * @property {[string, () => void]} [action] a button's name, and what it does
  * @property {HTMLElement} [field]
+ * @property {boolean} [toRead] it says more than a glance takes in
  * @property {boolean} [lasting] an edit that succeeds does not remove its cause
  * @property {boolean} [untilOnline]
  * @property {boolean} [untilRead] a file is on its way
@@ -33,7 +34,7 @@ export function attachNotices({ store, spec, part }) {
 
   /** @param {Notice} notice */
   function tell(notice) {
-    const { text, error, action, field, untilRead } = notice;
+    const { text, error, action, field, toRead, untilRead } = notice;
     [shown, triedAgain] = [notice, false];
     element.replaceChildren(h("span", {}, text));
     if (field) element.append(field);
@@ -42,7 +43,7 @@ export function attachNotices({ store, spec, part }) {
     element.classList.toggle("error", Boolean(error));
     show(element, true);
     clearTimeout(timer);
-    if (!untilRead) timer = setTimeout(dismiss, error || action || field ? LONG : BRIEF);
+    if (!untilRead) timer = setTimeout(dismiss, error || action || field || toRead ? LONG : BRIEF);
   }
 
   /** @param {string} text */
@@ -58,11 +59,12 @@ export function attachNotices({ store, spec, part }) {
     if (shown?.untilEdit && undo_step) dismiss();
     triedAgain ||= !quiet && request.op !== "start";
   });
-  store.on("frame", ({ error, notice, ack }) => {
+  store.on("frame", ({ error, notice, remark, ack }) => {
     const cured = shown?.error && !shown.lasting && triedAgain && ack !== undefined;
     const online = shown?.untilOnline && !store.local.offline;
     if (error) tell({ text: error, error: true });
-    else if (notice) tellOfReplacement(notice);
+    else if (notice) tellOfReplacement(`${remark ?? ""} ${notice}`.trim());
+    else if (remark) tell({ text: remark, toRead: true });
     else if (cured || online || (shown?.untilRead && store.idle)) dismiss();
   });
   store.on("offline", ({ full }) => {

@@ -17,7 +17,7 @@ export function commonRows(old, fresh) {
     old.labels[i] === fresh.labels[j] &&
     old.weights[i] === fresh.weights[j] &&
     old.test[i] === fresh.test[j] &&
-    fresh.column_names.every((_, k) => old.X[i * width + k] === fresh.X[j * width + k]);
+    fresh.column_names.every((_, k) => Object.is(old.X[i * width + k], fresh.X[j * width + k]));
   const [oldCount, count] = [old.labels.length, fresh.labels.length];
   const most = Math.min(oldCount, count);
   let [head, tail] = [0, 0];
@@ -34,7 +34,7 @@ export function commonRows(old, fresh) {
  * @returns {Promise<LabRequest>}
  */
 export async function restore(channel, scene, served) {
-  const [head, tail] = served ? commonRows(served.data, scene.data) : [0, 0];
+  const [head, tail] = served?.version === scene.version ? commonRows(served.data, scene.data) : [0, 0];
   const rest = saved(scene, head, scene.data.labels.length - tail);
   const text = JSON.stringify(rest);
   if (text.length <= MAX_INLINE) return { op: "restore", head, tail, scene: rest };

@@ -1,35 +1,29 @@
 // What the page shows: the server's last frame, with the hand's unanswered edits played over it.
-import { TRAVELS } from "#js/state/history.js";
-import { traitsOf } from "#js/state/journal.js";
-import { PREVIEWS } from "#js/state/previews.js";
+import { foreseen, traitsOf } from "#js/state/journal.js";
+import { placesOf } from "#js/state/table.js";
 import { Work } from "#js/state/work.js";
 
 const PREVIEW_PATIENCE = 1000; // ms that a link waits for answers which it can do without
+const AWAY = "That needs the server, which is away. Try again when it is back.";
+const IN_FLUX = "The points are about to change, so that edit was not made.";
 
 /** @type {WeakMap<Dataset, {key: unknown[], points: Points}>} */
 const POINTS = new WeakMap();
 
 /**
  * The rows on the canvas. It is the same object for as long as they are the same.
+ * @param {Spec} spec
  * @param {Scene} scene
- * @param {{size: number, places?: Numbers | null}} sent the score picture's places are the fit's
+ * @param {Sections["points"]} sent the score picture's places are the fit's
  * @returns {Points}
  */
-function pointsOf({ data, projection: { across, up } }, { size, places }) {
-  const key = [across, up, size, places];
+function pointsOf(spec, scene, { size, places }) {
+  const { data, projection, settings } = scene;
+  const key = [projection, settings.fill_gaps, settings.model, size, places];
   const known = POINTS.get(data);
   if (known?.key.every((part, i) => part === key[i])) return known.points;
-  const { labels, test, weights, column_names } = data;
-  const width = column_names.length;
-  let X = places ?? data.X;
-  if (!places && (width > 2 || across > 0)) {
-    X = new Float64Array(2 * labels.length);
-    for (let row = 0; row < labels.length; row++) {
-      X[2 * row] = data.X[row * width + across];
-      X[2 * row + 1] = data.X[row * width + up];
-    }
-  }
-  const points = { X, labels, test, weights, size };
+  const { labels, test, weights } = data;
+  const points = { X: placesOf(spec, scene, places), labels, test, weights, size };
   POINTS.set(data, { key, points });
   return points;
 }
@@ -42,6 +36,8 @@ export class Store extends EventTarget {
   #gestures = 0;
   /** @type {((state: State) => void)[]} Each is called once a display frame, if anything changed. */
   renderers = [];
+  /** What the lab first showed, and a reset opens again. */
+  firstLink = "";
   /** @type {Record<string, any>} What only this browser needs to know. */
   local = {
     tool: 1,
@@ -59,6 +55,7 @@ export class Store extends EventTarget {
     this.#spec = spec;
     this.work = new Work(spec, (name, detail) => this.emit(name, detail));
     this.on("travelled", () => this.refresh());
+    this.on("reset", () => this.send({ op: "open", link: this.firstLink }));
   }
 
   /**
@@ -81,7 +78,7 @@ export class Store extends EventTarget {
   receive(frame) {
     this.work.receive(frame);
     // A refused value changes no section, yet its control must be drawn again to drop it.
-    if (frame.error) this.local.refusals++;
+    if (frame.error || frame.refused) this.local.refusals++;
     if (frame.steps) this.local.offline = false;
     this.refresh();
     this.emit("frame", frame);
@@ -95,25 +92,34 @@ export class Store extends EventTarget {
 
   /** @returns {State | null} */
   #compose() {
-    const { sections, pending, ahead, shown } = this.work;
-    if (!(sections.points && ahead && shown)) return null;
+    const { sections, pending, forecast, shown } = this.work;
+    if (!(sections.points && forecast && shown)) return null;
+    const { timeline, knowsSteps } = forecast;
+    // One that an earlier release stored waits until the server has rewritten it.
+    const scene = timeline.scene.version === this.#spec.version ? timeline.scene : shown;
     const options = pending.filter((request) => request.op === "options");
     return {
       ...sections,
       ...this.local,
-      scene: ahead.scene,
-      points: pointsOf(ahead.scene, sections.points),
-      can: { undo: ahead.done.length > 0, redo: ahead.undone.length > 0 },
+      scene,
+      points: pointsOf(this.#spec, scene, sections.points),
+      can: { undo: timeline.done.length > 0 || !knowsSteps, redo: timeline.undone.length > 0 },
       options: Object.assign({}, ...options.map((request) => request.values)),
       pending,
-      confirmed: { ...sections, scene: shown, points: pointsOf(shown, sections.points) },
+      confirmed: { ...sections, scene: shown, points: pointsOf(this.#spec, shown, sections.points) },
     };
   }
 
-  /** @param {LabRequest} request */
-  #worksOffline({ op }) {
-    const known = op in TRAVELS || op in PREVIEWS || op === "settle" || op === "resize";
-    return known && op !== "view";
+  /**
+   * Why a request cannot be taken now, if so. The browser does not guess what the server will do.
+   * @param {LabRequest} request
+   */
+  #obstacle(request) {
+    const { forecast } = this.work;
+    if (!this.local.offline) return "index" in request && !forecast?.knowsRows ? IN_FLUX : "";
+    if (request.op === "settle" || request.op === "resize") return "";
+    // A view's scene is known, but not what it shows.
+    return forecast && request.op !== "view" && foreseen(this.#spec, forecast, request) ? "" : AWAY;
   }
 
   /**
@@ -125,9 +131,10 @@ export class Store extends EventTarget {
       this.emit("save-scene");
       return true;
     }
-    if (this.local.offline && !this.#worksOffline(request)) {
-      const text = "That needs the server, which is away. Try again when it is back.";
-      this.emit("notice", { text, untilOnline: true });
+    const obstacle = this.#obstacle(request);
+    if (obstacle) {
+      this.emit("notice", { text: obstacle, untilOnline: obstacle === AWAY });
+      this.setLocal({ refusals: this.local.refusals + 1 });
       return false;
     }
     this.enter(request);
@@ -173,9 +180,7 @@ export class Store extends EventTarget {
     const deadline = performance.now() + PREVIEW_PATIENCE;
     const canDoWithout = () =>
       this.state &&
-      (this.local.offline ||
-        (performance.now() > deadline &&
-          this.work.journal.every(({ request }) => this.#worksOffline(request))));
+      (this.local.offline || (performance.now() > deadline && this.work.forecast?.knowsSteps));
     while (!(this.idle || canDoWithout())) await new Promise((resolve) => setTimeout(resolve, 20));
     return this.state.scene;
   }

@@ -20,7 +20,7 @@ const KEPT_LOCAL = ["tool", "snap", "testing", "edited"];
  * @property {string} [reloadedAt] a reload asks for the address as it stood when that began
  * @property {Entry[]} log
  * @property {Record<string, any>} local
- * @property {{entry: string, edited: boolean}} place in the Back list; address.js keeps it
+ * @property {{entry: string, edited: boolean, firstLink?: string}} place in the Back list; address.js keeps it
  */
 
 /** @returns {Record<string, Note>} this tab's, by slot */

@@ -1,15 +1,19 @@
 // The visitor's work: a history that the server has confirmed, and a journal of what it has not.
 // A server holds only a copy of the present scene, so any other can take its place.
 import { patched } from "#js/state/frames.js";
-import { begun, recorded, TRAVELS } from "#js/state/history.js";
-import { played, supersedes, traitsOf } from "#js/state/journal.js";
+import { begun, isTravel, LIFE, recorded, travel } from "#js/state/history.js";
+import { confirmed, played, supersedes, traitsOf } from "#js/state/journal.js";
 import { restore } from "#js/state/restore.js";
 import { Uploads } from "#js/state/uploads.js";
 
 /** @import { Channel } from "#js/state/channel.js" */
 
+/** @typedef {{count: number, forecast: Forecast}} Played after so many of the journal's entries */
+
 const MAX_IN_FLIGHT = 200; // requests; the server takes no more in one message
 const MAX_BATCH_CHARACTERS = 500_000;
+/** @type {LabRequest} */
+const RESTORE = { op: "restore" };
 
 export class Work {
   /** @type {Timeline | null} null until a server has opened the first scene */
@@ -20,6 +24,8 @@ export class Work {
   through = 0;
   /** @type {Record<string, any>} what the last server sent */
   sections = {};
+  /** @type {Scene | null} the scene that those sections are of */
+  shown = null;
   uploads = new Uploads();
 
   #spec;
@@ -34,8 +40,10 @@ export class Work {
   #wanted;
   /** @type {Record<string, any>} */
   #lastAnswer = {};
-  /** @type {{count: number, timeline: Timeline} | null} after so many of the journal's entries */
+  /** @type {Played | null} */
   #played = null;
+  /** @type {Played | null} one entry earlier, in case the last is superseded */
+  #playedBefore = null;
 
   /**
    * @param {any} spec
@@ -47,21 +55,33 @@ export class Work {
   }
 
   /** The history with the journal played in. */
-  get ahead() {
+  get forecast() {
     if (!this.timeline) return null;
-    const { count, timeline } = this.#played ?? { count: 0, timeline: this.timeline };
-    const requests = this.journal.slice(count).map((entry) => entry.request);
-    const result = played(this.#spec, timeline, requests);
-    this.#played = { count: this.journal.length, timeline: result };
-    return result;
+    const { journal } = this;
+    this.#played ??= { count: 0, forecast: confirmed(this.#spec, this.timeline) };
+    while (this.#played.count < journal.length) {
+      /** @type {Played} */
+      const { count, forecast } = this.#played;
+      const { request } = journal[count];
+      // Once a gesture has made its step, only its last move matters.
+      const needless =
+        forecast.timeline.gesture === request.gesture &&
+        supersedes(this.#spec, journal[count + 1]?.request, request);
+      this.#playedBefore = this.#played;
+      this.#played = {
+        count: count + 1,
+        forecast: needless ? forecast : played(this.#spec, forecast, request),
+      };
+    }
+    return this.#played.forecast;
   }
 
   /** @returns {LabRequest[]} what the server has yet to answer, in its own words */
   get pending() {
     const requests = this.journal.map(({ request }) =>
-      request.op in TRAVELS ? { op: "restore" } : request,
+      isTravel(request) ? RESTORE : request,
     );
-    return this.#mustRestore ? [{ op: "restore" }, ...requests] : requests;
+    return this.#mustRestore ? [RESTORE, ...requests] : requests;
   }
 
   get #mustRestore() {
@@ -81,8 +101,8 @@ export class Work {
     const lastIsSent = this.journal.length <= (this.#channel?.carrying ?? 0);
     if (!lastIsSent && supersedes(this.#spec, entry.request, this.journal.at(-1)?.request)) {
       this.journal.pop();
-      // Its successor overwrites all that it did, so it need not be unplayed.
-      if (this.#played) this.#played.count = Math.min(this.#played.count, this.journal.length);
+      if (this.#played && this.#played.count > this.journal.length)
+        this.#played = this.#playedBefore;
     }
     this.journal.push(entry);
     if (entry.request.op === "resize") this.#size = [entry.request];
@@ -113,21 +133,17 @@ export class Work {
     // Until the whole scene has come, a step is one of another output of the same notebook's Lab.
     if (!this.#served && patch[0]?.[0].length !== 1) return;
     const { scene } = patched({ scene: this.#served }, patch);
-    this.#served = scene;
+    const { undo_step, ends } = traitsOf(this.#spec, { op });
+    this.#served = this.shown = scene;
     if (!this.timeline) this.timeline = begun(scene);
     else if (op === "restore" && refused) {
       // The scene that this server will not have stays one Undo away.
-      this.timeline = recorded(this.ahead ?? this.timeline, scene);
+      this.timeline = recorded(this.forecast?.timeline ?? this.timeline, scene, { ends: LIFE.step });
       this.#settle(this.journal.length);
-    } else if (op !== "restore" && traitsOf(this.#spec, { op }).undo_step) {
-      this.timeline = recorded(this.timeline, scene, gesture);
+    } else if (op !== "restore" && undo_step) {
+      this.timeline = recorded(this.timeline, scene, { gesture, ends });
     } else this.timeline = { ...this.timeline, scene };
     this.#played = null;
-  }
-
-  /** The scene that the server's picture is of. */
-  get shown() {
-    return this.#served ?? this.timeline?.scene;
   }
 
   /**
@@ -150,7 +166,7 @@ export class Work {
 
   /** @param {LabRequest} request */
   #goesAlone(request) {
-    return request.op in TRAVELS || traitsOf(this.#spec, request).reads_file;
+    return isTravel(request) || traitsOf(this.#spec, request).reads_file;
   }
 
   /** @param {Channel} channel */
@@ -174,9 +190,10 @@ export class Work {
   async #sendAlone(channel) {
     await channel.drained();
     if (this.#wanted) return;
-    if (!(this.journal[0].request.op in TRAVELS)) return this.#sendFileRequest(channel);
-    while (this.journal[0]?.request.op in TRAVELS) {
-      this.timeline &&= played(this.#spec, this.timeline, [this.journal[0].request]);
+    const first = () => this.journal[0]?.request;
+    if (!isTravel(first())) return this.#sendFileRequest(channel);
+    for (let request = first(); isTravel(request); request = first()) {
+      this.timeline &&= travel(this.#spec, this.timeline, request);
       this.#settle(1);
     }
     this.#tell("travelled");

@@ -7,14 +7,18 @@ import numpy as np
 from pydantic import Field
 
 from svm_core.errors import InputError
-from svm_core.scene.dataset import MAX_CLASSES, Dataset
+from svm_core.scene.dataset import MAX_CLASSES, MAX_POINTS, Dataset
 from svm_core.scene.edits.edit import Edit, checked_row
 from svm_core.scene.scene import Scene
-from svm_core.scene.schema import Index, Number, Place, must_be
+from svm_core.scene.schema import TYPED, Index, Number, Place, must_be
 from svm_core.scene.settings import Weight
 
 Label = Annotated[int, Field(ge=-1, lt=MAX_CLASSES)]  # −1 is class 0, so that ±1 works
-Point = Annotated[tuple[Number, Number, Label], must_be("[x, y, class], with a class from -1 to 7")]
+Coordinate = Annotated[Number, TYPED]
+Point = Annotated[
+    tuple[Coordinate, Coordinate, Label],
+    must_be(f"two numbers and a class from -1 to {MAX_CLASSES - 1}"),
+]
 
 
 def _in_slice(scene: Scene) -> Scene:
@@ -28,7 +32,7 @@ def _in_slice(scene: Scene) -> Scene:
 
 class Add(Edit):
     op = "add"
-    points: list[Point]
+    points: Annotated[list[Point], Field(max_length=MAX_POINTS)]
     test: bool = False
 
     def apply(self, scene: Scene) -> Scene:
@@ -59,12 +63,12 @@ class Move(PointEdit):
 class SetCell(PointEdit):
     op, merges = "cell", True
     column: Index
-    value: Number
+    value: Coordinate | None  # None: a gap
 
     def apply(self, scene: Scene) -> Scene:
         if self.column >= scene.data.X.shape[1]:
             raise InputError(f"There is no column at index {self.column:,}.")
-        return self.setting(scene, "X", self.value, self.column)
+        return self.setting(scene, "X", np.nan if self.value is None else self.value, self.column)
 
 
 class Erase(PointEdit):
@@ -89,7 +93,7 @@ class Flip(PointEdit):
 
 class Weigh(PointEdit):
     op, merges = "weigh", True
-    weight: Weight
+    weight: Annotated[Weight, TYPED]
 
     def apply(self, scene: Scene) -> Scene:
         return self.setting(scene, "weights", self.weight)

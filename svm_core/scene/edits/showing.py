@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from svm_core.scene.edits.edit import Edit
+from svm_core.scene.edits.points import Coordinate
 from svm_core.scene.lifetimes import Life, outliving
 from svm_core.scene.scene import Scene
-from svm_core.scene.schema import Index, Name, OptionTable, Window
+from svm_core.scene.schema import Index, Name, OptionTable, Window, checked
 
 
 class Set(Edit):
@@ -48,6 +49,17 @@ class SetOptions(Edit):
 
     def apply(self, scene: Scene) -> Scene:
         return scene.with_options(self.values)
+
+
+class TypeOption(Edit):
+    """A number as it was typed, such as 1/3."""
+
+    op, undo_step = "typed-option", False
+    name: Name
+    text: Name
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.with_options({self.name: checked(Coordinate, self.text)})
 
 
 class Unpin(Edit):
