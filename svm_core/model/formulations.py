@@ -114,7 +114,7 @@ class NuSVC(Formulation):
 
     def program(self, y: Floats, weights: Floats) -> Program:
         if self.nu > (largest := self.largest_feasible(y, weights)) * (1 + ROUNDING):
-            raise infeasible_nu(self.nu, largest)
+            raise InfeasibleNu(self.nu, largest)
         classes = [((sign * y > 0) & (weights > 0)).nonzero()[0] for sign in (1, -1)]
         total = min(self.nu * weights.sum() / 2, *(weights[own].sum() for own in classes))
         rows = np.concatenate(classes)
@@ -148,12 +148,18 @@ class NuSVC(Formulation):
         return scaled, C
 
 
-def infeasible_nu(nu: float, largest: float, classes: str = "these classes") -> InputError:
-    shown = Context(prec=4, rounding=ROUND_DOWN).create_decimal(largest * (1 + ROUNDING / 2))
-    return InputError(
-        f"ν = {nu:g} is infeasible for {classes}. The largest feasible ν is {float(shown):g}, "
-        "twice the smaller class's share."
-    )
+class InfeasibleNu(InputError):
+    def __init__(self, nu: float, largest: float, classes: str = "these classes") -> None:
+        super().__init__(nu, largest, classes)
+        self.nu, self.largest, self.classes = nu, largest, classes
+
+    def __str__(self) -> str:
+        # Rounded down, so that it is accepted when typed in.
+        shown = Context(4, ROUND_DOWN).create_decimal(self.largest * (1 + ROUNDING / 2))
+        return (
+            f"ν = {self.nu:g} is infeasible for {self.classes}. The largest feasible ν is "
+            f"{float(shown):g}, twice the smaller class's share."
+        )
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ from svm_core.model.formulations import (
     ROUNDING,
     Ability,
     Formulation,
+    InfeasibleNu,
     NuSVC,
-    infeasible_nu,
 )
-from svm_core.model.kernels import Kernel, check_parameter, make_kernel
+from svm_core.model.kernels import Kernel, Linear, check_kernel, check_parameter, make_kernel
 from svm_core.model.scaling import MIN_MAX, STANDARD, Scaler, Scaling
 from svm_core.model.tasks import Task
 
@@ -40,6 +40,11 @@ class Part:
     X: Floats
     y: Floats
     weights: Floats | None
+
+    @property
+    def largest_nu(self) -> float:
+        weights = np.ones(len(self.y)) if self.weights is None else self.weights
+        return NuSVC.largest_feasible(self.y, weights)
 
 
 @dataclass(frozen=True)
@@ -68,8 +73,7 @@ class Spec:
     @property
     def parameters(self) -> dict[str, float]:
         """The model's, then the kernel's."""
-        kernel = {name: getattr(self.kernel, name) for name in self.kernel.parameters()}
-        return asdict(self.formulation) | kernel
+        return asdict(self.formulation) | self.kernel.values
 
     @property
     def ignores_idle_rows(self) -> bool:
@@ -104,20 +108,20 @@ class Spec:
         return Scaling.of(rows, self.scaler, fill_gaps=self.fill_gaps, indicators=self.indicators)
 
     def prepare(self, X: Floats, sample_weight: Floats | None) -> tuple["Spec", Scaling, Floats]:
-        """All that is learnt from the rows before a fit: the spec with γ, the scaling, scaled X.
+        """All that is learnt from the rows before a fit: the spec, the scaling, and X scaled.
 
-        The spec keeps its rule, so on other rows it finds γ afresh.
+        The spec's kernel has its γ, and knows whether it is convex on these rows. The spec keeps
+        its rule, so on other rows it finds γ afresh.
         """
-        scaling = self.scaling(X, sample_weight)
+        scaling, kernel = self.scaling(X, sample_weight), self.kernel
         scaled = scaling.apply(X)
-        rows = _with_weight(scaled, sample_weight) if self.gamma_rule else scaled[:0]
-        if rows.size == 0:
-            return self, scaling, scaled
-        # A level that these rows lack is no feature of theirs.
-        rows = np.delete(rows, scaling.unseen, axis=1) if scaling.unseen else rows
-        variance = float(rows.var()) if self.gamma_rule == "scale" else 1.0
-        gamma = min(max(1 / (rows.shape[1] * variance), 1e-100), 1e100) if variance > 0 else 1.0
-        return replace(self, kernel=self.changed(gamma=gamma).kernel), scaling, scaled
+        if self.gamma_rule:
+            rows = _with_weight(scaled, sample_weight)
+            # A level that these rows lack is no feature of theirs.
+            rows = np.delete(rows, scaling.unseen, axis=1) if scaling.unseen else rows
+            kernel = self.changed(gamma=_gamma_by(self.gamma_rule, rows)).kernel
+        kernel = kernel.on(scaled)
+        return self if kernel is self.kernel else replace(self, kernel=kernel), scaling, scaled
 
     def row_weights(self, labels: Ints, sample_weight: Floats | None) -> Floats | None:
         """Each row's own weight times its class's. None: all are 1."""
@@ -165,8 +169,8 @@ class Spec:
 
         indices = classes.tolist()
         if len(indices) == 2:
-            return classes, [whole(indices[1], indices[0])]
-        if self.multi_class == "ovr":
+            parts = [whole(indices[1], indices[0])]
+        elif self.multi_class == "ovr":
             parts = [whole(index, None) for index in indices]
         else:
             parts = [pair(later, earlier) for earlier, later in combinations(indices, 2)]
@@ -179,6 +183,7 @@ def make_spec(
     model: str = "svc",
     kernel: Any = "rbf",
     *,
+    map: str | None = None,
     multi_class: str = "ovo",
     class_weight: ClassWeight = None,
     standardize: bool = False,
@@ -196,7 +201,10 @@ def make_spec(
         raise InputError(f'multi_class must be "ovo" or "ovr", not {multi_class!r:.40}')
     if standardize and min_max:
         raise InputError("Features are either standardised or scaled to [−1, 1], not both.")
-    kernel = kernel if isinstance(kernel, Kernel) else make_kernel(kernel)
+    if not isinstance(kernel, Kernel):
+        if map and check_kernel(kernel) != Linear.name:
+            raise InputError("A feature map goes with the linear kernel.")
+        kernel = make_kernel(kernel, map or "")
     spec = Spec(
         kernel=kernel,
         formulation=FORMULATIONS[model](),
@@ -222,6 +230,12 @@ def gamma_as_parameter(kernel: Kernel, gamma: Any) -> dict[str, float]:
     return {"sigma": math.sqrt(0.5 / number)} if _width(kernel) == "sigma" else {"scale": number}
 
 
+def _gamma_by(rule: str, rows: Floats) -> float:
+    variance = float(rows.var()) if rule == "scale" and rows.size else 1.0
+    size = rows.shape[1] * variance
+    return min(max(1 / size, 1e-100), 1e100) if size > 0 else 1.0
+
+
 def _width(kernel: Kernel) -> str:
     return "sigma" if "sigma" in kernel.parameters() else "scale"
 
@@ -233,19 +247,15 @@ def _with_weight(X: Floats, sample_weight: Floats | None) -> Floats:
 def _check_nu(nu: float, parts: list[Part], names: Sequence[str]) -> None:
     """Go by the most lopsided problem, so that a refusal names a ν that suits them all."""
 
-    def largest(part: Part) -> float:
-        weights = np.ones(len(part.y)) if part.weights is None else part.weights
-        return NuSVC.largest_feasible(part.y, weights)
-
     def name(index: int | None) -> str:
         if index is None:
             return "the rest"
         return names[index] if index < len(names) else f"class {index}"
 
-    worst = min(parts, key=largest)
-    if nu > largest(worst) * (1 + ROUNDING):
+    worst = min(parts, key=lambda part: part.largest_nu)
+    if nu > worst.largest_nu * (1 + ROUNDING):
         pair = f"{name(worst.positive)} against {name(worst.negative)}"
-        raise infeasible_nu(nu, largest(worst), pair)
+        raise InfeasibleNu(nu, worst.largest_nu, pair if len(parts) > 1 else "these classes")
 
 
 def _class_sizes(labels: Ints, weights: Floats | None) -> Ints:

@@ -3,27 +3,39 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Annotated, Any
 
-from pydantic import Field, PlainValidator, with_config
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator, with_config
 
 from svm_core.errors import InputError
+from svm_core.formula import typed_number
 from svm_core.model.formulations import FORMULATIONS, Ability, Formulation
-from svm_core.model.kernels import KERNELS, Kernel, Linear, check_parameter, make_kernel
-from svm_core.model.lifted import TERMS, Lifted
+from svm_core.model.kernels import (
+    Kernel,
+    Linear,
+    check_kernel,
+    check_map,
+    check_parameter,
+    lifted_map,
+    make_kernel,
+)
 from svm_core.model.scaling import Scaler
 from svm_core.model.spec import MULTI_CLASS, Spec, gamma_as_parameter, make_spec
 from svm_core.model.tasks import Task
 from svm_core.scene.dataset import MAX_CLASSES, MAX_WEIGHT
 from svm_core.scene.schema import NO_EXTRAS, checked, must_be, one_of
 
-Weight = Annotated[float, Field(ge=0, le=MAX_WEIGHT), must_be("a number from 0 to a million")]
-TermName = Annotated[str, one_of(TERMS, "feature")]
+Weight = Annotated[
+    float,
+    Field(ge=0, le=MAX_WEIGHT),
+    must_be("a number from 0 to a million"),
+    BeforeValidator(typed_number),
+]
 
 
 def _parameter(name: str) -> PlainValidator:
-    return PlainValidator(partial(check_parameter, name))
+    return PlainValidator(lambda value: check_parameter(name, typed_number(value)))
 
 
 @with_config(NO_EXTRAS)
@@ -31,7 +43,7 @@ def _parameter(name: str) -> PlainValidator:
 class Settings:
     """Every parameter is kept, so that switching model or kernel and back loses nothing."""
 
-    kernel: Annotated[str, one_of(KERNELS, "kernel")] = "linear"
+    kernel: Annotated[str, PlainValidator(check_kernel)] = "linear"  # a name, or a formula
     C: Annotated[float, _parameter("C")] = 1.0
     hard: bool = False
     sigma: Annotated[float, _parameter("sigma")] = 1.0
@@ -45,9 +57,17 @@ class Settings:
     multi_class: Annotated[str, one_of(MULTI_CLASS, "scheme for many classes")] = "ovo"
     balanced: bool = False  # weigh each class by the inverse of its size, not by class_weights
     class_weights: Annotated[tuple[Weight, ...], Field(max_length=MAX_CLASSES)] = ()
-    lift: Annotated[tuple[TermName, ...], Field(max_length=len(TERMS))] = ()  # if it is linear
+    map: Annotated[str, PlainValidator(check_map)] = ""  # the features that the linear kernel takes
     min_max: bool = False  # in place of standardize
     fill_gaps: bool = False  # with the training mean; otherwise a row with a gap is skipped
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lift_as_map(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and "lift" in fields:
+            fields = dict(fields)
+            fields["map"] = lifted_map(fields.pop("lift"))
+        return fields
 
     def __post_init__(self) -> None:
         if self.standardize and self.min_max:
@@ -71,11 +91,8 @@ class Settings:
         return math.inf if self.hard and self.record.can(Ability.HARD_MARGIN) else self.C
 
     def make_kernel(self) -> Kernel:
-        if self.lift and self.kernel == Linear.name:
-            return Lifted(tuple(name for name in TERMS if name in self.lift))
-        return make_kernel(
-            self.kernel, sigma=self.sigma, degree=self.degree, scale=self.scale, coef0=self.coef0
-        )
+        values = {name: getattr(self, name) for name in ("sigma", "degree", "scale", "coef0")}
+        return make_kernel(self.kernel, self.map, **values)
 
     def formulation(self) -> Formulation:
         return self.spec().formulation
@@ -105,8 +122,12 @@ class Settings:
         for chosen, other in (("standardize", "min_max"), ("min_max", "standardize")):
             if values.get(chosen) and other not in values:
                 fields[other] = False
-        gamma = fields.pop("gamma", None)
+        if values.get("map") and "kernel" not in values:
+            fields["kernel"] = Linear.name
+        gamma = typed_number(fields.pop("gamma", None))
         settings = checked(Settings, fields)
+        if settings.map not in ("", self.map) and settings.kernel != Linear.name:
+            raise InputError("A feature map goes with the linear kernel.")
         if gamma is not None:
             width = gamma_as_parameter(settings.make_kernel(), check_parameter("gamma", gamma))
             settings = checked(Settings, fields | width)
