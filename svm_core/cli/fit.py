@@ -26,7 +26,7 @@ from svm_core.model.spec import MULTI_CLASS, ClassWeight, Spec
 from svm_core.model.training import TOLERANCE
 from svm_core.solver.jit import announce_compiling
 from svm_core.tables import Choice, FileData, choose_dataset, match_test, read_file, read_tables
-from svm_core.tables.cells import number
+from svm_core.tables.cells.numbers import number
 from svm_core.tables.choice import Task, find_class
 from svm_core.tables.text import quoted
 

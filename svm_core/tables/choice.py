@@ -1,18 +1,20 @@
 """What to take from a file, and finding the sheets, columns and classes that it names."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from svm_core.errors import InputError
-from svm_core.tables.cells import number
+from svm_core.model.tasks import CLASSES, Task
+from svm_core.tables.cells.numbers import number
 from svm_core.tables.table import number_name
 from svm_core.tables.text import fold, listed, quoted
 
 Col = str | int  # A header name, a 1-based number or, among several, a range such as "2-10".
 Value = str | float
-Task = Literal["classes", "regression", "novelty"]
+Role = Literal["label", "feature", "category", "weight", "unused"]
 
 _RANGE = re.compile(r"(\d{1,9}) ?[-–] ?(\d{1,9})")
 
@@ -23,11 +25,15 @@ class Choice:
 
     sheet: str | int | None = None
     features: tuple[Col, ...] | None = None
-    label: Col | None = None  # Under regression, the target.
+    label: Col | None = None  # Under regression, the target. It may end in a threshold.
     positive: Value | None = None  # Alone: this class against the rest.
     negative: Value | None = None
     exclude: tuple[Col, ...] = ()
-    task: Task | None = "classes"
+    task: Task | None = CLASSES
+    threshold: str | None = None  # Makes two classes of the label: "> median", "<= 3".
+    weights: Col | None = None
+    categorical: tuple[Col, ...] = ()  # Numeric codes to take as categories.
+    keep_gaps: bool = False  # A gap in a numeric feature stays as NaN, and costs no row.
 
 
 def matches(names: Sequence[str], wanted: str) -> list[int]:
@@ -66,9 +72,15 @@ def find_columns(names: Sequence[str], wanted: Iterable[Col]) -> list[int]:
 
 
 def class_index(classes: Sequence[str], wanted: Value) -> int | None:
-    text = str(wanted)
-    found = matches(classes, text) or matches(classes, number_name(number(text)))
-    return found[0] if found else None
+    """UCI's Adult ends each label in its test file with a full stop."""
+    text, value = str(wanted), number(str(wanted))
+    spellings = (
+        text,
+        text if math.isnan(value) else number_name(value),
+        text.removesuffix("."),
+        f"{text}.",
+    )
+    return next((found[0] for each in spellings if (found := matches(classes, each))), None)
 
 
 def find_class(classes: Sequence[str], wanted: Value) -> int:

@@ -10,6 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
+from svm_core.errors import InputError
+from svm_core.tables.limits import LOCAL_LIMITS
 from svm_core.tables.text import counted, listed, printable
 
 GAP = "(missing)"  # The level of a row that has none.
@@ -65,6 +67,11 @@ class Coding:
         """A level that training lacks gives zeros. Numbers pass through, and so do their gaps."""
         if not self.indicators:
             return X
+        if len(X) * len(self.parts) > LOCAL_LIMITS.cells:
+            raise InputError(
+                "With a column for each level, the categories take more than "
+                f"{LOCAL_LIMITS.cells:,} cells. Leave some out."
+            )
         coded = X.take(self.source, axis=1)
         for i in self.indicators:
             column, level = self.parts[i]

@@ -1,16 +1,20 @@
-"""A data set as CSV, and that file read back exactly."""
+"""A data set as CSV, that file read back exactly, and predictions as CSV."""
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from svm_core.arrays import Bools, Floats, Ints
 from svm_core.errors import InputError
-from svm_core.tables.grid import Grid
+from svm_core.tables.cells.grid import Grid
+from svm_core.tables.cells.numbers import is_number
+from svm_core.tables.coding import GAP
 from svm_core.tables.limits import MAX_CLASSES
 from svm_core.tables.table import Column, Table, checked_weights
 from svm_core.tables.text import fold, quoted
@@ -24,8 +28,10 @@ _SIGN, _NUMBER = "sign", "class number"
 _CELL_START = r"(\A|(?<=[;\t\r\n]))"
 _NEEDS_GUARD = re.compile(_CELL_START + r"""(?=[=+\-@'"\s\0＝＋－＠]|\Z)""")
 _GUARD = re.compile(_CELL_START + "'")
+_FORMULA = re.compile(_CELL_START + r"""[\s"]*[=+\-@＝＋－＠].""", re.DOTALL)
 _HARMLESS = re.compile(r"[+-][0-9]+")
 _TITLE_ROWS = 5
+_CATEGORY = " (category)"  # Ends the name of one whose levels would be read back as numbers.
 
 Cell = float | str | None
 
@@ -39,6 +45,7 @@ def dataset_csv(
     results: Mapping[str, Sequence[Cell]],
     weights: Floats | None = None,
     test: Bools | None = None,
+    levels: Sequence[Sequence[str]] = (),
 ) -> str:
     """One row per point. `results` are a fit's columns, "status" among them; None is blank."""
     names = _distinct(class_names)
@@ -52,12 +59,43 @@ def dataset_csv(
         tail["weight"] = weights.tolist()
     if test is not None and test.any():
         tail["split"] = np.where(test, "test", "train").tolist()
+    levels = levels or [()] * len(column_names)
+    header = [
+        name + _CATEGORY if any(map(is_number, own)) else name
+        for name, own in zip(column_names, levels, strict=True)
+    ]
+    columns = [_cells(cells, own) for cells, own in zip(X.T, levels, strict=True)]
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow([*map(_guarded, column_names), *tail])
-    for point, *cells in zip(X.tolist(), *tail.values(), strict=True):
-        writer.writerow([*point, *(_guarded(c) if isinstance(c, str) else c for c in cells)])
+    writer.writerow([*map(_guarded, header), *tail])
+    for cells in zip(*columns, *tail.values(), strict=True):
+        writer.writerow(_guarded(cell) if isinstance(cell, str) else cell for cell in cells)
     return out.getvalue()
+
+
+def _cells(values: Floats, levels: Sequence[str]) -> list[Cell]:
+    if not levels:
+        return [None if math.isnan(value) else value for value in values.tolist()]
+    names = [None if level == GAP else level for level in levels]
+    return [None if math.isnan(value) else names[int(value)] for value in values.tolist()]
+
+
+def predictions_csv(
+    header: Sequence[str], cells: Iterable[Sequence[Cell]], results: Mapping[str, Sequence[Cell]]
+) -> str:
+    """The rows as they came, each followed by its results. None is blank."""
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(map(_inert, [*header, *results]))
+    for own, *found in zip(cells, *results.values(), strict=True):
+        writer.writerow(map(_inert, [*own, *found]))
+    return out.getvalue()
+
+
+def _inert(cell: Cell) -> Cell:
+    """The cell untouched, unless a spreadsheet could take it for a formula."""
+    may_run = isinstance(cell, str) and _FORMULA.search(cell) and not is_number(cell)
+    return _guarded(str(cell)) if may_run else cell
 
 
 def header_row(rows: Iterable[Sequence[str]]) -> int | None:
@@ -70,7 +108,7 @@ def read_back(grid: Grid) -> Table:
     tail, body = _tail(grid.cells(0)), slice(1, None)
     label, rows = tail["class"], grid.rows[body]
     names = grid.cells(0)[:label]
-    features = [grid.column(_GUARD.sub("", name), i, body) for i, name in enumerate(names)]
+    features = [_feature(grid, name, i) for i, name in enumerate(names)]
     weights = None
     if "weight" in tail:
         ids = grid.ids[body, tail["weight"]]
@@ -81,9 +119,18 @@ def read_back(grid: Grid) -> Table:
         label=label,
         target=label - 1 if "prediction" in tail else None,
         features=tuple(range(label)),
+        categorical=tuple(i for i, name in enumerate(names) if name.endswith(_CATEGORY)),
         weights=weights,
         test=_test_rows(grid, tail["split"]) if "split" in tail else None,
     )
+
+
+def _feature(grid: Grid, name: str, index: int) -> Column:
+    name, body = _GUARD.sub("", name).removesuffix(_CATEGORY), slice(1, None)
+    column = grid.column(name, index, body)
+    if not column.is_numeric:  # Our gaps are blank, so "NA" is a level.
+        column = grid.column(name, index, body, gaps=[""])
+    return replace(column, words=tuple(_GUARD.sub("", word) for word in column.words))
 
 
 def _tail(cells: Sequence[str]) -> dict[str, int]:

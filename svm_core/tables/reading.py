@@ -2,47 +2,53 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
-from svm_core.tables.cells import number
-from svm_core.tables.choice import Choice, Col, Task, Value
-from svm_core.tables.dataset import FileData, choose_dataset, too_many_classes
-from svm_core.tables.formats import read_tables
-from svm_core.tables.limits import MAX_FILE_BYTES
+from svm_core.model.tasks import TASKS
+from svm_core.tables.cells.numbers import number
+from svm_core.tables.choice import Choice, Col, Value
+from svm_core.tables.coding import Coding
+from svm_core.tables.columns.selection import NoLabelError
+from svm_core.tables.limits import LOCAL_LIMITS
+from svm_core.tables.readers.formats import read_tables
+from svm_core.tables.rows.classes import too_many_classes
+from svm_core.tables.rows.companions import with_labels
+from svm_core.tables.rows.dataset import FileData, Schema, choose_dataset
+from svm_core.tables.rows.matching import match_rows, match_test
 from svm_core.tables.table import Table, number_name
 from svm_core.tables.text import printable
 
 Source = str | os.PathLike[str] | bytes
+Cols = Col | Sequence[Col] | None
+
 _EXACT_INTEGERS = 2**53
+_MISSING = ("skip", "mean", "keep")
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
-    """Points of two classes. Unpacks as `X, y`."""
+class _Preparation:
+    """What the training rows taught about turning a file's rows into X."""
 
-    X: Floats
-    y: Floats  # +1 or -1.
-    feature_names: tuple[str, ...]
-    label_name: str
-    class_names: tuple[str, ...]  # Negative, positive.
-    skipped_rows: tuple[int, ...]  # Rows with missing values, numbered as in the file.
-    skipped_summary: str
-    unused_columns: tuple[str, ...]
+    schema: Schema
+    coding: Coding
+    means: Floats | None  # Of the coded columns, where they fill gaps.
+    encoding: str | None
 
-    def __iter__(self) -> Iterator[Floats]:
-        return iter((self.X, self.y))
+    def apply(self, cells: Floats) -> Floats:
+        X = self.coding.apply(cells)
+        return X if self.means is None else np.where(np.isnan(X), self.means, X)
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """Training rows, and apart from them the file's own test rows. Unpacks as `X, y`."""
+    """Training rows, and apart from them any test rows. Unpacks as `X, y`."""
 
     X: Floats
     y: NDArray[Any] | None
@@ -52,104 +58,168 @@ class Examples:
     feature_names: tuple[str, ...]
     label_name: str | None
     class_names: tuple[str, ...]
-    skipped_rows: tuple[int, ...]
+    skipped_rows: tuple[int, ...]  # Rows with missing values, numbered as in the file.
     unused_columns: tuple[str, ...]
+    notes: tuple[str, ...]  # What was guessed, merged or passed over.
+    _preparation: _Preparation = field(repr=False)
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.X, self.y))
 
-
-def read_points(
-    source: Source,
-    *,
-    features: Sequence[Col] | None = None,
-    label: Col | None = None,
-    positive: Value | None = None,
-    negative: Value | None = None,
-    sheet: str | int | None = None,
-) -> Points:
-    """Read labelled points from a path or a file's bytes: `X, y = read_points("iris.csv")`.
-
-    Columns go by header name or 1-based number; what is not given is guessed. With more than
-    two classes, `positive` sets one against the rest, or against `negative`. The result also
-    has `feature_names`, `class_names` and `skipped_rows`. Bad input raises a ValueError.
-    """
-    choice = Choice(sheet, _several(features) or None, label, positive, negative)
-    data = choose_dataset(_tables(source), choice)
-    assert data.labels is not None and data.label_name is not None
-    if positive is None and len(data.classes) > 2:
-        raise too_many_classes(data.label_name, data.classes)
-    return Points(
-        X=data.X[~data.test],
-        y=np.where(data.labels[~data.test] == 1, 1.0, -1.0),
-        feature_names=data.feature_names,
-        label_name=data.label_name,
-        class_names=data.class_names,
-        skipped_rows=data.skipped_rows,
-        skipped_summary=data.skipped_summary,
-        unused_columns=tuple(name for name, _ in data.left_out),
-    )
+    def transform(self, source: Source) -> Floats:
+        """Another file's rows in the columns of X, ready to predict. Each keeps its place."""
+        tables = local_tables(source, encoding=self._preparation.encoding)
+        return self._preparation.apply(match_rows(tables, self._preparation.schema).X)
 
 
 def read_dataset(
     source: Source,
     *,
-    features: Sequence[Col] | None = None,
+    features: Cols = None,
     label: Col | None = None,
-    exclude: Sequence[Col] | None = None,
+    exclude: Cols = None,
     sheet: str | int | None = None,
-    task: Task | None = None,
+    task: str | None = None,
+    positive: Value | None = None,
+    negative: Value | None = None,
+    labels: Source | None = None,
+    weights: Col | None = None,
+    categorical: Cols = None,
+    missing: str = "skip",
+    encoding: str | None = None,
+    test: Source | None = None,
+    test_labels: Source | None = None,
 ) -> Examples:
-    """Read features and the file's own labels or target: `X, y = read_dataset("iris.csv")`.
+    """Read features and their labels or target: `X, y = read_dataset("iris.csv")`.
 
-    What is not given is guessed, as by `read_points`. `task` is "classes", "regression" or, for
-    no y at all, "novelty". The result also has `sample_weight`, `X_test`, `y_test`,
-    `feature_names`, `class_names`, `skipped_rows` and `unused_columns`.
+    Columns go by header name or 1-based number, and what is not given is guessed. A category
+    becomes 0/1 columns. `label` may be a rule such as "mpg > median", and `labels` a second file.
+    `task` is "classes", "regression" or, for no y at all, "novelty". A row with a gap is skipped,
+    unless `missing` is "mean" (of the training rows) or "keep" (as NaN). The rows of a `test`
+    file come as `X_test` and `y_test`, in the same columns. Bad input raises a ValueError.
     """
-    if task is not None and task not in get_args(Task):
-        raise InputError(f"task must be one of {', '.join(get_args(Task))}, not {task!r}.")
-    choice = Choice(sheet, _several(features) or None, label, exclude=_several(exclude), task=task)
-    data = choose_dataset(_tables(source), choice)
-    y = _own_labels(data)
+    if task is not None and task not in TASKS:
+        raise InputError(f"task must be one of {', '.join(TASKS)}, not {task!r}.")
+    if missing not in _MISSING:
+        raise InputError(f"missing must be one of {', '.join(_MISSING)}, not {missing!r}.")
+    if test is None and test_labels is not None:
+        raise InputError("test_labels needs test, the file with their rows.")
+    choice = Choice(
+        sheet=sheet,
+        features=_several(features) or None,
+        label=label,
+        positive=positive,
+        negative=negative,
+        exclude=_several(exclude),
+        task=None if task is None else TASKS[task],
+        weights=weights,
+        categorical=_several(categorical),
+        keep_gaps=missing != "skip",
+    )
+    try:
+        data = choose_dataset(local_tables(source, labels, encoding), choice)
+    except NoLabelError as error:
+        if not error.doubt:
+            raise
+        raise InputError(
+            f'{error} To predict the number in {error.doubt.name}, pass task="regression", '
+            f"label={error.doubt.number} to read_dataset; or name the classes with label=."
+        ) from None
+    held = data
+    if test is not None:
+        held = match_test(local_tables(test, test_labels, encoding), data.schema, choice.keep_gaps)
+
+    training = ~data.test if data.test.any() else slice(None)
+    coding = Coding.of(data.X[training], data.feature_names, data.levels)
+    means = _means(coding.apply(data.X[training])) if missing == "mean" else None
+    preparation = _Preparation(data.schema, coding, means, encoding)
+    y, y_test = _own_labels(data), _own_labels(held)
+    notes = [data.doubt.sentence if data.doubt else "", data.skipped_summary, *data.notes]
+    if held is not data:
+        notes += [f"Test file: {note}" for note in (held.skipped_summary, *held.notes) if note]
     return Examples(
-        X=data.X[~data.test],
-        y=None if y is None else y[~data.test],
-        sample_weight=data.weights[~data.test],
-        X_test=data.X[data.test],
-        y_test=None if y is None else y[data.test],
-        feature_names=data.feature_names,
+        X=preparation.apply(data.X[training]),
+        y=None if y is None else y[training],
+        sample_weight=data.weights[training],
+        X_test=preparation.apply(held.X[held.test]),
+        y_test=None if y_test is None else y_test[held.test],
+        feature_names=coding.names,
         label_name=data.label_name,
         class_names=data.class_names,
         skipped_rows=data.skipped_rows,
         unused_columns=tuple(name for name, _ in data.left_out),
+        notes=tuple(filter(None, [*notes, coding.unseen(held.X[held.test], held.levels)])),
+        _preparation=preparation,
     )
+
+
+def read_points(
+    source: Source,
+    *,
+    features: Cols = None,
+    label: Col | None = None,
+    positive: Value | None = None,
+    negative: Value | None = None,
+    sheet: str | int | None = None,
+) -> Examples:
+    """As `read_dataset`, with two classes as −1 and +1: `X, y = read_points("iris.csv")`.
+
+    With more than two, `positive` sets one against the rest, or against `negative`.
+    """
+    options: dict[str, Any] = {"positive": positive, "negative": negative, "sheet": sheet}
+    data = read_dataset(source, features=features, label=label, task="classes", **options)
+    if len(data.class_names) > 2:
+        raise too_many_classes(data.label_name or "", data.class_names)
+    plus = _class_values(data.class_names)[1]
+    return replace(data, y=2.0 * (data.y == plus) - 1, y_test=2.0 * (data.y_test == plus) - 1)
 
 
 def read_file(path: str | os.PathLike[str]) -> bytes:
     """A file's bytes; of one that is too large, just enough for read_tables to refuse it."""
     try:
         with Path(path).open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
+            return file.read(LOCAL_LIMITS.file_bytes + 1)
     except OSError as error:
         raise InputError(f"Cannot read {printable(str(path), 200)}: {error.strerror}.") from None
 
 
-def _tables(source: Source) -> tuple[Table, ...]:
-    return read_tables(source if isinstance(source, bytes) else read_file(source))
+def local_tables(
+    source: Source,
+    labels: Source | None = None,
+    encoding: str | None = None,
+    keep_text: bool = False,
+) -> tuple[Table, ...]:
+    """The tables in one of the user's own files, with the labels from another if that is given."""
+    data = source if isinstance(source, bytes) else read_file(source)
+    tables = read_tables(data, encoding=encoding, limits=LOCAL_LIMITS, keep_text=keep_text)
+    if labels is None:
+        return tables
+    try:
+        return with_labels(tables, local_tables(labels, encoding=encoding))
+    except InputError as error:
+        raise InputError(f"The file of labels: {error}") from None
 
 
-def _several(columns: Col | Sequence[Col] | None) -> tuple[Col, ...]:
+def _several(columns: Cols) -> tuple[Col, ...]:
     if columns is None:
         return ()
     return (columns,) if isinstance(columns, str | int) else tuple(columns)
 
 
+def _means(X: Floats) -> Floats:
+    """A column with no number at all is filled with 0."""
+    means: Floats = np.nansum(X, axis=0) / (~np.isnan(X)).sum(axis=0).clip(min=1)
+    return means
+
+
 def _own_labels(data: FileData) -> NDArray[Any] | None:
+    return data.target if data.labels is None else _class_values(data.class_names)[data.labels]
+
+
+def _class_values(names: tuple[str, ...]) -> NDArray[Any]:
     """Classes that are all numbers come as numbers, and whole ones as integers."""
-    if data.labels is None:
-        return data.target
-    values = np.array([number(name) for name in data.class_names])
-    if not np.isfinite(values).all() or tuple(map(number_name, values)) != data.class_names:
-        return np.array(data.class_names)[data.labels]
+    values = np.array([number(name) for name in names])
+    if not np.isfinite(values).all() or tuple(map(number_name, values)) != names:
+        return np.array(names)
     is_whole = (values == np.round(values)).all() and np.abs(values).max() < _EXACT_INTEGERS
-    return (values.astype(np.int64) if is_whole else values)[data.labels]
+    return values.astype(np.int64) if is_whole else values

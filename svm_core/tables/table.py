@@ -1,16 +1,26 @@
 """What every reader returns: named columns, before any is a feature or the label."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError
+from svm_core.tables.limits import SERVER_LIMITS, Limits
+from svm_core.tables.text import fold, quoted
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int32]
-Mask = NDArray[np.bool_]
+Codes = NDArray[np.int32]
+
+
+@dataclass(frozen=True, eq=False)
+class Spelling:
+    """A column's cells as the file has them."""
+
+    texts: Sequence[str]
+    ids: Codes  # For each cell, an index into texts.
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,14 +30,22 @@ class Column:
     name: str | None
     numbers: Floats  # NaN where the cell is no number.
     words: tuple[str, ...]  # Distinct, in the order they take as classes.
-    codes: Ints  # An index into words, or -1.
+    codes: Codes  # An index into words, or -1.
+    spelling: Spelling | None = None
+    merged: tuple[tuple[str, str], ...] = ()  # A word in another case, and the one it was read as.
 
     @classmethod
-    def of_numbers(cls, name: str | None, numbers: Floats) -> "Column":
-        return cls(name, numbers, (), np.broadcast_to(np.int32(-1), numbers.shape))
+    def of_numbers(
+        cls, name: str | None, numbers: Floats, spelling: Spelling | None = None
+    ) -> "Column":
+        return cls(name, numbers, (), np.broadcast_to(np.int32(-1), numbers.shape), spelling)
+
+    @cached_property
+    def gaps(self) -> int:
+        return int(self.missing.sum())
 
     @property
-    def missing(self) -> Mask:
+    def missing(self) -> Bools:
         return np.isnan(self.numbers) & (self.codes < 0)
 
     @cached_property
@@ -35,7 +53,7 @@ class Column:
         """A stray word does not turn a column into text; it is reported if the column is used."""
         return bool((~np.isnan(self.numbers)).sum() > (self.codes >= 0).sum())
 
-    @property
+    @cached_property
     def is_mixed(self) -> bool:
         """Whether words are too common among the numbers to be slips, as in ticket codes."""
         return bool((self.codes >= 0).sum() >= max(2, len(self.codes) / 10))
@@ -48,7 +66,7 @@ class Column:
     def n_distinct(self) -> int:
         return len(self._distinct_numbers()) + len(self.words)
 
-    def classes(self) -> tuple[tuple[str, ...], Ints]:
+    def classes(self) -> tuple[tuple[str, ...], Codes]:
         """The distinct values in order, and each row's index among them (-1 if missing)."""
         distinct = self._distinct_numbers()
         index = np.where(
@@ -57,6 +75,13 @@ class Column:
         names = (*map(number_name, distinct), *self.words)
         return names, np.where(self.missing, -1, index).astype(np.int32)
 
+    def cells(self) -> list[str]:
+        """Each cell's text: as it was typed, if that was kept."""
+        if self.spelling:
+            return [self.spelling.texts[index] for index in self.spelling.ids.tolist()]
+        names, index = self.classes()
+        return ["" if i < 0 else names[i] for i in index.tolist()]
+
     def _distinct_numbers(self) -> Floats:
         return np.unique(self.numbers[~np.isnan(self.numbers)])
 
@@ -64,19 +89,23 @@ class Column:
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
-    rows: Ints  # Each data row's 1-based number in the file.
+    rows: Codes  # Each data row's 1-based number in the file.
     name: str = ""  # Of the sheet.
     # Some formats say which columns are which; all are 0-based.
     label: int | None = None
     target: int | None = None
     features: tuple[int, ...] | None = None
     ignored: tuple[int, ...] = ()
+    categorical: tuple[int, ...] = ()
     # Some say how much each row weighs, and which are test rows.
     weights: Floats | None = None
-    test: Mask | None = None
+    test: Bools | None = None
     has_own_names: bool = True  # False if the reader made the columns' names up.
     is_sparse: bool = False  # True if a column of zeros would not be in the file.
     footer: tuple[int, ...] = ()  # Rows below the data that were taken for notes or totals.
+    blank_rows: tuple[int, ...] = ()  # Rows among the data that have only separators.
+    assumed_encoding: str | None = None  # The code page, if it had to be guessed.
+    limits: Limits = SERVER_LIMITS  # Those that it was read under.
 
     @cached_property
     def has_header(self) -> bool:
@@ -94,12 +123,37 @@ class Table:
     def _feature_set(self) -> frozenset[int]:
         return frozenset(self.features or ())
 
+    @cached_property
+    def folded_names(self) -> tuple[str, ...]:
+        return tuple(fold(column.name or "") for column in self.columns)
+
+    def finite_numbers(self, index: int, rows: Bools) -> Floats:
+        """A column's numbers in these rows. A gap is NaN, and any other cell an error."""
+        column = self.columns[index]
+        is_bad = rows & ((column.codes >= 0) | np.isinf(column.numbers))
+        if is_bad.any():
+            row = is_bad.argmax()
+            code = column.codes[row]
+            cell = column.words[code] if code >= 0 else str(column.numbers[row])
+            where = quoted(column.name) if column.name else index + 1
+            raise InputError(
+                f"Row {self.rows[row]}, column {where}: {quoted(cell)} is not a finite number."
+            )
+        return column.numbers[rows]
+
+    @cached_property
+    def training(self) -> Bools:
+        return np.ones(len(self.rows), bool) if self.test is None else ~self.test
+
+    def with_column(self, index: int, column: Column) -> "Table":
+        return replace(self, columns=(*self.columns[:index], column, *self.columns[index + 1 :]))
+
     def column_name(self, index: int) -> str:
         name = self.columns[index].name
         return f"column {index + 1}" if name is None else name
 
 
-def checked_weights(weights: Floats, rows: Ints) -> Floats:
+def checked_weights(weights: Floats, rows: Codes) -> Floats:
     is_bad = ~(np.isfinite(weights) & (weights >= 0))
     if is_bad.any():
         raise InputError(f"Row {rows[is_bad.argmax()]}: a weight must be a number, 0 or more.")

@@ -1,26 +1,56 @@
 """Users' text: decoding it, comparing it, and quoting it in a one-line message."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import chardet
 
 from svm_core.errors import InputError
-from svm_core.tables.limits import MAX_FILE_BYTES
 
 # Those that Windows writes. A header is little to go on, so no others compete.
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
-    *("cp932", "cp949", "gb18030", "big5"),
-)
+CODE_PAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+}
+ENCODINGS = {"utf-8": "Unicode (UTF-8)"} | CODE_PAGES
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-def decode(data: bytes) -> str:
-    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
-    if found["encoding"] is None:
+def decode(data: bytes, encoding: str | None) -> tuple[str, str | None]:
+    """The text, and the code page if that had to be guessed."""
+    if encoding is not None:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff"), None
+        except LookupError:
+            raise InputError(
+                f"There is no encoding {quoted(encoding)}. Common ones are: {listed([*ENCODINGS])}."
+            ) from None
+        except ValueError:
+            raise InputError(f"The file is not in the encoding {quoted(encoding)}.") from None
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=(*_UNICODE, *CODE_PAGES),
+        compat_names=False,
+    )["encoding"]
+    if found is None:
         raise InputError("The file is binary: not delimited text, JSON, xlsx, npz or MATLAB.")
-    return data.decode(found["encoding"], errors="backslashreplace")
+    text = data.decode(found, errors="backslashreplace")
+    return text, None if found in _UNICODE or data.isascii() else found
+
+
+def lines(text: str) -> Iterator[str]:
+    """Each with its ending. StringIO would first copy the text at four bytes a letter."""
+    return (line[0] for line in _LINE.finditer(text))
 
 
 def tidy(text: str) -> str:

@@ -9,6 +9,7 @@ import pytest
 import scipy.io
 
 PUBLIC = Path(__file__).resolve().parents[3] / "shared" / "data"
+INPUTS = Path(__file__).parent / "inputs"
 needs_public_files = pytest.mark.skipif(not PUBLIC.is_dir(), reason="../shared/data is absent")
 
 X = np.array([[0.5, 1200.25], [-1.25, 3.0], [2.0, 0.0], [3.125, -4.5]])

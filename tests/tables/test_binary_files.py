@@ -12,7 +12,7 @@ import scipy.sparse
 
 from svm_core.errors import InputError
 from svm_core.tables import read_points, read_tables
-from svm_core.tables.limits import MAX_UNPACKED_BYTES
+from svm_core.tables.limits import SERVER_LIMITS
 from tests.tables import samples
 
 
@@ -48,7 +48,7 @@ def test_a_stored_number_is_unmoved_by_decimal_commas_in_text():
 
 
 BAD_SHEETS = {
-    "unpacks to more than": lambda: b" " * MAX_UNPACKED_BYTES,
+    "unpacks to more than": lambda: b" " * SERVER_LIMITS.unpacked_bytes,
     "more than 1,000,000 cells": lambda: sheet_of("<c/>" * 2_000_000),
     "spans more than": lambda: sheet_of('<row r="400"><c r="XFD400"><v>1</v></c></row>'),
     "XML entities": lambda: '<!DOCTYPE a [<!ENTITY b "c">]>' + sheet_of(""),
@@ -78,7 +78,10 @@ def test_matlab_layouts(variables, options):
 
 
 def test_matlab_limits():
-    header, packed = samples.matlab()[:128], zlib.compress(bytes(MAX_UNPACKED_BYTES + 1), 1)
+    header, packed = (
+        samples.matlab()[:128],
+        zlib.compress(bytes(SERVER_LIMITS.unpacked_bytes + 1), 1),
+    )
     with pytest.raises(InputError, match="unpacks to more than"):
         read_tables(header + struct.pack("<2I", 15, len(packed)) + packed)
     with pytest.raises(InputError, match="5,000,000 cells"):

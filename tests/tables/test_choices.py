@@ -61,7 +61,7 @@ def test_a_resolved_choice_survives_duplicate_and_numeric_headers():
     tables = read_tables(b"a,a,b,1,k\n1.5,2.5,0,9,p\n3.5,4.5,0,8,q\n")
     points = choose_dataset(tables, Choice(features=("2", "1")), canvas=True)
     assert points.X.tolist() == [[2.5, 9], [4.5, 8]]
-    assert points.offer.numeric_columns == ((1, "a (1)"), (2, "a (2)"), (3, "b"), (4, "1"))
+    assert [column.name for column in points.offer.columns] == ["a (1)", "a (2)", "b", "1", "k"]
     again = choose_dataset(tables, points.choice, canvas=True)
     assert (again.X.tolist(), again.choice) == (points.X.tolist(), points.choice)
     with pytest.raises(InputError, match="choose by number: 1, 2"):
@@ -74,7 +74,8 @@ def test_a_resolved_choice_survives_duplicate_and_numeric_headers():
         ({"label": "d"}, "The columns are: a, b, c, kind"),
         ({"features": [0]}, 'no column "0"'),
         ({"features": ["c"], "label": "c"}, "both a feature and the label"),
-        ({"features": ["kind"], "label": "c"}, 'Row 2, column "kind"'),
+        ({"label": "kind > 3"}, 'needs a column of numbers, and "kind" is not'),
+        ({"label": "a > middle"}, 'a number, median or mean, not "middle"'),
         ({"positive": "s"}, "The classes are: p, q, r"),
         ({"positive": "p", "negative": "p"}, "positive and negative"),
         ({"sheet": "one"}, "not a workbook"),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from svm_core.errors import InputError
+from svm_core.model.tasks import NOVELTY
 from svm_core.tables import (
     Choice,
     NoLabelError,
@@ -93,8 +94,8 @@ def test_a_class_lost_to_gaps_is_named():
 
 
 def test_a_class_of_one_row_is_pointed_out():
-    assert 'one row has the class "ash."' in chosen(TREES + "2,2,ash.\n").skipped_summary
-    assert chosen(TREES).skipped_summary == ""
+    assert 'one row has the class "ash."' in chosen(TREES + "2,2,ash.\n").notes[0]
+    assert chosen(TREES).notes == ()
 
 
 def test_the_canvas_gives_up_a_column_rather_than_many_rows():
@@ -115,18 +116,19 @@ def test_with_no_label_to_guess_the_error_carries_the_choices():
     for text in ("u,v\n1.5,2.5\n2.5,0.5\n3.5,1.5\n", "u,v\n3,9\n5,2\n8,4\n7,7\n"):
         with pytest.raises(NoLabelError, match="No column looks like class labels") as caught:
             chosen(text)
-        assert caught.value.offer.numeric_columns == ((1, "u"), (2, "v"))
-        assert chosen(text, task="novelty").feature_names == ("u", "v")
+        assert [column.name for column in caught.value.offer.columns] == ["u", "v"]
+        assert caught.value.doubt.name == "v"
+        assert chosen(text, task=NOVELTY).feature_names == ("u", "v")
         assert chosen(text, task=None).label_name == "v"
 
 
 def test_own_labels_a_target_or_none():
     trees = TREES.encode()
     assert read_dataset(trees).y.tolist() == ["ash"] * 3 + ["oak"] * 3
-    X, y = read_dataset(trees, label="width")
+    X, y = read_dataset(trees, label="width", exclude="tree")
     np.testing.assert_array_equal(np.column_stack([y, X]), TREES_X)
     named = read_dataset(TREES.replace("width", "target").encode())
-    assert (named.label_name, named.unused_columns) == ("target", ("tree",))
+    assert (named.label_name, named.feature_names) == ("target", ("height", "tree=oak"))
     X, y = read_dataset(b"1.5,2,0\n2.5,3,1\n3,4,0\n5,6,1\n", task="novelty")
     assert (X.shape, y) == ((4, 2), None)
     with pytest.raises(InputError, match="task must be"):

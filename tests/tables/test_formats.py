@@ -156,7 +156,7 @@ REFUSED = {
     '"ytest" has 2 entries for 6': npz(
         {"X": TREES_X, "y": KINDS, "Xtest": TREES_X, "ytest": KINDS[:2]}
     ),
-    "5,000,000 cells": npz({"X": np.zeros((5001, 1000), np.int8)}),
+    "5,000,000 cells": npz({"X": np.zeros((5001, 1001), np.int8)}),
     "Word document": zipped("word/document.xml"),
     "zip archive, but no xlsx": zipped("trees.csv", TREES),
     "Parquet": b"PAR1\x15\x04",
@@ -167,7 +167,7 @@ REFUSED = {
     "JSON, but not a list of records": b'{"x": [1, 2], "y": [3, 4]}',
     "lists or objects inside": b'[{"x": [1, 2], "y": 0}]',
     "fault at line 2, column 7": b'{"x": 1}\n{"x": }',
-    "more than 500,000 rows": b"{}\n" * 500_002,
+    "more than 500,000 rows": b"{}\n" * 500_200,
     "nested too deeply": b"[" * 100_000,
 }
 

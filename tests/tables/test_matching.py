@@ -3,6 +3,7 @@
 import pytest
 
 from svm_core.errors import InputError
+from svm_core.model.tasks import NOVELTY, REGRESSION
 from svm_core.tables import Choice, Schema, choose_dataset, match_test, read_tables
 from tests.tables.samples import TREE_ROWS, TREES, workbook
 
@@ -58,9 +59,9 @@ def test_a_workbooks_test_sheet_is_preferred():
 
 def test_a_target_and_no_label():
     test = "height,width\n2.5,1\n"
-    assert matched(TREES, test, task="regression").target.tolist() == [2.5]
-    assert matched(TREES, test, task="novelty").X.tolist() == [[1, 2.5]]
-    assert matched(BODY, "1,2.5\n", task="novelty").X.tolist() == [[1, 2.5]]
+    assert matched(TREES, test, task=REGRESSION, exclude=("tree",)).target.tolist() == [2.5]
+    assert matched(TREES, test, task=NOVELTY).X.tolist() == [[1, 2.5]]
+    assert matched(BODY, "1,2.5\n", task=NOVELTY).X.tolist() == [[1, 2.5]]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from svm_core.errors import InputError
+from svm_core.model.tasks import TASKS
 from svm_core.tables import Choice, choose_dataset, dataset_csv, read_points, read_tables
 from tests.tables import samples
 
@@ -89,7 +90,7 @@ def test_mutated_files(name):
     original, examples = FILES[name]
 
     @seeded(examples)
-    @given(edits=edits, canvas=st.booleans(), task=st.sampled_from(["classes", None, "novelty"]))
+    @given(edits=edits, canvas=st.booleans(), task=st.sampled_from([None, *TASKS.values()]))
     def check(edits, canvas, task):
         data = bytearray(original)
         for where, length, noise in edits:

@@ -23,7 +23,7 @@ pytestmark = needs_public_files
         ("iris_semicolon.csv", (150, 4), 5, "SETOSA VERSICOL VIRGINIC"),
         ("iris_R_rownames.csv", (150, 4), 5.1, "setosa versicolor virginica"),
         ("iris.xlsx", (120, 4), 5.1, "Iris-setosa Iris-versicolor Iris-virginica"),
-        ("penguins.csv", (342, 5), 39.1, "Adelie Chinstrap Gentoo"),
+        ("penguins.csv", (342, 7), 2, "Adelie Chinstrap Gentoo"),
     ],
 )
 def test_every_file_loads(name, shape, first, classes):

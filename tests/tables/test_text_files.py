@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from svm_core.errors import InputError
-from svm_core.tables import MAX_FILE_BYTES, read_points
+from svm_core.tables import read_points
 from tests.tables import samples
 
 CLEAN = samples.delimited().decode()
@@ -104,9 +104,9 @@ def test_skipped_rows_are_numbered_as_in_the_file():
     points = read_points(b"a,b,c\nNA,NA,p\n1,2,p\n\n3,,q\n4,5,q\n6,7,?\nTotal,14,\n")
     assert points.X.tolist() == [[1, 2], [4, 5]]
     assert points.skipped_rows == (2, 5, 7)
-    assert points.skipped_summary == (
-        "Skipped 3 rows with missing values: 2, 5, 7. "
-        "Skipped 1 row of notes or totals below the data: 8."
+    assert points.notes == (
+        "Skipped 3 rows with a gap in a, b, c: 2, 5, 7.",
+        "Skipped 1 row of notes or totals below the data: 8.",
     )
 
 
@@ -132,12 +132,12 @@ def test_keel_names_its_output():
         b"@relation r\n@attribute k{a,b}\n@attribute u real[0,9]\n@attribute v{0,1}\n"
         b"@inputs u, v\n@outputs k\n@data\na, 1, 0\nb, 2, 1\n"
     )
-    assert (points.label_name, points.feature_names) == ("k", ("u", "v"))
+    assert (points.label_name, points.feature_names) == ("k", ("u", "v=1"))
 
 
 BAD_FILES = {
     "is empty": b" \n",
-    "no rows with numbers": HEADER.encode(),
+    "no rows of numbers or categories": HEADER.encode(),
     'Row 3, column "height": "about 3"': CLEAN.replace("3.0", "about 3").encode(),
     'Row 5, column "height": "inf"': CLEAN.replace("-4.5", "inf").encode(),
     "Row 3 has 4 cells": CLEAN.replace("3.0", "3,0").encode(),
@@ -146,10 +146,9 @@ BAD_FILES = {
     "two classes are needed": b"x,y,label\n1,2,a\n3,4,a\n",
     "not delimited text": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     "old .* workbook": b"\xd0\xcf\x11\xe0",
-    "larger than 10 MB": b" " * (MAX_FILE_BYTES + 1),
-    "10,000 columns": b"1," * 10_001,
+    "100,000 columns": b"1," * 100_002,
     "Row 2: the index .* outside": b"1 1:1\n2 99999999999:1\n",
-    "5,000,000 cells": b"1 10000:1\n" * 501,
+    "50,000,000 cells": b"1 100000:1\n" * 501,
     "Row 2: .* not index:value": b"1 1:1\n2 1:x\n",
     "Row 1 gives index 1 twice": b"1 1:1 1:2\n",
     "Row 10 has 2 values": samples.arff() + b"1,2\n",

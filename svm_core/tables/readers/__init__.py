@@ -1,1 +1,1 @@
-"""A file for each format."""
+"""From bytes to tables: `formats` recognises a file, and each format has its reader."""

@@ -4,14 +4,14 @@ import io
 import zipfile
 
 from svm_core.errors import InputError
-from svm_core.tables.limits import check_unpacked
+from svm_core.tables.limits import Limits
 
 
-def unpack(data: bytes) -> dict[str, bytes]:
+def unpack(data: bytes, limits: Limits) -> dict[str, bytes]:
     members = {}
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            check_unpacked(sum(info.file_size for info in archive.infolist()))
+            limits.check_unpacked(sum(info.file_size for info in archive.infolist()))
             for info in archive.infolist():
                 if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise zipfile.BadZipFile  # Other methods unpack without a bound.

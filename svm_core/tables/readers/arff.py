@@ -1,18 +1,17 @@
 """Weka's ARFF, dense or sparse, and its dialect KEEL."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from svm_core.errors import InputError
-from svm_core.tables.cells import number
-from svm_core.tables.grid import Grid, Row
-from svm_core.tables.limits import check_shape
+from svm_core.tables.cells.grid import Grid, Row
+from svm_core.tables.cells.numbers import number
+from svm_core.tables.limits import Limits
 from svm_core.tables.table import Table, checked_weights
-from svm_core.tables.text import fold, quoted
+from svm_core.tables.text import fold, lines, quoted
 
 Lines = Iterator[tuple[int, str]]
 
@@ -21,6 +20,7 @@ _SPARSE_ENTRY = re.compile(r"""\s*(\d{1,9})\s+('[^']*'|"[^"]*"|[^,]*)\s*(?:,|\Z)
 _BEFORE_COMMENT = re.compile(
     r"""(?:(?<![^\s,{])(?:'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+")|[^%])*+"""
 )
+_GAPS = ("?", "", "<null>")  # The last is KEEL's.
 _WEIGHT = re.compile(r"[,\s]\{([^{}]*)\}\Z")
 
 
@@ -29,12 +29,12 @@ def is_arff(text: str) -> bool:
     return first.lower().startswith(("@relation", "@attribute"))
 
 
-def read_arff(text: str) -> Table:
-    lines = _lines(text)
+def read_arff(text: str, limits: Limits) -> Table:
+    statements = _lines(text)
     names: list[str] = []
     types: list[str] = []
     roles: dict[str, set[str]] = {}
-    for row_number, line in lines:
+    for row_number, line in statements:
         keyword, *others = line.split(maxsplit=1)
         keyword, rest = keyword.lower(), "".join(others)
         if keyword == "@data":
@@ -42,7 +42,7 @@ def read_arff(text: str) -> Table:
         if keyword == "@attribute" and (attribute := _ATTRIBUTE.fullmatch(rest)):
             names.append(attribute[1].strip("'\""))
             types.append(attribute[2])
-            check_shape(0, len(names))
+            limits.check_shape(0, len(names))
         elif keyword in ("@input", "@inputs", "@output", "@outputs"):
             roles[keyword.removesuffix("s")] = {
                 fold(n) for n in _cells(_without_comment(rest), row_number)
@@ -50,34 +50,38 @@ def read_arff(text: str) -> Table:
         elif keyword != "@relation":
             raise InputError(f"Row {row_number}: expected @attribute or @data, not {quoted(line)}.")
     weights: dict[int, float] = {}
-    grid = Grid(_data(lines, types, weights), ",")
+    grid = Grid(_data(statements, types, weights), limits, ",")
     if not len(grid.rows):
         raise InputError("The ARFF file has no rows under @data.")
 
     def having(role: str) -> list[int]:
         return [i for i, name in enumerate(names) if fold(name) in roles.get(role, ())]
 
-    is_last_nominal = types[-1].startswith("{")  # Weka's own choice of class is the last.
+    nominal = [kind.startswith("{") for kind in types]
     return Table(
-        tuple(grid.column(name, i) for i, name in enumerate(names)),
+        tuple(
+            grid.column(name, i, gaps=_GAPS if nominal[i] else None) for i, name in enumerate(names)
+        ),
         grid.rows,
-        label=next(iter(having("@output")), len(names) - 1 if is_last_nominal else None),
+        # Weka's own choice of class is the last.
+        label=next(iter(having("@output")), len(names) - 1 if nominal[-1] else None),
+        categorical=tuple(np.flatnonzero(nominal).tolist()),
         features=tuple(having("@input")) or None,
         weights=checked_weights(np.array([weights.get(row, 1.0) for row in grid.rows]), grid.rows),
     )
 
 
 def _lines(text: str) -> Lines:
-    for row_number, line in enumerate(io.StringIO(text, newline=None), 1):
+    for row_number, line in enumerate(lines(text), 1):
         if (line := line.strip()) and not line.startswith("%"):
             yield row_number, line
 
 
-def _data(lines: Lines, types: list[str], weights: dict[int, float]) -> Iterator[Row]:
+def _data(statements: Lines, types: list[str], weights: dict[int, float]) -> Iterator[Row]:
     """The rows' cells. A last cell in braces is the row's weight, and goes into `weights`."""
     # What a sparse row leaves out is 0, or a nominal attribute's first value.
     zeros = [re.split("[,}]", t[1:])[0].strip(" '\"") if t[:1] == "{" else "0" for t in types]
-    for row_number, line in lines:
+    for row_number, line in statements:
         written = _without_comment(line)
         line = written.rstrip(", \t")
         if line.endswith("}") and (weight := _WEIGHT.search(line)):

@@ -10,10 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from svm_core.errors import InputError
-from svm_core.tables.limits import MAX_CELLS
-
-TIMEOUT_SECONDS = 60
-MEMORY_BYTES = 2**30
+from svm_core.tables.limits import Limits
 
 
 def require(module: str, package: str, for_what: str) -> None:
@@ -23,17 +20,25 @@ def require(module: str, package: str, for_what: str) -> None:
         )
 
 
-def run_script(name: str, data: bytes, what: str) -> subprocess.CompletedProcess[bytes]:
+def run_script(
+    name: str, data: bytes, what: str, limits: Limits
+) -> subprocess.CompletedProcess[bytes]:
     """Feed the data to a script in this folder. Its arguments are its limits: cells, memory."""
     script = Path(__file__).with_name(name)
     try:
         return subprocess.run(
-            [sys.executable, "-P", script, str(MAX_CELLS), str(MEMORY_BYTES)],
+            [
+                sys.executable,
+                "-P",
+                script,
+                str(limits.cells + limits.rows),
+                str(limits.child_bytes),
+            ],
             input=data,
             capture_output=True,
-            timeout=TIMEOUT_SECONDS,
+            timeout=limits.child_seconds,
             # Each BLAS thread would reserve a share of the child's limited memory.
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         )
     except subprocess.TimeoutExpired:
-        raise InputError(f"The {what} takes over {TIMEOUT_SECONDS} s to read.") from None
+        raise InputError(f"The {what} takes over {limits.child_seconds} s to read.") from None

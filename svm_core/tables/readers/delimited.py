@@ -1,7 +1,6 @@
 """Text with commas, semicolons, tabs, bars or aligned spaces between its cells."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -12,10 +11,12 @@ import numpy as np
 
 from svm_core.errors import InputError
 from svm_core.tables import export
-from svm_core.tables.cells import is_number
-from svm_core.tables.grid import Grid, Row
-from svm_core.tables.layout import find_table
+from svm_core.tables.cells.grid import Grid, Row
+from svm_core.tables.cells.layout import find_table
+from svm_core.tables.cells.numbers import is_number
+from svm_core.tables.limits import Limits
 from svm_core.tables.table import Table
+from svm_core.tables.text import lines
 
 # The earlier wins a tie: commas also occur in numbers, and spaces in names.
 _DELIMITERS = "\t;,| "
@@ -25,16 +26,16 @@ _NAME_WITH_MARK = re.compile(r"% |# of ")  # "% shade", "# of rings".
 _LINES_ABOVE_PASTED = 2  # A header, and a title or a row of units.
 
 
-def read_delimited(text: str) -> Table:
+def read_delimited(text: str, limits: Limits) -> Table:
     delimiter = _delimiter(text)
-    return find_table(Grid(_rows(text, delimiter), delimiter))
+    return find_table(Grid(_rows(text, delimiter), limits, delimiter))
 
 
-def read_pasted(text: str) -> Table:
+def read_pasted(text: str, limits: Limits) -> Table:
     """As a file is read, if the text is plainly a table. Prose may hold a few numbers too."""
     delimiter = _delimiter(text)
     try:
-        grid = Grid(_rows(text, delimiter), delimiter)
+        grid = Grid(_rows(text, delimiter), limits, delimiter)
         table = find_table(grid)
     except InputError as error:
         raise InputError(f"The pasted text cannot be read as a table. {error}") from None
@@ -75,29 +76,35 @@ def _delimiter(text: str) -> str:
     return max(_DELIMITERS, key=lambda candidate: _score(sample, candidate))
 
 
-def _score(sample: str, delimiter: str) -> tuple[bool, int]:
-    """How well a delimiter cuts the sample into rows of one length that hold numbers."""
+def _score(sample: str, delimiter: str) -> tuple[bool, int, int]:
+    """How well a delimiter cuts the sample into like rows: of numbers, or else of words."""
     rows: list[list[str]] = []
     with suppress(InputError):  # The sample may end inside quotes.
         for _, cells in islice(_rows(sample, delimiter), _SAMPLE_ROWS):
             rows.append(list(cells))
+    lengths = Counter(len(cells) for cells in rows if len(cells) > 1)
     by_length: Counter[int] = Counter()
     for cells in rows:
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) > 1:
             by_length[len(cells)] += len(list(islice(filter(is_number, cells), 2)))
-    return export.header_row(rows) is not None, max(by_length.values(), default=0)
+    alike = max(lengths.values(), default=0)
+    return (
+        export.header_row(rows) is not None,
+        max(by_length.values(), default=0),
+        alike if 4 * alike >= 3 * len(rows) and not any(by_length.values()) else 0,
+    )
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    lines: Iterator[str] = io.StringIO(text, newline="")
+    source = lines(text)
     if _COMMENT.match(text):
-        lines = _uncommented(lines, delimiter)
+        source = _uncommented(source, delimiter)
     if delimiter == " ":
-        lines = (" ".join(line.split()) for line in lines)
+        source = (" ".join(line.split()) for line in source)
     # The added blank line is a row of its own unless an open quote swallows it.
-    reader = csv.reader(chain(lines, [""]), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(chain(source, [""]), delimiter=delimiter, skipinitialspace=True)
     row_number, cells = 0, list[str]()
     try:
         for row_number, cells in enumerate(reader, 1):
@@ -111,10 +118,10 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
         raise InputError(f"Row {row_number} has a quote that is never closed.")
 
 
-def _uncommented(lines: Iterator[str], delimiter: str) -> Iterator[str]:
+def _uncommented(source: Iterator[str], delimiter: str) -> Iterator[str]:
     """Blank out comments, but for any above the data that may be its header, as savetxt writes."""
     is_above_data = True
-    for position, line in enumerate(lines):
+    for position, line in enumerate(source):
         marker = _COMMENT.match(line)
         if not marker:
             is_above_data = is_above_data and not line.strip()

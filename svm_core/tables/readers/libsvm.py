@@ -1,18 +1,17 @@
 """LIBSVM's format: "label index:value index:value ...", with zeros left out."""
 
-import io
 import re
 from array import array
 
 import numpy as np
 
 from svm_core.errors import InputError
-from svm_core.tables.grid import Grid
-from svm_core.tables.limits import MAX_COLUMNS, check_shape
+from svm_core.tables.cells.grid import Grid
+from svm_core.tables.limits import Limits
 from svm_core.tables.table import Column, Table
-from svm_core.tables.text import quoted
+from svm_core.tables.text import lines, quoted
 
-_LINE = re.compile(r"[^\s,;:\"]+(\s+(qid|\d+):[^\s:,;]+)+")
+_LINE = re.compile(r"([^\s,;:\"]+|[\d,]+)(\s+(qid|\d+):[^\s:,;]+)+")
 _COUNT_LINE = re.compile(r"\A\s*\d+([ \t]+\d+){1,2}[ \t]*(?=[\r\n])")  # Rows, features, classes.
 
 
@@ -24,29 +23,34 @@ def is_libsvm(text: str) -> bool:
     return bool(_LINE.fullmatch(" ".join(telling.split()[:4])))
 
 
-def read_libsvm(text: str) -> Table:
+def read_libsvm(text: str, limits: Limits) -> Table:
     """The label comes last, so that column numbers are the file's (1-based) indices."""
     labels: list[tuple[int, list[str]]] = []
     rows, indices, values = array("i"), array("i"), array("d")
     highest = 0
     text = _COUNT_LINE.sub("", text)
-    for row_number, line in enumerate(io.StringIO(text, newline=None), 1):
+    for row_number, line in enumerate(lines(text), 1):
         if not (tokens := line.partition("#")[0].split()):
             continue
         if ":" in tokens[0]:
             raise InputError(f"Row {row_number} does not begin with a label.")
-        entries = _entries(tokens[1:], row_number)
+        if "," in tokens[0]:
+            raise InputError(
+                f"Row {row_number} has the labels {quoted(tokens[0])}. This is multi-label data, "
+                "and an SVM takes one label for each row."
+            )
+        entries = _entries(tokens[1:], row_number, limits.columns)
         rows.extend([len(labels)] * len(entries))
         indices.extend(entries)
         values.extend(entries.values())
         labels.append((row_number, tokens[:1]))
         highest = max(highest, max(entries, default=0))
-        check_shape(len(labels), highest)
+        limits.check_shape(len(labels), highest + 1)
     dense = np.zeros((highest + 1, len(labels)))
     dense[indices, rows] = values
     lowest = 0 if 0 in indices else 1  # scikit-learn counts from 0.
     features = [Column.of_numbers(f"x{i}", dense[i]) for i in range(lowest, highest + 1)]
-    grid, count = Grid(labels), len(features)
+    grid, count = Grid(labels, limits), len(features)
     return Table(
         (*features, grid.column("label", 0)),
         grid.rows,
@@ -57,7 +61,7 @@ def read_libsvm(text: str) -> Table:
     )
 
 
-def _entries(tokens: list[str], row_number: int) -> dict[int, float]:
+def _entries(tokens: list[str], row_number: int, highest: int) -> dict[int, float]:
     entries = {}
     for token in tokens:
         key, _, text = token.partition(":")
@@ -67,9 +71,9 @@ def _entries(tokens: list[str], row_number: int) -> dict[int, float]:
             index, value = int(key), float(text)
         except ValueError:
             raise InputError(f"Row {row_number}: {quoted(token)} is not index:value.") from None
-        if not 0 <= index <= MAX_COLUMNS:
+        if not 0 <= index <= highest:
             raise InputError(
-                f"Row {row_number}: the index in {quoted(token)} is outside 0 to {MAX_COLUMNS:,}."
+                f"Row {row_number}: the index in {quoted(token)} is outside 0 to {highest:,}."
             )
         if index in entries:
             raise InputError(f"Row {row_number} gives index {index} twice.")

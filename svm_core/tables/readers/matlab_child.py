@@ -42,7 +42,7 @@ def _arrays(name: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
         return
     if value.dtype.names and value.size == 1:
         for field in value.dtype.names:
-            yield from _arrays(field, value[field].item())
+            yield from _arrays(f"{name}.{field}", value[field].item())
     elif value.dtype.kind in "biuf" and value.ndim == 2:
         yield name, value
     elif value.dtype.kind in "UO" and all(np.size(cell) <= 1 for cell in value.flat):

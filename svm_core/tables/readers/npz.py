@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svm_core.errors import InputError
-from svm_core.tables.limits import MAX_CELLS
+from svm_core.tables.limits import Limits
 from svm_core.tables.readers.variables import table_of_variables
 from svm_core.tables.table import Table
 from svm_core.tables.text import quoted
@@ -17,7 +17,7 @@ def is_npz(members: dict[str, bytes]) -> bool:
     return bool(members) and all(name.endswith(".npy") for name in members)
 
 
-def read_npz(members: dict[str, bytes]) -> Table:
+def read_npz(members: dict[str, bytes], limits: Limits) -> Table:
     if {"format.npy", "shape.npy", "data.npy"} <= set(members):
         raise InputError(
             "The file is a SciPy sparse matrix, with no labels. "
@@ -28,13 +28,13 @@ def read_npz(members: dict[str, bytes]) -> Table:
         name = member.removesuffix(".npy")
         array = _array(name, content)
         cells += array.size
-        if cells > MAX_CELLS:
-            raise InputError(f"The file has more than {MAX_CELLS:,} cells (rows times columns).")
+        if cells > limits.cells + limits.rows:
+            raise InputError(f"The file has more than {limits.cells:,} cells (rows times columns).")
         if array.size > 1 and array.dtype.kind in "biufUS":
             matrix = array.reshape(len(array), -1)  # Each image of a stack becomes a row.
             is_bytes = array.dtype.kind == "S"
             variables[name] = np.strings.decode(matrix, errors="replace") if is_bytes else matrix
-    return table_of_variables(variables, "npz")
+    return table_of_variables(variables, "npz", limits)
 
 
 def _array(name: str, content: bytes) -> NDArray[Any]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from svm_core.errors import InputError
-from svm_core.tables.grid import Grid
-from svm_core.tables.layout import find_table
-from svm_core.tables.limits import check_shape
+from svm_core.tables.cells.grid import SPARE_ROWS, Grid
+from svm_core.tables.cells.layout import find_table
+from svm_core.tables.limits import Limits
 from svm_core.tables.table import Table
 from svm_core.tables.text import tidy
 
@@ -22,18 +22,20 @@ def is_json(text: str) -> bool:
     return bool(_OPENING.match(text))
 
 
-def read_json(text: str) -> Table:
+def read_json(text: str, limits: Limits) -> Table:
     """Rows are numbered by record."""
-    check_shape(rows=max(text.count("{"), text.count("[")) - 1, columns=0)  # Before parsing.
+    limits.check_shape(max(text.count("{"), text.count("[")) - SPARE_ROWS, 1)  # Before parsing.
     values = list(_values(text))
     records = _records(values[0]) if len(values) == 1 else values
     if all(isinstance(record, list) for record in records):
-        return find_table(Grid(enumerate(([*map(_cell, row)] for row in records), 1), ","))
+        return find_table(Grid(enumerate(([*map(_cell, row)] for row in records), 1), limits, ","))
     if not all(isinstance(record, dict) for record in records):
         raise InputError(f"The file is JSON, but not a list of records such as {_EXAMPLE}.")
     keys = list(dict.fromkeys(key for record in records for key in record))
-    check_shape(len(records), len(keys))
-    grid = Grid(enumerate(([_cell(record.get(key)) for key in keys] for record in records), 1), ",")
+    limits.check_shape(len(records), len(keys))
+    grid = Grid(
+        enumerate(([_cell(record.get(key)) for key in keys] for record in records), 1), limits, ","
+    )
     if not len(grid.rows):
         return Table((), grid.rows)
     return Table(tuple(grid.column(tidy(key) or None, i) for i, key in enumerate(keys)), grid.rows)
@@ -63,7 +65,7 @@ def _records(value: Any) -> list[Any]:
     if "nbformat" in value:
         raise InputError("The file is a Jupyter notebook, not data.")
     if str(value.get("format")).startswith("svm-lab"):
-        raise InputError("The file is a saved scene, not a table. Open it with svm-lab serve FILE.")
+        raise InputError("The file is a saved scene, not a table. Open it in the lab.")
     lists = [part for part in value.values() if isinstance(part, list) and part]
     wrapped = [part for part in lists if isinstance(part[0], dict)]
     if len(wrapped) == 1:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svm_core.errors import InputError
-from svm_core.tables.grid import Grid
-from svm_core.tables.limits import check_shape
+from svm_core.tables.cells.grid import Grid
+from svm_core.tables.limits import Limits
 from svm_core.tables.table import Column, Table
 from svm_core.tables.text import quoted
 
@@ -19,7 +19,7 @@ _TRAIN = "training|train|trn|tr"
 _HELD_OUT = ("testing|test|tst|te", "validation|valid|val")  # The first that a file has is used.
 
 
-def table_of_variables(variables: Variables, kind: str) -> Table:
+def table_of_variables(variables: Variables, kind: str, limits: Limits) -> Table:
     """The matrix X (or else the largest) and every vector with one entry per point.
 
     Where Xtest and ytest, or Xval and yval, stand beside them, their rows follow as test rows.
@@ -54,8 +54,14 @@ def table_of_variables(variables: Variables, kind: str) -> Table:
             name: np.concatenate([vector, _test_part(variables, twin.get(name), len(held))])
             for name, vector in vectors.items()
         }
-    table = _table(main, matrix, vectors)
+    table = _table(main, matrix, vectors, limits)
     return replace(table, test=np.arange(len(matrix)) >= count)
+
+
+def held_out_mark(name: str) -> str | None:
+    """The "test" or "val" in a name such as test, valSet or data_test."""
+    found = re.fullmatch(rf"(?:data_?)?({'|'.join(_HELD_OUT)})_?(?:data|set)?", name.lower())
+    return found[1] if found else None
 
 
 def _twins(variables: Variables, marks: str) -> dict[str, str]:
@@ -80,21 +86,21 @@ def _test_part(variables: Variables, name: str | None, count: int) -> NDArray[An
     return variables[name].ravel()
 
 
-def _table(main: str, matrix: NDArray[Any], vectors: Variables) -> Table:
+def _table(main: str, matrix: NDArray[Any], vectors: Variables, limits: Limits) -> Table:
     features = matrix.T[:0] if main in vectors else matrix.T
-    check_shape(len(matrix), len(features) + len(vectors))
-    columns = [_column(f"{main}{i}", values) for i, values in enumerate(features, 1)]
+    limits.check_shape(len(matrix), len(features) + len(vectors))
+    columns = [_column(f"{main}{i}", values, limits) for i, values in enumerate(features, 1)]
     return Table(
-        (*columns, *(_column(name, vector) for name, vector in vectors.items())),
+        (*columns, *(_column(name, vector, limits) for name, vector in vectors.items())),
         np.arange(1, len(matrix) + 1, dtype=np.int32),
         features=tuple(range(len(columns))) or None,
         has_own_names=False,
     )
 
 
-def _column(name: str, values: NDArray[Any]) -> Column:
+def _column(name: str, values: NDArray[Any], limits: Limits) -> Column:
     if values.dtype.kind != "U":
         with np.errstate(invalid="ignore"):  # Casting a signalling NaN warns.
             return Column.of_numbers(name, values.astype(np.float64))
     # The second cell keeps a row with a blank label from being dropped as a blank row.
-    return Grid(enumerate([text, "0"] for text in values.tolist())).column(name, 0)
+    return Grid(enumerate([text, "0"] for text in values.tolist()), limits).column(name, 0)

@@ -4,19 +4,22 @@ import re
 
 import numpy as np
 
+from svm_core.arrays import Bools
 from svm_core.errors import InputError
-from svm_core.tables import export, headers
-from svm_core.tables.cells import Kind
-from svm_core.tables.grid import Grid
-from svm_core.tables.table import Mask, Table
+from svm_core.tables import export
+from svm_core.tables.cells import headers
+from svm_core.tables.cells.grid import Grid
+from svm_core.tables.cells.numbers import Kind
+from svm_core.tables.table import Table
 from svm_core.tables.text import fold, tidy
 
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "count", "min", "max"}
 _ROWS_TO_JUDGE_BY = 10
+_FEW_CODES = 10
 
 
 def find_table(grid: Grid) -> Table:
-    """The grid's table; it has no columns if the grid holds no numbers."""
+    """The grid's table; it has no columns if the grid holds none."""
     if (header := export.header_row(map(grid.cells, range(len(grid.rows) - 1)))) is not None:
         grid.drop_rows(header)
         return export.read_back(grid)
@@ -28,11 +31,11 @@ def find_table(grid: Grid) -> Table:
 
 def _plain_table(grid: Grid) -> Table:
     numbers, words = grid.kinds == Kind.NUMBER, grid.kinds == Kind.WORD
-    if not numbers.any():
-        return Table((), grid.rows[:0])
     numeric = numbers.sum(axis=0) >= words[numbers.any(axis=1)].sum(axis=0).clip(min=1)
+    for column in np.flatnonzero(numeric & (words.sum(axis=0) >= 3)):
+        numeric[column] = not _is_coded(grid, column)
     if not numeric.any():
-        return Table((), grid.rows[:0])
+        return _table_of_words(grid)
     n_numbers, n_strays = numbers[:, numeric].sum(axis=1), words[:, numeric].sum(axis=1)
 
     # One number is not enough to make a row data: "Exported, 2024".
@@ -46,7 +49,7 @@ def _plain_table(grid: Grid) -> Table:
 
     header = first if _is_numbered_header(grid, first, numeric) else _header(grid, first, numeric)
     start = 0 if header is None else header + 1
-    while start < first and (is_prose[start] or grid.kinds[start].max() < Kind.WORD):
+    while start < first and (is_prose[start] or grid.kinds[start].max() == Kind.DASH):
         start += 1  # A title, or a row of units.
     stop = len(grid.rows)
     while stop > start + 1 and (
@@ -57,17 +60,58 @@ def _plain_table(grid: Grid) -> Table:
     body = slice(start, stop)
     # A remark or a repeated header among the data is a row without values, skipped and listed.
     remarks = start + np.flatnonzero((is_prose & (n_numbers == 0))[body])
-    grid.ids[remarks], grid.kinds[remarks] = 0, Kind.EMPTY
+    grid.kinds[remarks] = Kind.EMPTY
+    return _table(grid, header, body, width)
 
+
+def _is_coded(grid: Grid, column: int) -> bool:
+    """Whether a column has a few values, some of them numbers and some not: 2, 3, 4, "5more"."""
+    ids, is_word = grid.ids[:, column], grid.kinds[:, column] == Kind.WORD
+    repeats = np.unique(ids[is_word], return_counts=True)[1].max()
+    return bool(repeats >= max(3, len(ids) / 10) and len(np.unique(ids)) <= _FEW_CODES)
+
+
+def _table_of_words(grid: Grid) -> Table:
+    """With no numbers to go by, the data are rows of one shape whose cells repeat."""
+    n_filled = (grid.kinds != Kind.EMPTY).sum(axis=1)
+    usual = np.bincount(n_filled, minlength=1)[::-1]
+    usual = len(usual) - 1 - usual.argmax()
+    is_data = n_filled >= min(2, usual)
+    if is_data.sum() < 3:
+        return Table((), grid.rows[:0])
+    start, last = np.flatnonzero(is_data)[[0, -1]].tolist()
+    ids = grid.ids[start : last + 1]
+    coded = [column for column in ids.T if 1 < len(np.unique(column)) <= len(column) // 2 + 1]
+    if not coded or is_data[start : last + 1].mean() < 0.9:
+        return Table((), grid.rows[:0])
+    # A title, a header or units: none of their cells comes again.
+    top = ids[:_ROWS_TO_JUDGE_BY, 0]
+    above = next(
+        (row for row in range(len(top)) if any(c[row] and c[row] in c[row + 1 :] for c in coded)), 0
+    )
+    named = [len(set(ids[row].tolist()) - {0}) for row in range(above)]
+    header = start + named.index(max(named)) if named else None
+    body = slice(start + above, last + 1)
+    return _table(grid, header, body, int(np.bincount(grid.lengths[body]).argmax()))
+
+
+def _table(grid: Grid, header: int | None, body: slice, width: int) -> Table:
     names = [] if header is None else _names(grid, header, body, width)
     width = max(width, len(names))
     _refuse_long_rows(grid, body, width)
     names += [""] * (width - len(names))
     columns = (grid.column(name or None, i, body) for i, name in enumerate(names))
-    return Table(tuple(columns), grid.rows[body], footer=tuple(grid.rows[stop:].tolist()))
+    rows, blank = grid.rows[body], grid.blank_rows
+    above = rows[0] if header is None else grid.rows[header]
+    return Table(
+        tuple(columns),
+        rows,
+        footer=tuple(grid.rows[body.stop :].tolist()),
+        blank_rows=tuple(blank[(above < blank) & (blank < rows.max(initial=0))].tolist()),
+    )
 
 
-def _header(grid: Grid, first: int, numeric: Mask) -> int | None:
+def _header(grid: Grid, first: int, numeric: Bools) -> int | None:
     """The row above the data that names the most columns; of equals, the nearest."""
     used = (grid.kinds[first : first + _ROWS_TO_JUDGE_BY] != Kind.EMPTY).any(axis=0)
     best, most = None, 1
@@ -77,29 +121,51 @@ def _header(grid: Grid, first: int, numeric: Mask) -> int | None:
         count = len(set(grid.ids[row, words & used].tolist())) - (words & ~used).any()
         n_numbers = (grid.kinds[row] == Kind.NUMBER).sum()
         names_numbers = (words & numeric).sum() >= max(numeric.sum() / 2, n_numbers + 1)
-        if names_numbers and count >= most and words.sum() > 1:
+        # A lone word is a title, unless it heads the only column, or the one beside R's row names.
+        is_title = words.sum() == 1 and not (len(words) <= 2 and words[-1])
+        if names_numbers and count >= most and not is_title:
             best, most = row, count
     return best
 
 
-def _is_numbered_header(grid: Grid, row: int, numeric: Mask) -> bool:
-    """Whether a row of numbers names the columns, as in "0,1,label" or "2023,2024,class"."""
+def _is_numbered_header(grid: Grid, row: int, numeric: Bools) -> bool:
+    """Whether a row of numbers names the columns: "0,1,2", "2023,2024,class", "400,450,500,y"."""
     kinds, below = grid.kinds[row], grid.ids[row + 1 :]
-    values = grid.values[grid.ids[row, kinds == Kind.NUMBER]]
-    if len(values) < 2 or not values[0].is_integer() or (values[1:] != values[:-1] + 1).any():
+    is_number = kinds == Kind.NUMBER
+    values = grid.values[grid.ids[row, is_number]]
+    if len(values) < 2 or not np.isfinite(values).all() or abs(values).max() > 1e9:
         return False
-    if (kinds[numeric] == Kind.WORD).any():
+    steps = np.diff(values)
+    if not ((steps > 0).all() or (steps < 0).all()):
+        return False
+    counts_up = values[0].is_integer() and (steps == 1).all()
+    is_regular = counts_up or (len(steps) > 1 and np.allclose(steps, steps[0]))
+    if is_regular and (kinds[numeric] == Kind.WORD).any():
         return True
     if len(below) < _ROWS_TO_JUDGE_BY:
         return False
-    for cell, column in zip(grid.ids[row], below.T, strict=True):
-        # It could still be a point, unless a cell is unlike everything below it.
-        is_lone_class = cell not in column and len(np.unique(column)) * 5 <= len(column)
-        rest = grid.values[column]
-        is_lone_zero = values[0] == grid.values[cell] == 0 and (rest > np.floor(rest)).all()
-        if is_lone_class or (is_lone_zero and len(values) > 2 and values[-1] > 1):
+    # It could still be a point, unless its cells are unlike everything below them.
+    cells = list(zip(grid.ids[row], below.T, strict=True))
+    if any(
+        cell in column
+        for (cell, column), kind in zip(cells, kinds, strict=True)
+        if kind == Kind.WORD
+    ):
+        return False
+    numbers = grid.values[below[:, is_number]]
+    finite = np.where(np.isfinite(numbers), numbers, values)
+    low, high = finite.min(axis=0), finite.max(axis=0)
+    with np.errstate(over="ignore"):
+        if ((values < 2 * low - high) | (values > 2 * high - low)).all():
             return True
-    return False
+    if not is_regular:
+        return False
+    if any(
+        cell not in column and len(np.unique(column)) * 5 <= len(column) for cell, column in cells
+    ):
+        return True
+    is_fractional = (numbers > np.floor(numbers)).mean(axis=0) >= 0.8
+    return bool(counts_up and len(values) > 2 and values[0] == 0 and is_fractional.any())
 
 
 def _is_total(grid: Grid, row: int) -> bool:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from svm_core.tables.cells import Kind
-from svm_core.tables.grid import Grid
+from svm_core.tables.cells.grid import Grid
+from svm_core.tables.cells.numbers import Kind
 from svm_core.tables.table import Column, Table, checked_weights
 from svm_core.tables.text import tidy
 
@@ -31,12 +31,15 @@ def read_orange_rows(grid: Grid) -> Table | None:
     if not len(grid.rows[body]):
         return None
     roles = ["".join(word[0] for word in words) if has_flags else "" for words in flags]
-    roles = [
-        f"{role}S" if kind in ("s", "string", "text") else role
-        for role, kind in zip(roles, types, strict=True)
-    ]
+    roles = [role + _type_letter(kind) for role, kind in zip(roles, types, strict=True)]
     columns = (grid.column(name or None, i, body) for i, name in enumerate(_padded(grid, 0)))
     return _with_roles(Table(tuple(columns), grid.rows[body]), roles)
+
+
+def _type_letter(kind: str) -> str:
+    if kind in ("s", "string", "text"):
+        return "S"
+    return "D" if kind in ("d", "discrete") or " " in kind else ""
 
 
 def with_orange_flags(table: Table) -> Table:
@@ -53,7 +56,7 @@ def with_orange_flags(table: Table) -> Table:
 
 
 def _with_roles(table: Table, roles: list[str]) -> Table:
-    """Orange's letters: c is the class, w the weight, m meta, i ignored and S a string."""
+    """Orange's letters: c the class, w the weight, m meta, i ignored, S a string, D discrete."""
 
     def having(letters: str) -> list[int]:
         return [i for i, role in enumerate(roles) if set(role) & set(letters)]
@@ -63,6 +66,7 @@ def _with_roles(table: Table, roles: list[str]) -> Table:
         table,
         label=labels[0] if labels else None,
         ignored=(*having("miwS"), *labels[1:]),
+        categorical=tuple(having("D")),
         weights=checked_weights(weights[0], table.rows) if weights else None,
     )
 

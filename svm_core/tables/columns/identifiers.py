@@ -4,14 +4,15 @@ import re
 
 import numpy as np
 
-from svm_core.tables.table import Column, Floats, Table
+from svm_core.arrays import Floats
+from svm_core.tables.table import Column, Table
 from svm_core.tables.text import fold
 
 _ROW_NAME = re.compile(r"#|index|idx|n[or]\.?|obs|row([ _.]?(names?|number))?|unnamed: 0")
 _ID_WORDS = {"id", "uid", "identifier"}
 # These end an id's name only if the values are distinct: "Patient", "Sample code number".
 _NAMING_WORD = re.compile(
-    "account|case|code|customer|key|no|nr|num|number|participant|patient|record|ref|sample|serial"
+    "account|barcode|case|code|customer|key|no|nr|num|number|participant|patient|record|ref|sample|serial"
     "|specimen|student|subject|user|(customer|item|order|passenger|patient|plot|row|sample|user)id"
 )
 _MEASURE_WORD = re.compile(
@@ -29,8 +30,8 @@ def is_named_id(table: Table, index: int) -> bool:
     if not (column.is_numeric and column.is_whole):
         return False
     if column.name is None:  # R and pandas give the row names no header.
-        is_leading = column is next(other for other in table.columns if other.is_numeric)
-        return table.has_header and is_leading and column.n_distinct == len(table.rows)
+        is_distinct = column.n_distinct == len(table.rows)
+        return table.has_header and is_distinct and _is_leading(table, column)
     words = _words(column.name)
     if _ROW_NAME.fullmatch(fold(column.name)) or _ID_WORDS.intersection(words):
         return True
@@ -39,7 +40,7 @@ def is_named_id(table: Table, index: int) -> bool:
 
 
 def looks_like_id(table: Table, index: int) -> bool:
-    """Whether the values say so: they count the rows, or lead the table as serial numbers do."""
+    """Whether the values say so: they count the rows, or lead the table as long codes do."""
     column = table.columns[index]
     numbers = column.numbers
     if len(numbers) < 4 or not (column.is_whole and np.isfinite(numbers).all()):
@@ -47,9 +48,14 @@ def looks_like_id(table: Table, index: int) -> bool:
     counts_up = bool((numbers[1:] == numbers[:-1] + 1).all())
     if counts_up and numbers[0] in (0, 1):
         return True
-    if index > 0 or numbers.min() < 0 or _is_measure(_words(column.name or "")):
+    if numbers.min() < 0 or _is_measure(_words(column.name or "")):
         return False
-    return _is_distinct(column) and (counts_up or _fills_its_range(numbers) or _is_long(numbers))
+    is_code = _is_long(numbers) and _is_leading(table, column)
+    return _is_distinct(column) and (counts_up or _fills_its_range(numbers) or is_code)
+
+
+def _is_leading(table: Table, column: Column) -> bool:
+    return column is next(other for other in table.columns if other.is_numeric)
 
 
 def _words(name: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""What each column is for: the label, a feature, a category, a weight, or nothing."""

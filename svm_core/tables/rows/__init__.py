@@ -1,0 +1,1 @@
+"""The rows of a data set, and further files matched to them."""
