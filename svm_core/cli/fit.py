@@ -27,7 +27,7 @@ from svm_core.model.training import TOLERANCE
 from svm_core.solver.jit import announce_compiling
 from svm_core.tables import Choice, FileData, choose_dataset, match_test, read_file, read_tables
 from svm_core.tables.cells.numbers import number
-from svm_core.tables.choice import Task, find_class
+from svm_core.tables.choice import find_class
 from svm_core.tables.text import quoted
 
 PROGRESS_SECONDS = 2.0
@@ -91,7 +91,7 @@ def run(args: argparse.Namespace) -> int:
         positive=args.positive,
         negative=args.negative,
         exclude=tuple(args.exclude or ()),
-        task=cast(Task, spec.task),
+        task=spec.task,
     )
     data = choose_dataset(read_tables(read_file(args.file)), choice)
     train, test = _train_and_test(data, args)

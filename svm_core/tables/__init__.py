@@ -4,6 +4,7 @@
 column its role, and `rows/` cuts out the data set and matches further files to it.
 """
 
+from svm_core.tables.cells.numbers import number
 from svm_core.tables.choice import Choice, Role, find_class
 from svm_core.tables.coding import GAP, Coding, Levels
 from svm_core.tables.columns.features import restates
@@ -18,7 +19,7 @@ from svm_core.tables.reading import local_tables, read_dataset, read_file, read_
 from svm_core.tables.rows.companions import Pairing, pair_files, with_labels
 from svm_core.tables.rows.dataset import FileData, Schema, choose_dataset
 from svm_core.tables.rows.matching import NewRows, NoTestLabelsError, match_rows, match_test
-from svm_core.tables.table import Column, Table
+from svm_core.tables.table import Column, Table, number_name
 from svm_core.tables.text import ENCODINGS
 
 __all__ = [
@@ -50,6 +51,8 @@ __all__ = [
     "local_tables",
     "match_rows",
     "match_test",
+    "number",
+    "number_name",
     "offer_of",
     "pair_files",
     "predictions_csv",

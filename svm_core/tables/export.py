@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -31,6 +31,7 @@ _GUARD = re.compile(_CELL_START + "'")
 _FORMULA = re.compile(_CELL_START + r"""[\s"]*[=+\-@＝＋－＠].""", re.DOTALL)
 _HARMLESS = re.compile(r"[+-][0-9]+")
 _TITLE_ROWS = 5
+_UNUSED = " (unused)"
 _CATEGORY = " (category)"  # Ends the name of one whose levels would be read back as numbers.
 
 Cell = float | str | None
@@ -46,14 +47,16 @@ def dataset_csv(
     weights: Floats | None = None,
     test: Bools | None = None,
     levels: Sequence[Sequence[str]] = (),
+    unused: Collection[int] = (),
 ) -> str:
-    """One row per point. `results` are a fit's columns, "status" among them; None is blank."""
+    """One row per point. `results` are a fit's columns, "status" among them; None is blank.
+
+    A label of −1 is no class. The `unused` columns come last, and are read back as no features.
+    """
     names = _distinct(class_names)
-    tail: dict[str, Sequence[Cell]] = {"class": [names[label] for label in labels]}
-    if len(names) == 2:
-        tail[_SIGN] = np.where(labels == 1, 1, -1).tolist()
-    else:
-        tail[_NUMBER] = (labels + 1).tolist()
+    tail: dict[str, Sequence[Cell]] = {"class": [None if i < 0 else names[i] for i in labels]}
+    title, places = (_SIGN, 2 * labels - 1) if len(names) == 2 else (_NUMBER, labels + 1)
+    tail[title] = [None if i < 0 else n for i, n in zip(labels, places.tolist(), strict=True)]
     tail |= results
     if weights is not None and (weights != 1).any():
         tail["weight"] = weights.tolist()
@@ -64,11 +67,19 @@ def dataset_csv(
         name + _CATEGORY if any(map(is_number, own)) else name
         for name, own in zip(column_names, levels, strict=True)
     ]
-    columns = [_cells(cells, own) for cells, own in zip(X.T, levels, strict=True)]
+    own = [
+        (_guarded(name), _cells(cells, its_levels))
+        for name, cells, its_levels in zip(header, X.T, levels, strict=True)
+    ]
+    columns = [
+        *(column for i, column in enumerate(own) if i not in unused),
+        *tail.items(),
+        *((own[i][0] + _UNUSED, own[i][1]) for i in sorted(unused)),
+    ]
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow([*map(_guarded, header), *tail])
-    for cells in zip(*columns, *tail.values(), strict=True):
+    writer.writerow(name for name, _ in columns)
+    for cells in zip(*(cells for _, cells in columns), strict=True):
         writer.writerow(_guarded(cell) if isinstance(cell, str) else cell for cell in cells)
     return out.getvalue()
 
@@ -107,18 +118,23 @@ def read_back(grid: Grid) -> Table:
     """The columns and classes of an exported file, with names taken letter for letter."""
     tail, body = _tail(grid.cells(0)), slice(1, None)
     label, rows = tail["class"], grid.rows[body]
-    names = grid.cells(0)[:label]
-    features = [_feature(grid, name, i) for i, name in enumerate(names)]
+    header = grid.cells(0)
+    unused = [i for i in range(label, len(header)) if header[i].endswith(_UNUSED)]
+    names = [*header[:label], "class", *(header[i].removesuffix(_UNUSED) for i in unused)]
+    columns = [_feature(grid, name, i) for i, name in enumerate(names[:label])]
+    columns.append(_classes(grid, label, by_sign=_SIGN in tail))
+    columns += [_feature(grid, name, i) for i, name in zip(unused, names[label + 1 :], strict=True)]
     weights = None
     if "weight" in tail:
         ids = grid.ids[body, tail["weight"]]
         weights = checked_weights(np.where(ids == 0, 1.0, grid.values[ids]), rows)
     return Table(
-        (*features, _classes(grid, label, by_sign=_SIGN in tail)),
+        tuple(columns),
         rows,
         label=label,
         target=label - 1 if "prediction" in tail else None,
         features=tuple(range(label)),
+        ignored=tuple(range(label + 1, len(columns))),
         categorical=tuple(i for i, name in enumerate(names) if name.endswith(_CATEGORY)),
         weights=weights,
         test=_test_rows(grid, tail["split"]) if "split" in tail else None,

@@ -18,7 +18,7 @@ CODE_PAGES = {
     "cp932": "Japanese",
     "cp949": "Korean",
     "gb18030": "Simplified Chinese",
-    "big5": "Traditional Chinese",
+    "big5hkscs": "Traditional Chinese",
 }
 ENCODINGS = {"utf-8": "Unicode (UTF-8)"} | CODE_PAGES
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")

@@ -11,7 +11,7 @@ import pytest
 import scipy.sparse
 
 from svm_core.errors import InputError
-from svm_core.tables import read_points, read_tables
+from svm_core.tables import read_dataset, read_points, read_tables
 from svm_core.tables.limits import SERVER_LIMITS
 from tests.tables import samples
 
@@ -114,3 +114,20 @@ def test_missing_packages_name_the_extra(monkeypatch):
             InputError, match=r"files extra, or pip install (python-calamine|scipy)"
         ):
             read_tables(data)
+
+
+def test_structs_keep_their_roles():
+    data = read_dataset(samples.INPUTS / "structs.mat")
+    assert (len(data.y), len(data.y_test)) == (16, 6)
+    model = {"X": samples.X[:3] + 9, "y": [1, 1, 0], "alphas": [0.1, 0.2, 0.3, 0.4]}
+    file = samples.matlab({"X": samples.X, "y": samples.LABELS, "model": model})
+    saved = read_dataset(file)
+    assert (saved.X.tolist(), saved.unused_columns) == (samples.X.tolist(), ())
+
+
+def test_a_test_sheet_never_trains_and_a_training_sheet_never_tests():
+    for sheets in ("Test Train", "Sheet1 Sheet2"):
+        parts = [samples.TREE_ROWS[1:5], samples.TREE_ROWS][:: 1 if "Test" in sheets else -1]
+        file = samples.workbook(**dict(zip(sheets.split(), parts, strict=True)))
+        data = read_dataset(file, test=file)
+        assert (len(data.y), len(data.y_test)) == (6, 4)

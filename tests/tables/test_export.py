@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from svm_core import read_points
+from svm_core.tables import GAP, Choice, choose_dataset, dataset_csv, predictions_csv, read_tables
 
 RELEASED = Path(__file__).parent / "golden" / "release-0.1.csv"
 
@@ -19,3 +22,22 @@ def test_a_title_and_a_column_of_notes_do_not_turn_results_into_features():
     lines = RELEASED.read_text("utf-8-sig").splitlines()
     edited = "My fit\n" + "".join(f"{line},note\n" for line in lines)
     assert read_points(edited.encode()).X.tolist() == read_points(RELEASED).X.tolist()
+
+
+def test_categories_gaps_and_unused_columns_come_back():
+    X = np.array([[1.5, 0, 1, 7], [np.nan, 1, 0, 8], [2.5, 2, 1, 9], [3.5, 3, 0, 10]])
+    levels = ((), ("=a", "NA", "na", GAP), ("1", "2"), ())
+    names, results = ["u", "soil", "store", "weight"], {"status": [None] * 4}
+    labels = np.array([0, 1, -1, 1])
+    text = dataset_csv(X, labels, names, "pq", results=results, levels=levels, unused=[3])
+    assert text.splitlines()[1] == '1.5,"\'=a","2","p",-1,"",7.0'
+    data = choose_dataset(read_tables(text.encode()), Choice(keep_gaps=True))
+    np.testing.assert_array_equal(data.X[:, [0, 2]], X[[0, 1, 3]][:, [0, 2]])
+    assert data.levels == ((), ("=a", "NA", GAP), ("1", "2"))
+    assert (data.feature_names, data.left_out[0][0]) == (("u", "soil", "store"), "weight")
+    assert (data.weights.tolist(), data.skipped_rows) == ([1, 1, 1], (4,))
+
+
+def test_predictions_keep_the_files_cells_but_no_formula():
+    text = predictions_csv(["u", "note"], [["-1.50", "=cmd()"], ["", "-"]], {"y": ["@a", None]})
+    assert text == "u,note,y\n-1.50,'=cmd(),'@a\n,-,\n"

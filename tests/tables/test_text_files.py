@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from svm_core.errors import InputError
-from svm_core.tables import read_points
+from svm_core.tables import read_points, read_tables
+from svm_core.tables.limits import SERVER_LIMITS
 from tests.tables import samples
 
 CLEAN = samples.delimited().decode()
@@ -150,6 +152,7 @@ BAD_FILES = {
     "Row 2: the index .* outside": b"1 1:1\n2 99999999999:1\n",
     "50,000,000 cells": b"1 100000:1\n" * 501,
     "Row 2: .* not index:value": b"1 1:1\n2 1:x\n",
+    "multi-label data": (samples.INPUTS / "multi_label.svm").read_bytes(),
     "Row 1 gives index 1 twice": b"1 1:1 1:2\n",
     "Row 10 has 2 values": samples.arff() + b"1,2\n",
 }
@@ -170,3 +173,12 @@ def test_text_needs_neither_scipy_nor_calamine():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout.strip() == "[4, 4, 4]", result.stderr
+
+
+def test_limits_do_not_count_the_header_or_the_label():
+    limits = replace(SERVER_LIMITS, rows=4, columns=2, cells=8, file_bytes=2**20)
+    for data in (b"Title\n" + samples.delimited(), samples.libsvm(), samples.arff()):
+        assert len(read_tables(data, limits=limits)[0].rows) == 4
+    for more, cause in ((b"1,2,0\n", "4 rows"), (b" " * 2**20, "larger than 1 MB")):
+        with pytest.raises(InputError, match=cause):
+            read_tables(samples.delimited() + more, limits=limits)

@@ -88,8 +88,8 @@ class Grid:
 def _usual_spellings(words: list[str], counts: list[int]) -> dict[str, str]:
     """The words that are another in a different case: YES is Yes, but a grade "a" is not "A"."""
     variants: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for word, uses in zip(words, counts, strict=True):
-        variants[fold(word)][word] += uses
+    for word, times in zip(words, counts, strict=True):
+        variants[fold(word)][word] += times
     if len(variants) == 1:  # Case is all that tells them apart: AA, Aa, aa.
         return {}
     usual = {}

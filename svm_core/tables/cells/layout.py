@@ -32,7 +32,7 @@ def find_table(grid: Grid) -> Table:
 def _plain_table(grid: Grid) -> Table:
     numbers, words = grid.kinds == Kind.NUMBER, grid.kinds == Kind.WORD
     numeric = numbers.sum(axis=0) >= words[numbers.any(axis=1)].sum(axis=0).clip(min=1)
-    for column in np.flatnonzero(numeric & (words.sum(axis=0) >= 3)):
+    for column in np.flatnonzero(numeric & (words.sum(axis=0) >= 3)).tolist():
         numeric[column] = not _is_coded(grid, column)
     if not numeric.any():
         return _table_of_words(grid)
@@ -74,8 +74,7 @@ def _is_coded(grid: Grid, column: int) -> bool:
 def _table_of_words(grid: Grid) -> Table:
     """With no numbers to go by, the data are rows of one shape whose cells repeat."""
     n_filled = (grid.kinds != Kind.EMPTY).sum(axis=1)
-    usual = np.bincount(n_filled, minlength=1)[::-1]
-    usual = len(usual) - 1 - usual.argmax()
+    usual = np.bincount(n_filled, minlength=1).argmax()
     is_data = n_filled >= min(2, usual)
     if is_data.sum() < 3:
         return Table((), grid.rows[:0])

@@ -106,7 +106,7 @@ def read_numbers(texts: Sequence[str], ids: Codes, rows: Codes, delimiter: str) 
 def _among_numbers(texts: Sequence[str], ids: Codes, is_number: Bools) -> Bools:
     """The texts that stand in a column of numbers, and not only in one of notes."""
     is_word = np.zeros(len(texts), bool)
-    for i in np.flatnonzero(~is_number):
+    for i in np.flatnonzero(~is_number).tolist():
         is_word[i] = kind_of_text(texts[i]) == Kind.WORD
     numbers = is_number[ids]
     body = numbers.any(axis=1)

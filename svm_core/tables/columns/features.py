@@ -107,7 +107,7 @@ def _is_dummy(table: Table, index: int) -> bool:
     """Whether it marks one level of a category that was coded before it was saved."""
 
     def stem(i: int) -> str | None:
-        found = _DUMMY.fullmatch(table.folded_names[i])
+        found = _DUMMY.fullmatch(table.folded_names[i] or "unnamed flag")
         return found[1] if found and table.columns[i].n_distinct == 2 else None
 
     return bool(stem(index)) and sum(stem(i) == stem(index) for i in range(len(table.columns))) > 2

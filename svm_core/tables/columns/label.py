@@ -133,10 +133,10 @@ class Candidates:
                 return self.offer(other, CLASSES, label)
         if is_named:
             return None
-        numbers = [self._named_target, *([] if self._is_prominent(label) else self._edges[::-1])]
+        numbers = [] if self._named_target is None else [self._named_target]
+        numbers += [] if self._is_prominent(label) else self._edges[::-1]
         for other in numbers:
-            is_free = other is not None and other != label and other not in self.taken
-            if other is not None and is_free and self._is_measurement(other):
+            if other != label and other not in self.taken and self._is_measurement(other):
                 return self.offer(other, REGRESSION, label)
         return None
 

@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from svm_core.tables.text import fold, quoted
 _RULE = re.compile(r"(.*?)\s*(>=|<=|[<>≥≤])\s*([^<>≥≤]+)", re.DOTALL)
 _TESTS = {">": np.greater, "≥": np.greater_equal, "<": np.less, "≤": np.less_equal}
 _OPPOSITE = {">": "≤", "≥": "<", "<": "≥", "≤": ">"}
-_STATISTICS = {"median": np.median, "mean": np.mean}
+_STATISTICS: dict[str, Callable[[Floats], Any]] = {"median": np.median, "mean": np.mean}
 
 
 def split_rule(label: str) -> tuple[str, str | None]:

@@ -109,7 +109,7 @@ def match_rows(tables: Sequence[Table], schema: Schema) -> NewRows:
     sheet = testing_sheet(tables, schema.sheet)
     table, features, _ = _located(sheet, schema)
     every, X = np.ones(len(table.rows), bool), np.empty((len(table.rows), len(features)))
-    has_value, levels, strays = ~every, [], []
+    has_value, levels, strays = ~every, [], list[str]()
     for place, index in enumerate(features):
         column, own = table.columns[index], tuple[str, ...]()
         if schema.levels and schema.levels[place]:
