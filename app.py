@@ -1,7 +1,17 @@
-"""For `panel serve app.py`. The `svm-lab` command adds the limits and the compression."""
+"""The lab, for `panel serve app.py --plugins app`. `svm-lab` serves the same page and routes."""
 
-from svm_core.server.component import build_page
-from svm_core.server.startup import warm_up
+import os
 
-warm_up()
-build_page()
+import panel as pn
+
+from svm_core.server import routes
+from svm_core.server.options import PASSWORD
+from svm_core.server.page import build_page
+from svm_core.server.site import site_from_environment
+
+if os.environ.get(PASSWORD):
+    raise RuntimeError(f"`panel serve` would ignore {PASSWORD}. Unset it, and use --basic-auth.")
+if pn.state.served:
+    build_page(site_from_environment())
+else:
+    ROUTES = routes.mount(site_from_environment())

@@ -1,4 +1,4 @@
-// The page's first script under `svm-lab`: it shows the server's progress, and starts the lab.
+// The lab's own page, until it boots: it waits to be seen, and shows the server's progress.
 
 /** Resolves when any of it is first on screen, so that an unseen lab takes no seat.
  * @param {Element} element */
@@ -35,11 +35,25 @@ async function followCompiling(note, onReady) {
   note.remove();
 }
 
-addEventListener("DOMContentLoaded", async () => {
+/** html/login.html keeps the scene of a link, which a login's pages would lose. */
+function takeBackLink() {
+  try {
+    const link = sessionStorage.getItem("svm-lab:link");
+    sessionStorage.removeItem("svm-lab:link");
+    if (link && !location.hash) history.replaceState(null, "", link);
+  } catch {
+    // Storage is switched off, so nothing was kept.
+  }
+}
+
+/** @param {Omit<Placement, "ownPage">} placement */
+// biome-ignore lint/correctness/noUnusedVariables: html/index.html calls it
+async function openPage(placement) {
   const lab = /** @type {HTMLElement} */ (document.getElementById("lab"));
   const note = document.getElementById("compiling");
+  takeBackLink();
   await firstSeen(lab);
   if (note) await new Promise((resolve) => followCompiling(note, resolve));
-  // biome-ignore lint/correctness/noUndeclaredVariables: page.js, another plain script, has it
-  await startPage(lab, String(lab.dataset.bundle));
-});
+  // biome-ignore lint/correctness/noUndeclaredVariables: boot.js, another plain script, has it
+  await boot(lab.attachShadow({ mode: "open" }), { ...placement, ownPage: true });
+}

@@ -1,36 +1,27 @@
-"""Who gets in, and what a socket may send."""
+"""Who gets a seat, and what a visitor may send, whichever way the messages travel."""
 
 import logging
 import multiprocessing
 import time
-from asyncio import Future
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, field
-
-from bokeh.server.util import check_allowlist
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
+from typing import Protocol
 
 from svm_core.engine.editor import Course
 from svm_core.engine.memory import Budget
 from svm_core.engine.session import Session
-from svm_core.server.startup import Startup
 
 log = logging.getLogger(__name__)
 
 MAX_MESSAGE_BYTES = 1_000_000  # files come in chunks
 MAX_UNREAD_BYTES = 16_000_000
-POLICY_VIOLATION, TRY_LATER = 1008, 1013
 
 
 class Admission:
     """The seats and the memory of one process, and a head count that all the processes share."""
 
-    def __init__(
-        self, *, max_visitors: int, megabytes: int, allowed_origins: Sequence[str], processes: int
-    ) -> None:
-        self.max_visitors, self.allowed_origins = max_visitors, allowed_origins
-        self.budget, self.processes = Budget(megabytes * 1e6), processes
+    def __init__(self, max_visitors: int, megabytes: float, processes: int = 1) -> None:
+        self.max_visitors, self.budget = max_visitors, Budget(megabytes * 1e6)
         self._counts = multiprocessing.RawArray("i", processes)
         self._process = 0
 
@@ -70,66 +61,55 @@ class Allowance:
         return self._spent <= self.burst
 
 
-class Socket(WebSocketHandler):
-    """Requests in as text, frames out as bytes. Each socket has a session that ends with it."""
+class Transport(Protocol):
+    def carry(self, frame: bytes, gone: Callable[[], None]) -> None:
+        """Send a frame, and call ``gone`` once the server holds it no longer."""
 
-    def initialize(self, course: Course, admission: Admission, startup: Startup) -> None:
-        self._course, self._admission, self._startup = course, admission, startup
-        self._session: Session | None = None
+    def hang_up(self, reason: str) -> None: ...
+
+
+class Seat:
+    """A visitor's session, for as long as they stay and keep within the limits."""
+
+    def __init__(self, course: Course, admission: Admission, transport: Transport) -> None:
+        self._admission, self._transport = admission, transport
         # The page sends at most 100 messages a second.
         self._messages = Allowance(per_second=150, burst=300)
         self._characters = Allowance(per_second=2e6, burst=45e6)
         self._unread_bytes = 0
+        self.session = Session(course, self._send, admission.budget)
+        self.taken = True
+        admission.seat()
 
-    async def prepare(self) -> None:
-        await self._startup.ready.wait()
-
-    def check_origin(self, origin: str) -> bool:
-        """The page's own origin, under whatever name, and those that were allowed."""
-        host, allowed = origin.partition("://")[2].lower(), self._admission.allowed_origins
-        if host == self.request.host.lower() or check_allowlist(host, allowed):
-            return True
-        log.warning("Refused a socket from %.100r; see --allowed-origins", origin)
-        return False
-
-    def open(self, *_: str, **__: str) -> None:
-        if self._admission.full:
-            self.close(TRY_LATER, "The lab is full")
+    def receive(self, message: object) -> None:
+        if not self.taken:
             return
-        self.set_nodelay(True)  # Nagle's algorithm would hold a drag to 20 replies a second
-        self._admission.seat()
-        self._session = Session(self._course, self._send, self._admission.budget)
-
-    def on_message(self, message: str | bytes) -> None:
-        if self._session is None:
-            return
-        if not (self._messages.spend(1) and self._characters.spend(len(message))):
-            self._expel("Too many messages")
-        elif isinstance(message, bytes):
+        if not isinstance(message, str):
             self._expel("A message must be text")
+        elif len(message) > MAX_MESSAGE_BYTES:
+            self._expel("A message is too long")
+        elif not (self._messages.spend(1) and self._characters.spend(len(message))):
+            self._expel("Too many messages")
         else:
-            self._session.receive(message)
+            self.session.receive(message)
 
-    def on_close(self) -> None:
-        if self._session is not None:
-            self._session.close()
-            self._session = None
+    def leave(self) -> None:
+        if self.taken:
+            self.taken = False
+            self.session.close()
             self._admission.vacate()
 
     def _send(self, frame: bytes) -> None:
-        def written(writing: Future[None]) -> None:
+        def gone() -> None:
             self._unread_bytes -= len(frame)
-            with suppress(WebSocketClosedError):
-                writing.result()
 
         if self._unread_bytes > MAX_UNREAD_BYTES:
             self._expel("The answers are not being read")
             return
-        with suppress(WebSocketClosedError):  # on_close is about to be called
-            self.write_message(frame, binary=True).add_done_callback(written)
-            self._unread_bytes += len(frame)
+        self._unread_bytes += len(frame)
+        self._transport.carry(frame, gone)
 
     def _expel(self, reason: str) -> None:
-        log.warning("Closed a socket: %s", reason)
-        self.on_close()
-        self.close(POLICY_VIOLATION, reason)
+        log.warning("Sent a visitor away: %s", reason)
+        self.leave()
+        self._transport.hang_up(reason)

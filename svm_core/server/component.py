@@ -1,81 +1,91 @@
-"""The Panel component: it starts the page's modules and carries messages both ways."""
+"""The lab as a Panel component, whose own channel carries the messages where no socket does."""
 
-from functools import cache, partial
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import panel as pn
 import param
 from bokeh.document import Document
+from bokeh.model import Model
 from panel.custom import JSComponent
 from panel.models.esm import ESMEvent
 
 from svm_core.engine.editor import Course
-from svm_core.engine.session import Session
 from svm_core.server import assets, nagle
+from svm_core.server.admission import Admission, Seat
 
-HELLO = "hello"  # boot.js repeats it until it gets an empty frame
+# The words of transports/component.js. It repeats HELLO until it gets an empty frame or a loss.
+HELLO, FULL, LOST = "hello", "full", "lost"
 
 
-class LabComponent(JSComponent):
-    # The bundle itself, since here we have no route to serve it from.
-    bundle_source = param.String()
-    own_page = param.Boolean(doc="Whether it may use the address bar and the whole keyboard.")
+class Component(JSComponent):
+    """All its views share one seat, and so one scene.
 
-    # _esm, _handle_msg and _send_msg are JSComponent's documented hooks.
-    _esm = assets.read("js/boot.js")
+    _esm, _handle_msg and _send_msg are JSComponent's documented hooks. _models, _cleanup and
+    _server_event are private to Panel, and tests/server/test_component.py covers them.
+    """
 
-    def __init__(self, course: Course, **params: Any) -> None:
-        super().__init__(margin=0, **params)  # type: ignore[no-untyped-call]
-        self._session = Session(course, self._send)
-        self._page: Document | None = None
-        self._closed = False
+    bundle_source = param.String(doc="The page's files and tables, as JSON.")
+    katex_address = param.String(doc="The address of KaTeX.")
 
-    def fill(self, document: Document) -> None:
-        self._page = self.server_doc(document, title="SVM Lab", location=False)
+    _esm = assets.read("js/boot.js") + "export { render };"
 
-    def _send(self, frame: bytes) -> None:
-        if self._page is None:
-            self._send_msg(frame)
-            return
+    def __init__(self, course: Course, admission: Admission, **params: Any) -> None:
+        super().__init__(**params)  # type: ignore[no-untyped-call]
+        self._course, self._admission = course, admission
+        self._seat: Seat | None = None
+        nagle.disable()
+
+    def carry(self, frame: bytes | str, gone: Callable[[], None] = lambda: None) -> None:
+        def send(model: Model, document: Document, last: bool) -> None:
+            document.callbacks.send_event(ESMEvent(model, frame))  # type: ignore[no-untyped-call]
+            if last:
+                gone()
+
         # On a server, _send_msg strands a message that is sent while another is being written.
-        event = ESMEvent(model=self._page.roots[0], data=frame)  # type: ignore[no-untyped-call]
-        self._page.add_next_tick_callback(partial(self._page.callbacks.send_event, event))
+        # A callback waits for that writing, and so also shows when a browser has stopped reading.
+        views = self._served_views()
+        for model, document in views:
+            document.add_next_tick_callback(partial(send, model, document, model is views[-1][0]))
+        if not views:
+            self._send_msg(frame)
+            gone()
+
+    def hang_up(self, reason: str) -> None:
+        self.carry(LOST)
+
+    def _served_views(self) -> list[tuple[Model, Document]]:
+        models = [model for model, _ in self._models.values()]
+        return [(each, each.document) for each in models if _is_served(each.document)]
+
+    def _take_seat(self) -> Seat:
+        return Seat(self._course, self._admission, self)
+
+    def leave(self) -> None:
+        if self._seat:
+            self._seat.leave()
 
     def _server_event(self, doc: Document, event: Any) -> None:
-        # Private to Panel, whose version updates a busy indicator at more cost than a whole fit.
+        # Panel's version updates a busy indicator, at more cost than a whole fit.
         self._handle_msg(event.data)
 
     def _handle_msg(self, data: Any) -> None:
-        # Panel may deliver a message after its socket has closed, which would restart the work.
-        if data == HELLO:
-            self._send(b"")
-        elif not self._closed:
-            self._session.receive(data)
+        if data != HELLO:
+            if self._seat:
+                self._seat.receive(data)
+        elif self._seat and self._seat.taken:
+            self.carry(b"")
+        elif self._admission.full:
+            self.carry(FULL)
+        else:
+            self._seat = self._take_seat()
+            self.carry(b"")
 
-    def close(self) -> None:
-        self._closed = True
-        self._session.close()
-
-    @property
-    def session(self) -> Session:
-        return self._session
-
-
-@cache
-def _offer() -> tuple[Course, str]:
-    course = Course(assets.lessons())
-    return course, assets.bundle(course)
+    def _cleanup(self, root: Model | None = None) -> None:
+        super()._cleanup(root)
+        if not self._models:
+            self.leave()
 
 
-def build_page() -> None:
-    """Fill the current session's document, under `panel serve`."""
-    course, source = _offer()
-    nagle.disable()
-    document = pn.state.curdoc
-    assert document is not None
-    lab = LabComponent(course, bundle_source=source, own_page=True, sizing_mode="stretch_both")
-    lab.fill(document)
-    document.template = assets.page_template()
-    # The page comes back by reloading, which also survives a restart of the server.
-    document.config.update(reconnect_session=False, notify_connection_status=False)
-    document.on_session_destroyed(lambda _: lab.close())
+def _is_served(document: Document | None) -> bool:
+    return bool(document and document.session_context)

@@ -9,7 +9,7 @@ from bokeh.document import Document
 from bokeh.settings import settings
 
 from svm_core.server import assets
-from svm_core.server.component import LabComponent
+from svm_core.server.component import Component
 from svm_core.server.startup import warm_up
 
 MISSING = """In VS Code and Colab, SVM Lab needs its `notebook` extra. To add that, run
@@ -19,7 +19,7 @@ MISSING = """In VS Code and Colab, SVM Lab needs its `notebook` extra. To add th
 then restart the kernel, and run this cell again."""
 
 
-def show(component: LabComponent) -> None:
+def show(component: Component) -> None:
     # These are the signs by which Panel knows the two.
     in_vscode = "VSCODE_PID" in os.environ or "VSCODE_CWD" in os.environ
     by_widget = in_vscode or pn.config.comms in ("vscode", "ipywidgets")
@@ -40,18 +40,12 @@ def show(component: LabComponent) -> None:
         display(HTML(f"<script>{_libraries()}</script>"), BokehModel(model))
     else:
         pn.extension(inline=True)  # so that it works offline
-        display(component)
+        display(pn.Column(component, margin=0, sizing_mode="stretch_width"))
 
 
 def _libraries() -> str:
     """A script that loads them at once. Panel's waits a moment, and a widget fails without them."""
-    bokehjs = settings.bokehjs_path() / "js"
-    paths = [
-        next(assets.DIST_DIR.glob("bundled/reactiveesm/*/dist/es-module-shims.min.js")),
-        *(bokehjs / f"{name}.min.js" for name in ("bokeh", "bokeh-widgets", "bokeh-tables")),
-        assets.DIST_DIR / "panel.min.js",
-    ]
-    code = "\n;".join(path.read_text(encoding="utf-8") for path in paths)
+    code = "\n;".join(path.read_text(encoding="utf-8") for path in assets.LIBRARIES)
     return (
         f"if (!window.Bokeh?.Panel) {{ window.esmsInitOptions = {{ shimMode: true }};\n{code}\n}}"
     )

@@ -20,7 +20,8 @@ from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Scene
 from svm_core.scene.settings import Settings
 from svm_core.server import assets
-from svm_core.server.component import LabComponent
+from svm_core.server.admission import Admission
+from svm_core.server.component import Component
 from svm_core.server.display import show
 
 ESTIMATORS: dict[str, type[Estimator]] = {
@@ -54,11 +55,18 @@ class Lab:
         scene = replace(scene, settings=_settings(scene, parameters, self._classes))
         course = replace(course, first_scene=scene)
         source = assets.bundle(course)
-        self._component = LabComponent(course, bundle_source=source, sizing_mode="stretch_width")
+        self._component = Component(
+            course,
+            Admission(1, np.inf),
+            bundle_source=source,
+            katex_address=assets.cdn_address(assets.KATEX),
+            sizing_mode="stretch_width",
+        )
+        self._component._seat = self._component._take_seat()
 
     @property
     def _scene(self) -> Scene:
-        return self._component.session.engine.editor.scene
+        return self._component._seat.session.engine.editor.scene
 
     @property
     def X(self) -> Floats:

@@ -1,73 +1,133 @@
-"""The server behind `svm-lab serve`."""
+"""`svm-lab serve`: Panel's server, with the lab's page and routes."""
 
-import asyncio
 import gc
-import socket
+import re
+import signal
+import ssl
 import sys
 import threading
 import webbrowser
-from dataclasses import dataclass
-from ipaddress import ip_address
+from argparse import Namespace
+from contextlib import nullcontext
+from typing import Any
 
-import ifaddr
-from tornado.httpserver import HTTPServer
-from tornado.web import Application
+import panel as pn
+from bokeh.settings import settings as bokeh_settings
+from panel.io.server import DocHandler, Server, get_server
+from tornado.process import task_id
+from tornado.routing import Rule
+from tornado.web import RedirectHandler
 
-from svm_core.engine import lanes
-from svm_core.engine.editor import Course
-from svm_core.server import processes, routes
-from svm_core.server.admission import MAX_MESSAGE_BYTES, Admission
-from svm_core.server.startup import Startup
-
-EVERY_ADDRESS = ("0.0.0.0", "::", "")
-
-
-@dataclass(frozen=True)
-class Place:
-    address: str
-    port: int
-    prefix: str
-
-    def url(self, host: str) -> str:
-        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}{self.prefix}/"
-
-    @property
-    def own_url(self) -> str:
-        return self.url("localhost" if self.address in EVERY_ADDRESS else self.address)
-
-    def announcement(self) -> str:
-        """With the address that others should type, read off each network adapter."""
-        lines = [f"SVM Lab is running at {self.own_url}"]
-        for adapter in ifaddr.get_adapters() if self.address in EVERY_ADDRESS else ():
-            for each in adapter.ips:
-                host = ip_address(each.ip if isinstance(each.ip, str) else each.ip[0])
-                listening = host.version == (6 if self.address == "::" else 4)
-                if listening and not (host.is_loopback or host.is_link_local):
-                    lines.append(f"Students can type {self.url(str(host))} ({adapter.nice_name})")
-        return "\n".join(lines)
+from svm_core.errors import InputError
+from svm_core.server import hosts, login, routes
+from svm_core.server.admission import MAX_MESSAGE_BYTES
+from svm_core.server.hosts import Place
+from svm_core.server.page import build_page
+from svm_core.server.processes import tied_to_parent
+from svm_core.server.site import Site
 
 
-def serve(course: Course, admission: Admission, place: Place, *, browser: bool) -> None:
+class Page(DocHandler):
+    """Panel's, but that a full lab says so to a proxy, and that a login keeps the link."""
+
+    def initialize(self, site: Site, **_: Any) -> None:
+        self._site = site
+
+    def get_login_url(self) -> str:
+        return login.login_address(self.application.prefix, self.request)
+
+    async def get(self) -> None:
+        # The page is the same when full, since it waits for a seat by itself.
+        if self._site.admission.full:
+            self.set_status(503)
+            self.set_header("Retry-After", "15")
+        await super().get()
+
+    head = get
+
+
+def serve(settings: Namespace) -> None:
     """Serve until the process is ended."""
-    sockets = processes.listen(place.address, place.port, admission.processes)
-    place = Place(place.address, sockets[0][0].getsockname()[1], place.prefix)
-    startup = Startup()
-    application = routes.application(course, admission, startup, place.prefix)
+    site = Site.of(settings)
+    chosen = login.panel_settings(settings.prefix) | _tls(settings.certfile, settings.keyfile)
+    patterns = routes.mount(site, any_name=True)
     # By default a thread holds the GIL for 5 ms, and each full collection scans every module.
     sys.setswitchinterval(0.001)
     gc.freeze()
-    print(place.announcement(), flush=True)
-    worker = 0
-    if admission.processes > 1:
-        worker = processes.fork(admission.processes)
-    elif browser:
+    alone, on_interrupt = settings.processes == 1, signal.getsignal(signal.SIGINT)
+    with nullcontext() if alone else tied_to_parent():
+        server = _listen(site, settings, extra_patterns=patterns, **chosen)
+    signal.signal(signal.SIGINT, on_interrupt)  # Panel's handler would wait for running fits
+
+    scheme = "https" if settings.certfile else "http"
+    place = Place(settings.address, server.port or 0, settings.prefix, scheme)
+    _add_rules(server, site, place, settings.allowed_origins)
+    site.admission.open_in(task_id() or 0)
+    if not task_id():
+        print(place.announcement(), flush=True)
+    if alone and not settings.no_browser:
         threading.Thread(target=webbrowser.open, args=(place.own_url,), daemon=True).start()
-    admission.open_in(worker)
-    asyncio.run(_work(application, sockets[worker], startup))
+    server.start()
+    server.io_loop.add_callback(site.startup.follow)
+    server.io_loop.start()
 
 
-async def _work(application: Application, sockets: list[socket.socket], startup: Startup) -> None:
-    HTTPServer(application, max_body_size=MAX_MESSAGE_BYTES).add_sockets(sockets)
-    await startup.follow()
-    lanes.Lane.shortcut_open = True
-    await asyncio.Event().wait()
+def _tls(certfile: str | None, keyfile: str | None) -> dict[str, Any]:
+    if not certfile:
+        if keyfile:
+            raise InputError("--keyfile needs --certfile.")
+        return {}
+    try:  # Bokeh's error would look like a port's
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certfile, keyfile, password="")
+    except OSError as error:
+        unmatched = "they must be a certificate and its unencrypted key, in PEM form"
+        reason = unmatched if isinstance(error, ssl.SSLError) else error.strerror
+        files = " and ".join(filter(None, (certfile, keyfile)))
+        raise InputError(f"Cannot serve HTTPS with {files}: {reason}.") from error
+    return {"ssl_certfile": certfile, "ssl_keyfile": keyfile}
+
+
+def _listen(site: Site, settings: Namespace, **more: Any) -> Server:
+    """Returns in each worker."""
+    # Every page is written from one session. A visitor gets their own only by asking for Bokeh's
+    # socket, which the page has no need of here.
+    pn.config.reuse_sessions = True
+    pn.config.session_key_func = lambda request: "the page"
+    try:
+        return get_server(
+            lambda: build_page(site),
+            address=settings.address,
+            port=settings.port,
+            prefix=settings.prefix,
+            root_path=f"{settings.prefix}/",
+            num_procs=settings.processes,
+            use_xheaders=True,  # so that behind a proxy with TLS, a login's cookie is for HTTPS
+            include_headers=[],
+            include_cookies=[],
+            compress_response=True,
+            websocket_max_message_size=2 * MAX_MESSAGE_BYTES,  # Bokeh's wrapping adds to it
+            http_server_kwargs={"max_body_size": MAX_MESSAGE_BYTES},
+            log_function=lambda _: None,
+            **more,
+        )
+    except (OSError, UnicodeError) as error:
+        reason = getattr(error, "strerror", None) or "that is no address"
+        where = f"{settings.address} port {settings.port}"
+        raise InputError(f"Cannot listen on {where}: {reason}.") from error
+
+
+def _add_rules(server: Server, site: Site, place: Place, allowed: list[str]) -> None:
+    """Those that must come before Panel's own, which ``extra_patterns`` do not."""
+    application = server._tornado  # Bokeh has no public name for it
+    own = [*map(place.host, ("localhost", "127.0.0.1", "::1"))]
+    bokeh_settings.allowed_ws_origin.set_value([*own, *allowed])
+    root = re.escape(place.prefix)
+    app = {"application_context": application.applications["/"], "bokeh_websocket_path": ""}
+    rules: list[Any] = [
+        (f"{root}/", Page, {"site": site, **app}),
+        (f"{root}/sign-in", login.SignIn),
+        (root, RedirectHandler, {"url": f"{place.prefix}/", "permanent": False}),
+    ]
+    if place.on_loopback:
+        rules.insert(0, Rule(hosts.ForeignName([place.address, *allowed]), hosts.Refusal))
+    application.add_handlers(".*", rules)

@@ -13,6 +13,7 @@ from typing import Any
 
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
+from svm_core.engine.lanes import Lane
 from svm_core.model import training
 from svm_core.solver import compiling, jit
 
@@ -52,6 +53,7 @@ def warm_up() -> None:
     """Compile everything, or load it from the disk cache, in this process."""
     with jit.announce_compiling():
         _everything()
+    Lane.shortcut_open = True
 
 
 def _end_with_parent() -> None:
@@ -93,16 +95,19 @@ class Startup:
     """Loads the compiled code; or, if the disk cache lacks some, has two other processes fill it.
 
     Compiling holds the GIL for long stretches, so a server that did it itself would stutter.
-    Make this before forking, and all the workers wait for the same two.
+    Begin before forking, and all the workers wait for the same two.
     """
 
     def __init__(self) -> None:
         self.ready = asyncio.Event()  # the opening page can be served
+        self.finished = True
+        self._following: asyncio.Task[None] | None = None
+
+    def begin(self) -> None:
         self._cached_before = compiling.cached_routines()
         try:
             with compiling.cached_only():
                 _everything()
-            self.finished = True
         except compiling.CacheMiss:
             self.finished = False
             print("Compiling the solver, once. The page shows the progress.", file=sys.stderr)
@@ -114,7 +119,11 @@ class Startup:
         compiled = None if self.finished else compiling.cached_routines() - self._cached_before
         return {"ready": self.ready.is_set(), "compiled": compiled}
 
-    async def follow(self) -> None:
+    def follow(self) -> None:
+        """Call it on a worker's event loop, as often as you like."""
+        self._following = self._following or asyncio.create_task(self._load())
+
+    async def _load(self) -> None:
         """Load each part when it is compiled. Should a compiler die, the loading compiles."""
         if not self.finished:
             await asyncio.to_thread(wait, [self._first_page_done])
@@ -127,3 +136,4 @@ class Startup:
             await asyncio.to_thread(_everything)
             self.finished = True
         self.ready.set()
+        Lane.shortcut_open = True

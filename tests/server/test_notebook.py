@@ -15,7 +15,7 @@ SIGNS = np.where(X[:, 0] + X[:, 1] ** 2 > 1, "yes", "no")
 
 
 def edit(lab, *requests):
-    lab._component.session.engine.respond(requests, 1)
+    lab._component._seat.session.engine.respond(requests, 1)
 
 
 def test_it_hands_back_the_points_on_its_canvas():

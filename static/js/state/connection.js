@@ -3,7 +3,7 @@ import { Channel } from "#js/state/channel.js";
 import { decode } from "#js/state/frames.js";
 
 const RETRY_PAUSE = 700; // ms
-const FULL_PAUSE = 10_000;
+const LONG_PAUSE = 10_000; // when the lab is full, or wants a login
 const SILENCE = 5000; // ms without an answer, after which the server is asked if it lives
 const LIVENESS_PATIENCE = 4000;
 
@@ -23,6 +23,17 @@ async function alive() {
   } catch {
     return false;
   }
+}
+
+/** Why no connection could be made. A socket does not tell, but the page then redirects.
+ * @param {App} app
+ * @returns {Promise<Loss>} */
+async function refusal({ host }) {
+  if (!host.ownPage) return "lost";
+  const reply = await fetch(location.pathname, { cache: "no-store", redirect: "manual" }).catch(
+    () => null,
+  );
+  return reply?.type === "opaqueredirect" ? "locked" : "lost";
 }
 
 /**
@@ -55,12 +66,17 @@ async function converse({ store, host }) {
 /** @param {App} app */
 export async function stayConnected(app) {
   for (;;) {
-    const loss = await converse(app).catch(() => "lost");
+    const loss = await converse(app).catch(() => refusal(app));
     app.store.setLocal({ offline: true });
     app.store.emit("offline", { full: loss === "full" });
-    if (loss === "full") await pause(FULL_PAUSE);
+    if (loss === "locked") {
+      const action = ["Log in", () => location.reload()];
+      const text = "Your login has ended. Your work is kept.";
+      app.store.emit("notice", { text, action, error: true, lasting: true, untilOnline: true });
+    }
+    if (loss !== "lost") await pause(LONG_PAUSE);
     // Browsers put off a socket that has failed, by up to a minute, so a fetch knocks first.
     do await pause(RETRY_PAUSE);
-    while (!(await alive()));
+    while (app.host.ownPage && !(await alive()));
   }
 }

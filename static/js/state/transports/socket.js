@@ -1,4 +1,4 @@
-// Messages on a websocket of their own, under `svm-lab`.
+// Messages on a websocket of their own, where the server has that route.
 
 const TRY_LATER = 1013;
 
