@@ -42,6 +42,7 @@ async function boot(element, placement) {
   const { source, katex, ownPage } = placement;
   const bundle = source.startsWith("{") ? JSON.parse(source) : await (await fetch(source)).json();
   bundle.spec.katex = { local: katex, remote: katex };
+  bundle.spec.katex_address = katex;
   const load = link(bundle);
   const { start } = await load("#js/main.js");
   const { transportFor } = await load("#js/state/transports/choice.js");
