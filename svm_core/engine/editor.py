@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from svm_core.engine import chooser, importing
 from svm_core.engine.fitter import Fitter
+from svm_core.engine.frame import Events
 from svm_core.engine.importing import File, Files
 from svm_core.scene import saving
 from svm_core.scene.lessons import Lesson
@@ -44,7 +44,7 @@ class Editor:
         self.files = Files(course.file)
         self.upload = bytearray()
         self.pixels = Snapshot.pixels
-        self.events: dict[str, Any] = {}  # they go out with the next answer
+        self.events: Events = {}  # they go out with the next answer
 
     @property
     def lacking(self) -> str | None:

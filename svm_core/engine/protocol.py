@@ -174,7 +174,7 @@ class ShowCode(Command):
 
     def handle(self, editor: Editor) -> None:
         code = qr_code(editor.scene, editor.links, self.address, self.typed, self.packed)
-        editor.events["qr"] = vars(code)
+        editor.events["qr"] = code
 
 
 class Export(Command):

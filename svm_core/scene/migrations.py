@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict
 
+from svm_core.model.kernels import lifted_map
 from svm_core.scene.schema import Name, Number, Record, checked, must_be
 
 Document = dict[str, Any]  # JSON or TOML that has not been checked yet
@@ -24,7 +25,7 @@ def upgraded_lesson(written: Any) -> Any:
         return [upgraded_lesson(item) for item in written]
     if not isinstance(written, dict):
         return written
-    return _options({key: upgraded_lesson(value) for key, value in written.items()})
+    return _settings(_options({key: upgraded_lesson(value) for key, value in written.items()}))
 
 
 class _Points(Record):
@@ -55,11 +56,23 @@ def _from_version_2(saved: Document) -> Document:
     view = saved.get("view")
     if view == "" and options.get("compare.rival", "none") != "none":
         view = "compare"  # a rival had a panel of its own
-    return {**saved, "view": view, "options": options, "private": saved.get("source") is not None}
+    return saved | {
+        "settings": _settings(_table(saved, "settings")),
+        "view": view,
+        "options": options,
+        "private": saved.get("source") is not None,
+    }
 
 
 def _table(saved: Document, field: str) -> Document:
     return checked(dict[str, Document], {field: saved.get(field)})[field]
+
+
+def _settings(settings: Document) -> Document:
+    settings = dict(settings)
+    if "lift" in settings:
+        settings["map"] = lifted_map(settings.pop("lift"))
+    return settings
 
 
 def _options(options: Document) -> Document:

@@ -5,8 +5,9 @@ import { confirmed, played, supersedes } from "../../static/js/state/journal.js"
 import { sceneOf, spec } from "./scenes.mjs";
 
 const [UNDO, REDO, LEAVE] = ["undo", "redo", "leave"].map((op) => ({ op }));
-const play = (timeline, ...requests) => 
-  requests.reduce((past, request) => played(spec, past, request), confirmed(spec, timeline)).timeline;
+const play = (timeline, ...requests) =>
+  requests.reduce((past, request) => played(spec, past, request), confirmed(spec, timeline))
+    .timeline;
 const move = (x) => ({ op: "move", index: 0, to: [x, 0], gesture: "drag", live: true });
 const add = (x) => ({ op: "add", points: [[x, x, 1]] });
 

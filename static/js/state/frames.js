@@ -16,7 +16,7 @@ const decoder = new TextDecoder();
 
 /**
  * @param {ArrayBuffer} buffer
- * @returns {Record<string, any>} the sections and events, by name
+ * @returns {Py.Frame}
  */
 export function decode(buffer) {
   const lengths = new DataView(buffer);
@@ -87,8 +87,10 @@ function changedAt(tree, [key, ...rest], operands) {
 
 /**
  * New sections that share with the old ones whatever the patch leaves alone.
- * @param {Record<string, any>} sections
- * @param {Patch} patch
+ * @template T
+ * @param {T} sections
+ * @param {Py.Step["patch"]} patch
+ * @returns {T}
  */
 export function patched(sections, patch) {
   return patch.reduce((tree, [path, ...operands]) => changedAt(tree, path, operands), sections);

@@ -41,7 +41,7 @@ function bytesOf(scenes) {
 }
 
 /** @param {Step[]} steps */
-const scenesOf = (steps) => steps.flatMap(([before, after]) => [before, after]);
+const scenesOf = (steps) => steps.flatMap((step) => [step[0], step[1]]);
 
 /** @param {Timeline} timeline */
 export function bytesHeld({ scene, done, undone, visited }) {

@@ -7,10 +7,15 @@ import { anchorOf, reservedOf } from "#js/state/table.js";
 const [LEAST, MOST] = [1e-100, 1e100]; // of a parameter whose slider is logarithmic
 const MAX_OPTION = 2 ** 53;
 
-/** @type {(value: unknown, low: number, high: number) => value is number} */
+/**
+ * @param {unknown} value
+ * @param {number} low
+ * @param {number} high
+ * @returns {value is number}
+ */
 const isWithin = (value, low, high) => typeof value === "number" && low <= value && value <= high;
 
-/** @type {(value: unknown, count: number) => value is number} */
+/** @type {(value: number, count: number) => boolean} */
 const isIndex = (value, count) => Number.isInteger(value) && isWithin(value, 0, count - 1);
 
 /** @type {(spec: Spec, value: unknown) => value is number} */
@@ -56,7 +61,10 @@ function isSureSetting(spec, name, value) {
     case "class_weights":
       return Array.isArray(value) && value.every((each) => isWithin(each, 0, spec.limits.weight));
     default:
-      return ["hard", "balanced", "standardize", "min_max", "fill_gaps"].includes(name) && typeof value === "boolean";
+      return (
+        ["hard", "balanced", "standardize", "min_max", "fill_gaps"].includes(name) &&
+        typeof value === "boolean"
+      );
   }
 }
 
@@ -67,7 +75,7 @@ function isSureOption(spec, value) {
   return value === null || typeof value === "boolean" || isWithin(value, -MAX_OPTION, MAX_OPTION);
 }
 
-/** @type {{[Op in keyof Requests]?: (spec: Spec, scene: Scene, request: Requests[Op]) => Scene | null}} */
+/** @type {{[Op in keyof Py.Requests]?: (spec: Spec, scene: Scene, request: Py.Requests[Op]) => Scene | null}} */
 const PREVIEWS = {
   add(spec, scene, { points, test = false }) {
     const { data, projection } = scene;
@@ -180,7 +188,7 @@ function trainedClasses({ data: { labels, weights, test }, settings }) {
 /**
  * @param {Spec} spec
  * @param {Scene} scene
- * @param {Requests[keyof Requests]} request
+ * @param {Exclude<LabRequest, Travel>} request
  * @returns {Scene | null} null if only the server can tell, or if it may refuse
  */
 export function preview(spec, scene, request) {

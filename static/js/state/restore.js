@@ -34,7 +34,8 @@ export function commonRows(old, fresh) {
  * @returns {Promise<LabRequest>}
  */
 export async function restore(channel, scene, served) {
-  const [head, tail] = served?.version === scene.version ? commonRows(served.data, scene.data) : [0, 0];
+  const [head, tail] =
+    served?.version === scene.version ? commonRows(served.data, scene.data) : [0, 0];
   const rest = saved(scene, head, scene.data.labels.length - tail);
   const text = JSON.stringify(rest);
   if (text.length <= MAX_INLINE) return { op: "restore", head, tail, scene: rest };

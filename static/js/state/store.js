@@ -7,6 +7,8 @@ const PREVIEW_PATIENCE = 1000; // ms that a link waits for answers which it can 
 const AWAY = "That needs the server, which is away. Try again when it is back.";
 const IN_FLUX = "The points are about to change, so that edit was not made.";
 
+/** @typedef {{frame: Py.Frame, request: LabRequest, entry: Entry, local: Partial<Local>}} Heard */
+
 /** @type {WeakMap<Dataset, {key: unknown[], points: Points}>} */
 const POINTS = new WeakMap();
 
@@ -14,7 +16,7 @@ const POINTS = new WeakMap();
  * The rows on the canvas. It is the same object for as long as they are the same.
  * @param {Spec} spec
  * @param {Scene} scene
- * @param {Sections["points"]} sent the score picture's places are the fit's
+ * @param {Py.Markers} sent the score picture's places are the fit's
  * @returns {Points}
  */
 function pointsOf(spec, scene, { size, places }) {
@@ -38,10 +40,11 @@ export class Store extends EventTarget {
   renderers = [];
   /** What the lab first showed, and a reset opens again. */
   firstLink = "";
-  /** @type {Record<string, any>} What only this browser needs to know. */
+  /** @type {Local} */
   local = {
     tool: 1,
     snap: false,
+    testing: false,
     hover: null,
     held: null,
     offline: false,
@@ -49,7 +52,7 @@ export class Store extends EventTarget {
     refusals: 0,
   };
 
-  /** @param {any} spec */
+  /** @param {Spec} spec */
   constructor(spec) {
     super();
     this.#spec = spec;
@@ -67,17 +70,17 @@ export class Store extends EventTarget {
   }
 
   /**
-   * @param {string} name
-   * @param {(detail: any) => void} listener
+   * @template {string} Name
+   * @param {Name} name
+   * @param {(detail: Name extends keyof Heard ? Heard[Name] : any) => void} listener
    */
   on(name, listener) {
     this.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail));
   }
 
-  /** @param {Record<string, any>} frame */
+  /** @param {Py.Frame} frame */
   receive(frame) {
     this.work.receive(frame);
-    // A refused value changes no section, yet its control must be drawn again to drop it.
     if (frame.error || frame.refused) this.local.refusals++;
     if (frame.steps) this.local.offline = false;
     this.refresh();
@@ -106,7 +109,7 @@ export class Store extends EventTarget {
       can: { undo: timeline.done.length > 0 || !knowsSteps, redo: timeline.undone.length > 0 },
       options: Object.assign({}, ...options.map((request) => request.values)),
       pending,
-      confirmed: { ...sections, scene: shown, points: pointsOf(this.#spec, shown, sections.points) },
+      confirmed: { scene: shown, points: pointsOf(this.#spec, shown, sections.points) },
     };
   }
 
@@ -185,9 +188,10 @@ export class Store extends EventTarget {
     return this.state.scene;
   }
 
-  /** @param {Record<string, any>} values */
+  /** @param {Partial<Local>} values */
   setLocal(values) {
-    if (Object.entries(values).every(([name, value]) => this.local[name] === value)) return;
+    const names = /** @type {(keyof Local)[]} */ (Object.keys(values));
+    if (names.every((name) => this.local[name] === values[name])) return;
     Object.assign(this.local, values);
     this.emit("local", values);
     this.refresh();

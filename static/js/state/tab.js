@@ -7,7 +7,7 @@ import { freshName, storage } from "#js/state/storage.js";
 const PREFIX = "svm-lab ";
 const MAX_NOTES = 50; // each address that is opened in a tab leaves one
 const SAVE_PAUSE = 300; // ms
-const KEPT_LOCAL = ["tool", "snap", "testing", "edited"];
+const KEPT_LOCAL = /** @type {const} */ (["tool", "snap", "testing", "edited"]);
 
 /**
  * What session storage holds.
@@ -19,7 +19,7 @@ const KEPT_LOCAL = ["tool", "snap", "testing", "edited"];
  * @property {string} address its end
  * @property {string} [reloadedAt] a reload asks for the address as it stood when that began
  * @property {Entry[]} log
- * @property {Record<string, any>} local
+ * @property {Partial<Local>} local
  * @property {{entry: string, edited: boolean, firstLink?: string}} place in the Back list; address.js keeps it
  */
 
@@ -95,6 +95,7 @@ export class Tab {
       const entries = note.log.filter((entry) => entry.number > through);
       this.#count = entries.at(-1)?.number ?? through;
       this.note = { ...note, log: entries, reloadedAt: undefined };
+      /** @type {Entry[]} */
       const cutShort = entries.at(-1)?.request.live
         ? [{ number: 0, request: { op: "settle" } }]
         : [];

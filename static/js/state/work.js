@@ -22,8 +22,8 @@ export class Work {
   journal = [];
   /** The number of the last entry whose effect is in the timeline. */
   through = 0;
-  /** @type {Record<string, any>} what the last server sent */
-  sections = {};
+  /** What the last server sent. It is whole once there is a scene that it shows. */
+  sections = /** @type {Py.Sections} */ ({});
   /** @type {Scene | null} the scene that those sections are of */
   shown = null;
   uploads = new Uploads();
@@ -38,7 +38,7 @@ export class Work {
   #size = [];
   /** @type {string | undefined} the digest of a file that the server asks for */
   #wanted;
-  /** @type {Record<string, any>} */
+  /** @type {Py.Frame} */
   #lastAnswer = {};
   /** @type {Played | null} */
   #played = null;
@@ -46,7 +46,7 @@ export class Work {
   #playedBefore = null;
 
   /**
-   * @param {any} spec
+   * @param {Spec} spec
    * @param {(event: string, detail?: any) => void} tell
    */
   constructor(spec, tell) {
@@ -60,8 +60,7 @@ export class Work {
     const { journal } = this;
     this.#played ??= { count: 0, forecast: confirmed(this.#spec, this.timeline) };
     while (this.#played.count < journal.length) {
-      /** @type {Played} */
-      const { count, forecast } = this.#played;
+      const { count, forecast } = /** @type {Played} */ (this.#played);
       const { request } = journal[count];
       // Once a gesture has made its step, only its last move matters.
       const needless =
@@ -78,9 +77,7 @@ export class Work {
 
   /** @returns {LabRequest[]} what the server has yet to answer, in its own words */
   get pending() {
-    const requests = this.journal.map(({ request }) =>
-      isTravel(request) ? RESTORE : request,
-    );
+    const requests = this.journal.map(({ request }) => (isTravel(request) ? RESTORE : request));
     return this.#mustRestore ? [RESTORE, ...requests] : requests;
   }
 
@@ -117,7 +114,7 @@ export class Work {
     this.#played = null;
   }
 
-  /** @param {Record<string, any>} frame */
+  /** @param {Py.Frame} frame */
   receive(frame) {
     const { steps = [], patch = [], ack, wanted, deferred } = frame;
     for (const step of steps) this.#take(step);
@@ -128,17 +125,19 @@ export class Work {
     if (answered && !deferred) this.#settle(answered);
   }
 
-  /** @param {{op: string, gesture?: string, refused?: boolean, patch: Patch}} step */
+  /** @param {Py.Step} step */
   #take({ op, gesture, refused, patch }) {
     // Until the whole scene has come, a step is one of another output of the same notebook's Lab.
     if (!this.#served && patch[0]?.[0].length !== 1) return;
-    const { scene } = patched({ scene: this.#served }, patch);
+    const { scene } = patched({ scene: /** @type {Scene} */ (this.#served) }, patch);
     const { undo_step, ends } = traitsOf(this.#spec, { op });
     this.#served = this.shown = scene;
     if (!this.timeline) this.timeline = begun(scene);
     else if (op === "restore" && refused) {
       // The scene that this server will not have stays one Undo away.
-      this.timeline = recorded(this.forecast?.timeline ?? this.timeline, scene, { ends: LIFE.step });
+      this.timeline = recorded(this.forecast?.timeline ?? this.timeline, scene, {
+        ends: LIFE.step,
+      });
       this.#settle(this.journal.length);
     } else if (op !== "restore" && undo_step) {
       this.timeline = recorded(this.timeline, scene, { gesture, ends });
