@@ -152,7 +152,7 @@ class OpenLesson(Command):
     op, ends = "lesson", Life.STEP
     slug: Name
     page: Index = 0
-    answer: Annotated[int, Field(ge=1)] | None = None
+    answer: Index | None = None
 
     def handle(self, editor: Editor) -> Scene:
         scene = editor.links.step(self.slug, self.page, self.answer)

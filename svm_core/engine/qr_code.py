@@ -73,12 +73,11 @@ def _lesson_link(scene: Scene) -> str:
     if scene.lesson is None:
         return ""
     slug, page = scene.lesson
-    fields = {
-        "lesson": slug,
-        "step": page and page + 1,
-        "answer": scene.options.get("lesson.answer"),
-    }
-    return urlencode({key: value for key, value in fields.items() if value}, quote_via=quote)
+    answer = scene.options.get("lesson.answer")
+    link = f"lesson={quote(slug)}"
+    if answer is not None:
+        return f"{link}&answer={answer}"
+    return f"{link}&step={page + 1}" if page else link
 
 
 def _preset_link(scene: Scene) -> str:

@@ -18,7 +18,7 @@ from svm_core.scene import edits, presets, saving
 from svm_core.scene.dataset import CLASS_NAMES, Dataset, check_size
 from svm_core.scene.lessons import Lesson
 from svm_core.scene.scene import Scene
-from svm_core.scene.schema import TYPED, Record, checked, known_name
+from svm_core.scene.schema import TYPED, Index, Record, checked, known_name
 
 STARTS = ("scene", "lesson", "points", "preset")  # a link names one, which the rest then change
 RECIPE = ("n", "noise", "seed")
@@ -57,7 +57,7 @@ Count = Annotated[int, Field(ge=1), TYPED]
 
 class LessonPlace(Record):
     step: Count = 1
-    answer: Count | None = None
+    answer: Annotated[Index, TYPED] | None = None
 
 
 @dataclass(frozen=True)
@@ -93,13 +93,13 @@ class LinkReader:
         return Opened(scene, faults, _idle_numbers(scene, fields) + _idle_settings(scene, taken))
 
     def step(self, slug: str, page: int, answer: int | None = None) -> Scene:
-        """``page`` counts from 0, and ``answer`` from 1."""
+        """``page`` counts from 0, and ``answer`` from 1; 0 reveals the right one."""
         lesson = self.lessons[known_name(slug, self.lessons, "lesson")]
         if page >= len(lesson.pages):
             raise InputError(f"The lesson has only {len(lesson.pages)} steps.")
         if (answer or 0) > len(lesson.question.choices):
             raise InputError(f"Its question has only {len(lesson.question.choices)} answers.")
-        return lesson.answered(answer) if answer else lesson.scene(page)
+        return lesson.scene(page) if answer is None else lesson.answered(answer)
 
     def _start(self, fields: Mapping[str, str]) -> Scene:
         if "scene" in fields:
