@@ -1,10 +1,10 @@
 """From text to a tree, by recursive descent.
 
 sum      = product {("+" | "-") product}
-product  = "-" product | run {["*" | "/"] run}
+product  = ["-"] run {["*"] power | "/" run}
 run      = power {power}       with no space between, so a/2b is a/(2b), and 1/2 b is b/2
-power    = ("+" | "-") power | atom ["^" power]
-atom     = number | name | function "(" sum {"," sum} ")" | "√" atom | "(" sum ")"
+power    = ("+" | "-" | "√") power | atom ["^" power]
+atom     = number | name | function "(" sum {"," sum} ")" | "(" sum ")"
 """
 
 from functools import lru_cache
@@ -112,7 +112,10 @@ class _Parser:
     def product(self) -> Node:
         negative, tree = self.takes("-"), self.run()
         while (sign := self.takes("*", "/")) or self.factor_follows():
-            tree = self.call(sign or "*", tree, self.run())
+            if sign == "/":
+                tree = self.call("/", tree, self.run())
+            else:
+                tree = self.call("*", tree, self.power())
         return self.call("neg", tree) if negative else tree
 
     def factor_follows(self) -> bool:

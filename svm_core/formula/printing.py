@@ -28,6 +28,8 @@ class _Style:
         return self.patterns["()"].format(text) if self.binding(tree) < least else text
 
     def binding(self, tree: Node) -> int:
+        if _is_surd(tree):
+            return POWER
         return BINDING.get(tree.op, ATOM) if isinstance(tree, Call) else ATOM
 
     def name(self, name: str) -> str:
@@ -38,6 +40,8 @@ class _Style:
 
     def call(self, tree: Call) -> str:
         op, args = tree.op, tree.args
+        if self is _PLAIN and _is_surd(tree):
+            return f"√{self.write(args[0])}"
         if op not in BINDING:
             inside = ", ".join(map(self.write, args))
             return self.patterns.get(op, self.patterns["f"]).format(inside, op)
@@ -54,6 +58,10 @@ class _Style:
             return left + right.translate(RAISED)
         plain = tree.op == "*" and "/" not in left and right[0] in "xzσ(⟨‖"
         return left + right if plain and not left[-1].isalpha() else ""
+
+
+def _is_surd(tree: Node) -> bool:
+    return isinstance(tree, Call) and tree.op == "sqrt" and isinstance(tree.args[0], Number)
 
 
 class _Tex(_Style):
@@ -91,10 +99,11 @@ class _Python(_Style):
 
 
 SIGNS = {"+": "{} + {}", "-": "{} - {}", "neg": "-{}", "/": "{} / {}", "()": "({})"}
-plain = _Style(
+_PLAIN = _Style(
     {"sigma": "σ", "pi": "π", "inf": "∞", "dot": "⟨x, z⟩", "dist": "‖x − z‖", "dist1": "‖x − z‖₁"},
     SIGNS | {"-": "{} − {}", "neg": "−{}", "*": "{} · {}", "^": "{}^{}", "f": "{1}({0})"},
-).write
+)
+plain = _PLAIN.write
 tex = _Tex(
     {
         "sigma": r"\sigma",

@@ -1,24 +1,41 @@
-"""What the Points and Worksheet views share: which scenes can be set as homework, and how."""
+"""What the Points and Worksheet views share: which scenes can be set as homework."""
 
-from dataclasses import replace
-
-from svm_core.analysis.homework.exact import MAX_COLUMNS, MAX_POINTS
-from svm_core.scene.scene import Scene
+from svm_core.analysis.homework.algebra import MAX_COLUMNS
+from svm_core.analysis.homework.exact import MAX_POINTS
+from svm_core.errors import InputError
+from svm_core.render.needs import C_SVM, Need
 from svm_core.scene.snapshot import Snapshot
+
+
+def _is_small(snapshot: Snapshot) -> bool:
+    points, columns = snapshot.training.train.X.shape
+    return points <= MAX_POINTS and columns <= MAX_COLUMNS
+
+
+def _has_two_classes(snapshot: Snapshot) -> bool:
+    training = snapshot.training
+    return len(set(training.train.target.tolist())) == 2 and training.has_enough
+
+
+def _is_convex(snapshot: Snapshot) -> bool:
+    try:
+        return snapshot.training.spec.kernel.on(snapshot.X).convex
+    except InputError:
+        return False
+
+
+NEEDS = (
+    C_SVM,
+    Need(_is_small, f"at most {MAX_POINTS} training points and {MAX_COLUMNS} features"),
+    Need(_has_two_classes, "points of exactly two classes"),
+    Need(lambda snapshot: snapshot.training.spec.scaler is None, "features that are not scaled"),
+    Need(_is_convex, "a positive semi-definite kernel"),
+)
 
 
 def why_not_by_hand(snapshot: Snapshot) -> str:
     """What it needs and this scene lacks, to end a sentence; empty if nothing."""
-    scene, training = snapshot.scene, snapshot.training
-    if scene.settings.model != "svc":
-        return "the C-SVM"
-    if len(training.train) > MAX_POINTS or len(scene.inputs) > MAX_COLUMNS:
-        return f"at most {MAX_POINTS} training points and {MAX_COLUMNS} features"
-    if len(set(training.train.target.tolist())) != 2 or not training.has_enough:
-        return "points of exactly two classes"
-    if scene.settings.standardize:
-        return "Standardise to be off"
-    return "" if training.spec.kernel.convex else "a positive semi-definite kernel"
+    return next((need.wanted for need in NEEDS if not need.met(snapshot)), "")
 
 
 def sides_remark(snapshot: Snapshot) -> str:
@@ -27,9 +44,3 @@ def sides_remark(snapshot: Snapshot) -> str:
     present = sorted(set(snapshot.labels.tolist())) if machine is None else []
     negative, positive = (names[n] for n in present) if present else snapshot.side_names()
     return f"y = +1 for {positive}, and −1 for {negative}."
-
-
-def blank_worksheet(scene: Scene) -> Scene:
-    """The scene with its solution hidden, and no answers."""
-    kept = {name: value for name, value in scene.options.items() if "worksheet." not in name}
-    return replace(scene, view="worksheet", lesson=None, options={**kept, "page.mode": "worksheet"})

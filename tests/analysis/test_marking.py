@@ -41,7 +41,7 @@ def test_numbers_as_typed(text, value, rounding):
     assert (typed.value, typed.rounding) == pytest.approx((value, rounding))
 
 
-@pytest.mark.parametrize("text", ["", "x", "1/0", "1 2", "1,500", "nan", "1e999", "1/2/3", "--1"])
+@pytest.mark.parametrize("text", ["", "x", "1/0", "1 2", "1,500", "nan", "1e999", "1//2", "1-"])
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(InputError, match=r"not a number|ambiguous"):
         parse_typed(text)

@@ -6,85 +6,87 @@ as they are written, so 0.1 is 1/10.
 """
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from svm_core.analysis.homework import algebra
+from svm_core.analysis.homework.algebra import MAX_COLUMNS
 from svm_core.analysis.homework.bounded import bounded_least_squares
 from svm_core.arrays import Bools, Floats
+from svm_core.formula.exact import Exact, Inexact, as_typed, fraction
 from svm_core.model.fit import Fit
 from svm_core.model.formulations import CSVC
-from svm_core.model.kernels import Kernel, Linear, Polynomial
-from svm_core.model.lifted import Lifted
+from svm_core.model.kernels import Mapped
 
 Fractions = NDArray[Any]
 
-MAX_POINTS, MAX_FREE, MAX_COLUMNS = 40, 12, 10
+MAX_POINTS, MAX_FREE = 40, 12
 DUST = 1e-7  # of the largest alpha: this near a bound, the solver may have meant the bound
-# An alpha that the system leaves open becomes the simplest fraction this near the solver's.
-CLOSENESS = (1e-4, 1e-9)
-MAX_SQUARE_FACTOR = 1000
+CLOSENESS = 1e-9  # an alpha that the system leaves open starts as a fraction this near the solver's
+WALKS = 12  # to the corners of the set of optima, in search of a simple one
+
+as_fractions = np.frompyfunc(as_typed, 1, 1)
 
 
-@dataclass(frozen=True)
-class Exact:
+@dataclass(frozen=True, eq=False)
+class ExactSolution:
     alpha: list[Fraction]
     b: Fraction
-    w: list[Fraction] | None  # for the linear kernel, lifted or not
     norm_squared: Fraction
     b_range: tuple[Fraction, Fraction]  # every b in it is optimal
     alpha_unique: bool
+    gram: Fractions
+    features: list[list[Exact]] | None  # φ of each point, where ``feature_space`` has a map
+    w: list[Exact] | None
+    f: Exact | None  # expanded, where it is a polynomial
 
 
-def is_rational(kernel: Kernel) -> bool:
-    return isinstance(kernel, Linear | Polynomial | Lifted) and kernel.convex
-
-
-def exact_solution(fit: Fit) -> Exact | None:
-    """None unless fractions were found that satisfy the KKT conditions exactly."""
+def exact_steps(fit: Fit) -> Iterator[ExactSolution | None]:
+    """None after each slice of work, and last the solution, if one meets the KKT conditions."""
+    yield None
     small = len(fit.y) <= MAX_POINTS and fit.X.shape[1] <= MAX_COLUMNS
-    if not (small and isinstance(fit.formulation, CSVC) and is_rational(fit.kernel)):
-        return None
+    if not (small and isinstance(fit.formulation, CSVC) and fit.kernel.convex):
+        return
     problem = _Problem(fit)
-    for dust in (DUST * fit.alpha.max(), 0.0):
-        bound = (fit.caps > 0) & (fit.alpha >= fit.caps - dust)
-        free = (fit.alpha > dust) & ~bound
-        for closeness in CLOSENESS if free.sum() <= MAX_FREE else ():
-            if found := problem.verified(problem.solve(free, bound, closeness)):
-                return found
-    return None
-
-
-def square_root(square: Fraction) -> tuple[Fraction, int]:
-    """A factor and a whole number, such that the root is factor × √number."""
-    outside, inside = Fraction(1, square.denominator), 1
-    for part in (square.numerator, square.denominator):
-        for factor in range(2, MAX_SQUARE_FACTOR):
-            while part and part % factor**2 == 0:
-                outside, part = outside * factor, part // factor**2
-        if math.isqrt(part) ** 2 == part:
-            outside, part = outside * math.isqrt(part), 1
-        inside *= part
-    return outside, inside
+    with suppress(Inexact):
+        yield from problem.fill_gram()
+        for dust in (DUST * fit.alpha.max(), 0.0):
+            bound = (fit.caps > 0) & (fit.alpha >= fit.caps - dust)
+            free = (fit.alpha > dust) & ~bound
+            if free.sum() <= MAX_FREE and problem.b_range(alpha := problem.solve(free, bound)):
+                yield from problem.solution(alpha)
+                return
 
 
 class _Problem:
     def __init__(self, fit: Fit) -> None:
-        self.fit, self.y, kernel = fit, _written(fit.y), fit.kernel
+        self.fit, self.X, self.y = fit, as_fractions(fit.X).tolist(), as_fractions(fit.y)
         hard = math.isinf(fit.C)
-        self.caps = fit.caps if hard else _written(fit.C) * _written(fit.sample_weight)
-        X = _written(fit.X)
-        self.features = None if isinstance(kernel, Polynomial) else kernel.feature_map(X)
-        if isinstance(kernel, Polynomial):
-            inner = _written(kernel.scale) * (X @ X.T) + _written(kernel.coef0)
-            self.gram: Fractions = inner**kernel.degree
-        else:
-            self.gram = kernel.gram(X, X)
+        self.caps = fit.caps if hard else as_typed(fit.C) * as_fractions(fit.sample_weight)
+        self.gram: Fractions = np.empty((len(self.y), len(self.y)), dtype=object)
+        self.space, self.features = algebra.feature_space(fit.kernel, fit.X.shape[1]), None
 
-    def solve(self, free: Bools, bound: Bools, closeness: float) -> Fractions:
+    def fill_gram(self) -> Iterator[None]:
+        kernel, X = self.fit.kernel, self.X
+        if self.space:
+            self.features = [algebra.features(self.space, x) for x in X]
+        for n in range(len(X)):
+            for m in range(n + 1):
+                if self.features and isinstance(kernel, Mapped):
+                    value = algebra.inner(self.features[n], self.features[m])
+                else:
+                    value = algebra.kernel_value(kernel, X[n], X[m])
+                self.gram[n, m] = self.gram[m, n] = fraction(value)
+            if n % 4 == 3:
+                yield None
+
+    def solve(self, free: Bools, bound: Bools) -> Fractions:
         """The alphas for which every free point is on its margin, and Σ alpha y = 0."""
         y, guesses = self.y, self.fit.alpha[free]
         alpha: Fractions = np.where(bound, self.caps, np.array(Fraction(0)))
@@ -94,32 +96,73 @@ class _Problem:
         system[:-1, 0], system[:-1, 1:-1] = Fraction(1), self.gram[free][:, free] * y[free]
         system[:-1, -1] = y[free] - self.gram[free] @ fixed
         system[-1, 1:-1], system[-1, -1] = y[free], -fixed.sum()
-        defaults = [Fraction(0), *(_simplest(guess, closeness) for guess in guesses.tolist())]
+        defaults = [Fraction(0), *map(_simplest, guesses.tolist())]
         alpha[free] = _eliminate(system, np.array(defaults))[1:]
         return alpha
 
-    def verified(self, alpha: Fractions) -> Exact | None:
+    def b_range(self, alpha: Fractions) -> tuple[Fraction, Fraction] | None:
+        """The values of b with which alpha meets the KKT conditions."""
         y, caps, coefficients = self.y, self.caps, alpha * self.y
         if (alpha < 0).any() or (alpha > caps).any() or coefficients.sum() != 0:
             return None
-        sums = self.gram @ coefficients
-        levels = y - sums  # the b that would put each point on its margin
+        levels = y - self.gram @ coefficients  # the b that would put each point on its margin
         outside, inside = alpha < caps, alpha > 0  # y f >= 1, and y f <= 1
         lows, highs = np.where(y > 0, outside, inside), np.where(y > 0, inside, outside)
         if not (lows.any() and highs.any()):
             return None
         low, high = levels[lows].max(), levels[highs].min()
-        if low > high:
-            return None
-        b = (low + high) / 2
-        return Exact(
+        return (low, high) if low <= high else None
+
+    def solution(self, alpha: Fractions) -> Iterator[ExactSolution | None]:
+        """From any optimum. They all have the same w, and so the same f."""
+        b_range = self.b_range(alpha)
+        assert b_range is not None
+        b, sums = (b_range[0] + b_range[1]) / 2, self.gram @ (alpha * self.y)
+        unique = self._is_unique(alpha, on_margin=(self.y - sums == b) & (self.caps > 0))
+        optima = [alpha]
+        for corner in () if unique else self._corners(alpha):
+            optima.append(corner)
+            yield None
+        alpha = min(optima, key=lambda each: len("".join(map(str, each))))
+        coefficients = alpha * self.y
+        w = self.features and [
+            algebra.inner(coefficients.tolist(), feature)
+            for feature in zip(*self.features, strict=True)
+        ]
+        f: Exact | None = b
+        letters = algebra.letters(len(self.X[0]))
+        try:
+            for n in np.flatnonzero(alpha).tolist():
+                f += algebra.kernel_value(self.fit.kernel, self.X[n], letters) * coefficients[n]
+                yield None
+        except Inexact:
+            f = None
+        yield ExactSolution(
             alpha=alpha.tolist(),
             b=b,
-            w=None if self.features is None else (self.features @ coefficients).tolist(),
             norm_squared=coefficients @ sums,
-            b_range=(low, high),
-            alpha_unique=self._is_unique(alpha, on_margin=(levels == b) & (caps > 0)),
+            b_range=b_range,
+            alpha_unique=unique,
+            gram=self.gram,
+            features=self.features,
+            w=w,
+            f=f,
         )
+
+    def _corners(self, optimum: Fractions) -> Iterator[Fractions]:
+        """Optima with as few free alphas as can be, which only the points' coordinates fix."""
+        free = np.flatnonzero((optimum > 0) & (optimum < self.caps))
+        # A change of the free alphas keeps w and Σ alpha y if these rows send it to 0.
+        rows, pivots = _row_reduced((self.gram[free][:, free] + 1) * self.y[free], len(free))
+        rows = rows[: len(pivots)]
+        for walk in range(min(WALKS, 2 * len(free))):
+            alpha, order = optimum.copy(), np.roll(np.arange(len(free)), walk // 2)
+            while (change := _null_vector(rows[:, order])) is not None:
+                moving, change = free[order], change * (-1) ** walk
+                room = np.where(change < 0, alpha[moving], self.caps[moving] - alpha[moving])
+                alpha[moving] += change * min(room[change != 0] / abs(change[change != 0]))
+                order = order[(alpha[moving] > 0) & (alpha[moving] < self.caps[moving])]
+            yield alpha
 
     def _is_unique(self, alpha: Fractions, on_margin: Bools) -> bool:
         """Whether no change of the alphas on the margin keeps w and Σ alpha y, within the box."""
@@ -140,13 +183,9 @@ class _Problem:
         return bool(np.abs(A @ move - target).max() > 1e-10)
 
 
-def _written(values: ArrayLike) -> Any:
-    return np.frompyfunc(lambda value: Fraction(str(value)), 1, 1)(values)
-
-
-def _simplest(value: float, closeness: float) -> Fraction:
+def _simplest(value: float) -> Fraction:
     candidates = (Fraction(value).limit_denominator(10**digits) for digits in range(1, 16))
-    near = (each for each in candidates if abs(each - value) <= closeness * value)
+    near = (each for each in candidates if abs(each - value) <= CLOSENESS * value)
     return next(near, Fraction(value))
 
 
@@ -162,6 +201,16 @@ def _row_reduced(matrix: Fractions, columns: int) -> tuple[Fractions, list[int]]
             matrix[rank] = row
             pivots.append(column)
     return matrix, pivots
+
+
+def _null_vector(matrix: Fractions) -> Fractions | None:
+    count = matrix.shape[1]
+    reduced, pivots = _row_reduced(matrix, count)
+    if len(pivots) == count:
+        return None
+    spare, vector = min({*range(count)} - {*pivots}), np.full(count, Fraction(0))
+    vector[spare], vector[pivots] = Fraction(1), -reduced[: len(pivots), spare]
+    return vector
 
 
 def _eliminate(system: Fractions, defaults: Fractions) -> Fractions:

@@ -11,10 +11,12 @@ from functools import cached_property
 
 import numpy as np
 
+from svm_core.analysis.homework.algebra import feature_space
 from svm_core.analysis.homework.bounded import bounded_least_squares
 from svm_core.analysis.homework.typed import Typed, with_room
 from svm_core.arrays import Bools, Floats
 from svm_core.model.fit import Fit
+from svm_core.model.kernels import Linear, Mapped
 
 TOLERANCE = 1e-6  # in f
 ROUNDING = 1e-12  # of a sum, as a share of its terms' sizes
@@ -70,6 +72,15 @@ def mark_answer(answer: Answer, fit: Fit) -> Marks:
     return Marks([*marks.faults, *weightless], marks.b)
 
 
+def optimal_w(fit: Fit) -> tuple[Floats, Floats]:
+    """The points' features by coordinate, and w among them. The kernel has a ``feature_space``."""
+    space = feature_space(fit.kernel, fit.X.shape[1])
+    assert space is not None
+    features = space.feature_map(fit.X)
+    own = isinstance(fit.kernel, Linear | Mapped) and fit.weights is not None
+    return features, np.asarray(fit.weights if own else features @ fit.coefficients)
+
+
 def _faults(condition: Condition, where: Bools, values: Floats) -> list[Fault]:
     return [Fault(condition, row, float(values[row])) for row in np.flatnonzero(where).tolist()]
 
@@ -83,13 +94,12 @@ class _Sheet:
     # Given w and b.
 
     def mark_w(self) -> Marks:
-        fit, features = self.fit, self.fit.kernel.feature_map(self.fit.X)
+        fit, (features, optimal) = self.fit, optimal_w(self.fit)
         w, room = with_room(self.answer.w)
         b, doubt = self.b, room @ np.abs(features) + self.b_room
-        assert fit.weights is not None
         reach = np.ptp(features, axis=1).max() or 1.0
-        if fit.converged and (np.abs(w - fit.weights) <= room + TOLERANCE / reach).all():
-            w, doubt = fit.weights, 0 * doubt + self.b_room
+        if fit.converged and (np.abs(w - optimal) <= room + TOLERANCE / reach).all():
+            w, doubt = optimal, 0 * doubt + self.b_room
             b = self._nearest_b(fit.alpha, w @ features)
         margins = self.y * (w @ features + b)
         # Name what rounding cannot explain, if there is any such thing.

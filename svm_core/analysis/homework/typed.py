@@ -1,7 +1,6 @@
-"""Numbers as a student types them: whole, as a fraction, or as a decimal that may be rounded."""
+"""Numbers as a student types them: exact, such as 1/3 or √2, or a decimal that may be rounded."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,11 +9,10 @@ import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
+from svm_core.formula.numbers import parse_number, with_decimal_points
 
-DECIMAL = r"(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})(?:e[+-]?\d{1,2})?"
-NUMBER = re.compile(rf"([+-]?) ?(?:(\d{{1,30}}) (?=\d+ ?/))?({DECIMAL})(?: ?/ ?({DECIMAL}))?")
-THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)")
-SIGNS = str.maketrans({"−": "-", "–": "-", "⁄": "/", ",": "."})
+DECIMAL = re.compile(r"[-+−–]? *((?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=e))(?:e[+-]?[0-9]+)?)")
+MIXED = re.compile(r"([0-9]+)(?: +([0-9]+ ?/ ?[0-9]+)| *([¼-¾⅐-⅞]))$")  # 1 1/2, or 1½
 COARSEST = 0.05  # rounding that may be allowed for, as a share of a vector's largest entry
 
 
@@ -25,18 +23,13 @@ class Typed:
 
 
 def parse_typed(text: str) -> Typed:
-    if THOUSANDS.search(text):
-        raise InputError(f"{text!r:.40} is ambiguous: use a decimal point, and no other comma.")
-    spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)  # 1½ is not 11/2
-    plain = " ".join(unicodedata.normalize("NFKC", spaced).translate(SIGNS).lower().split())
-    match = NUMBER.fullmatch(plain)
-    if not match or float(match[4] or 1) == 0:
-        raise InputError(f"{text!r:.40} is not a number. Write it like −2, 1/4 or 0.33.")
-    sign, whole, above, below = match.groups()
-    value = float(whole or 0) + float(above) / float(below or 1)
-    is_decimal = below is None and not above.isdigit()
-    last_place = 10.0 ** int(Decimal(above).as_tuple().exponent) if is_decimal else 0.0
-    return Typed(-value if sign == "-" else value, last_place / 2)
+    plain = with_decimal_points(text.strip().lower())
+    value = parse_number(MIXED.sub(r"(\1 + \2\3)", plain))
+    if not abs(value) < 1e100:
+        raise InputError(f"{text!r:.40} is too large.")
+    if decimal := DECIMAL.fullmatch(plain):
+        return Typed(value, 10.0 ** min(int(Decimal(decimal[1]).as_tuple().exponent), 100) / 2)
+    return Typed(value)
 
 
 def with_room(numbers: Sequence[Typed], least_size: float = 0.0) -> tuple[Floats, Floats]:

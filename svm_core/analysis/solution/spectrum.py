@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svm_core.analysis.homework.algebra import feature_space
 from svm_core.arrays import Floats
 from svm_core.model.fit import Fit
-from svm_core.model.kernels import Kernel, Linear, Polynomial
-from svm_core.model.lifted import Lifted
+from svm_core.model.kernels import RBF, Kernel, Polynomial
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +46,12 @@ def spectrum(gram: Floats) -> Spectrum:
 
 
 def feature_count(kernel: Kernel, columns: int = 2) -> float:
-    """How many terms the kernel's expansion has, which no Gram matrix's rank exceeds."""
+    """How many features it has, which no Gram matrix's rank exceeds. NaN: unknown."""
     if isinstance(kernel, Polynomial):
         return math.comb(columns + kernel.degree - (kernel.coef0 == 0), kernel.degree)
-    if isinstance(kernel, Lifted):
-        return columns + len(kernel.terms)
-    return columns if isinstance(kernel, Linear) else math.inf
+    if space := feature_space(kernel, columns):
+        return len(space.items(columns))
+    return math.inf if isinstance(kernel, RBF) else math.nan
 
 
 def parts(fit: Fit, place: Floats) -> tuple[Floats, Floats]:

@@ -1,99 +1,124 @@
 """Lift: the points in a space with one more dimension, where the boundary is flat."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from svm_core.analysis.solution.lift import Lift
+from svm_core.analysis.solution.lift import Lift, added_features
+from svm_core.formula import printing
+from svm_core.formula.parser import ALL_INPUTS, parse
+from svm_core.formula.tree import Node, names
 from svm_core.model.fit import Fit
-from svm_core.model.kernels import Linear
-from svm_core.model.lifted import TERMS, Lifted
-from svm_core.render import phrases
-from svm_core.render.blocks import Block, Note, figure
+from svm_core.model.formulations import Ability
+from svm_core.model.kernels import LIFTS, Kernel, Linear, Mapped
+from svm_core.render import needs, phrases
+from svm_core.render.blocks import Block, Note
 from svm_core.render.view import Drawing, MachineView, Options, Studied, without_fit
+from svm_core.render.working import equation, weighted_sum
 from svm_core.scene.dataset import column_name
+from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
-from svm_core.views.lift.pictures import Stage, profile, space
+from svm_core.views.lift.flat import feature_plane, profile
+from svm_core.views.lift.pictures import Stage, space
 
 MAX_WRITTEN = 2  # inputs, for f to be written out
+SHORTCUTS = {parse(text, "map"): text for text in LIFTS}
 
 
 @dataclass(frozen=True)
 class FeatureSwitches(Block):
-    """Each adds a feature to ``Settings.lift`` or takes it away, and picks the linear kernel."""
+    """Each calls the view's `act` with its formula, which adds it to the map or takes it out."""
 
-    names: Sequence[str]
-    chosen: Sequence[str]
+    switches: Sequence[tuple[str, str, bool]]  # formula, label, whether it is in the map
 
 
 class LiftView(MachineView):
     slug, title = "lift", "Lift"
-    summary = "The feature space, where the boundary is flat"
-    models, takes_weights = ("svc", "nu", "one-class"), True
+    summary = "Feature maps, under which the boundary is flat"
+    needs = (needs.model(lambda model: model.can(Ability.BOUNDARY), "a boundary"), needs.SLICE)
     number_names = ("lift_features", "lift_weight")
 
-    def obstacle(self, snapshot: Snapshot) -> str:
-        if snapshot.scene.projection.picture == "score":
-            return "This view stands on the slice, so it does not apply to the score picture."
-        return super().obstacle(snapshot)
-
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
-        scene, fit, kernel = snapshot.scene, snapshot.fit, snapshot.training.spec.kernel
-        inputs, terms = scene.inputs, kernel.terms if isinstance(kernel, Lifted) else ()
-        offered = [
-            name
-            for name, term in TERMS.items()
-            if term.within(len(inputs)) == list(term.products) or name in terms
-        ]
-        switches = FeatureSwitches(offered, terms)
-        if isinstance(kernel, Linear | Lifted) and set(inputs) <= set(scene.axes):
-            lift = Lift.by_features(kernel, fit, len(inputs))
-        elif fit:
-            lift = Lift.by_value(fit)
-        else:
+        fit, kernel = snapshot.fit, snapshot.training.spec.kernel
+        inputs, items = snapshot.X.shape[1], _items(kernel)
+        switches = FeatureSwitches(
+            [
+                (text, printing.plain(tree), tree in items)
+                for tree, text in SHORTCUTS.items()
+                if inputs > 1 or "x2" not in names(tree) or tree in items
+            ]
+        )
+        if snapshot.training.refusal:
             return Drawing([switches, *without_fit(snapshot).blocks])
+        added = added_features(kernel, inputs)
+        numbers = {"lift_features": float(len(added or ()))}
+        if added is not None and _is_on_canvas(snapshot):
+            lift = Lift.by_features(kernel, fit, inputs)
+            numbers |= {"lift_weight": lift.slope} if fit and added else {}
+            picture = _lifted(snapshot, lift)
+        elif isinstance(kernel, Mapped) and len(kernel.items(inputs)) == 2 and len(snapshot.X):
+            said = "Exact: each point stands at its two features, where the boundary is straight."
+            picture = [feature_plane(snapshot, kernel), Note(said)]
+        elif fit:
+            picture = _lifted(snapshot, Lift.by_value(fit))
+        else:
+            picture = []
+        about = _about_the_fit(fit) if fit else without_fit(snapshot).blocks
+        naming = _naming_remark(snapshot) if isinstance(kernel, Linear | Mapped) else ""
+        return Drawing([switches, *picture, *about, *phrases.remarks(naming)], numbers=numbers)
 
-        stage, height = Stage(snapshot, lift), _height_name(lift)
-        on_a_line = inputs == scene.axes[:1]
-        blocks = [
-            switches,
-            (profile if on_a_line else space)(stage, height),
-            Note(_explanation(snapshot, lift, "line" if on_a_line else "plane")),
-            *(_about_the_fit(fit) if fit else without_fit(snapshot).blocks),
-            *phrases.remarks(
-                _naming_remark(snapshot) if isinstance(kernel, Linear | Lifted) else "",
-                phrases.part_remark("It shows", len(stage.rows), len(snapshot.rows)),
-            ),
-        ]
-        numbers = {"lift_features": float(len(terms))}
-        if fit and terms and lift.mix is not None:
-            numbers["lift_weight"] = lift.slope
-        return Drawing(blocks, numbers=numbers)
+    def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
+        if action not in LIFTS:
+            return super().act(snapshot, options, action, value)
+        scene, items = snapshot.scene, _items(snapshot.training.spec.kernel)
+        chosen = {*items} ^ {parse(action, "map")}
+        own = [printing.plain(item) for item in items if item not in SHORTCUTS]
+        text = ", ".join([*own, *(text for tree, text in SHORTCUTS.items() if tree in chosen)])
+        values = {"kernel": Linear.name, "map": "" if text == "x" else text}
+        return replace(scene, settings=scene.settings.changed(values))
 
 
-def _height_name(lift: Lift) -> str:
-    if lift.mix is None:
-        return "f(x)"
-    if not isinstance(lift.kernel, Lifted):
-        return ""
-    return lift.kernel.labels[0] if len(lift.mix) == 1 else "h"
+def _items(kernel: Kernel) -> Sequence[Node]:
+    return kernel.trees if isinstance(kernel, Mapped) else [ALL_INPUTS]
+
+
+def _is_on_canvas(snapshot: Snapshot) -> bool:
+    return (
+        snapshot.planar
+        or _is_on_a_line(snapshot)
+        or snapshot.scene.inputs == snapshot.scene.axes[1:]
+    )
+
+
+def _is_on_a_line(snapshot: Snapshot) -> bool:
+    return snapshot.scene.inputs == snapshot.scene.axes[:1]
+
+
+def _lifted(snapshot: Snapshot, lift: Lift) -> list[Block]:
+    stage, on_a_line = Stage(snapshot, lift), _is_on_a_line(snapshot)
+    height = "f(x)" if lift.mix is None else "h" if len(lift.mix) > 1 else "".join(lift.labels)
+    explanation = _explanation(snapshot, lift, "line" if on_a_line else "plane")
+    thinned = phrases.part_remark(" It shows", len(stage.rows), len(snapshot.rows))
+    return [(profile if on_a_line else space)(stage, height), Note(explanation + thinned)]
 
 
 def _explanation(snapshot: Snapshot, lift: Lift, cutter: str) -> str:
-    kernel = lift.kernel
     if lift.mix is None:
         text = (
             "The height is f(x) itself, since this feature space cannot be drawn whole. "
             f"So the {cutter} is level, at 0, and its cut is the boundary."
         )
-        if not set(snapshot.scene.inputs) <= set(snapshot.scene.axes):
+        if not _is_on_canvas(snapshot):
             return f"{text} The surface is f on the slice; each point is at its own f."
-        return f"{text} Pick a feature for an exact map."
-    if not isinstance(kernel, Lifted):
+        return (
+            text if isinstance(lift.kernel, Mapped) else f"{text} Pick a feature for an exact map."
+        )
+    if not lift.added:
         return f"Nothing is lifted yet, so the {cutter} stands upright. Pick a feature."
     cut = f"The flat {cutter} cuts the lifted space, and the cut's shadow is the boundary."
     if len(lift.mix) == 1:
-        return f"Exact: the height is {kernel.labels[0]}. {cut}"
-    height = _weighted_sum(lift.mix.tolist(), kernel.labels)
+        return f"Exact: the height is {lift.labels[0]}. {cut}"
+    height = weighted_sum(lift.mix.tolist(), lift.labels)
     return f"Exact: the height is h = {height}, the features mixed as w mixes them. {cut}"
 
 
@@ -104,32 +129,15 @@ def _about_the_fit(fit: Fit) -> list[Block]:
         return [
             Note("Here w = 0: f is the same everywhere, so nothing cuts the points.", "warning")
         ]
-    inputs = fit.X.shape[1]
-    if not isinstance(fit.kernel, Linear | Lifted) or fit.weights is None or inputs > MAX_WRITTEN:
-        return []
-    added = fit.kernel.labels if isinstance(fit.kernel, Lifted) else []
-    weights = [*phrases.coordinates("w", fit.weights).values(), fit.intercept]
-    names = [*map(column_name, range(inputs)), *added, ""]
-    return [Note(f"f(x) = {_weighted_sum(weights, names)}", "heading")]
-
-
-def _weighted_sum(weights: Sequence[float], names: Sequence[str]) -> str:
-    """As in "2 x₁ − 0.5 (x₁² + x₂²) + 1". It breaks across lines only before a sign."""
-    parts = []
-    for weight, name in zip(weights, names, strict=True):
-        if (size := figure(abs(weight), 3)) != "0":
-            term = f"{'−' if weight < 0 else '+'} {size} {f'({name})' if '+' in name else name}"
-            parts.append(term.strip().replace(" ", "\N{NO-BREAK SPACE}"))
-    text = " ".join(parts)
-    return text[2:] if text.startswith("+") else text.replace("−\N{NO-BREAK SPACE}", "−", 1) or "0"
+    written = isinstance(fit.kernel, Linear | Mapped) and fit.X.shape[1] <= MAX_WRITTEN
+    return [Note(equation(fit), "heading")] if written else []
 
 
 def _naming_remark(snapshot: Snapshot) -> str:
-    scene = snapshot.scene
-    names = {column_name(n): scene.data.column_names[c] for n, c in enumerate(scene.inputs[:2])}
-    if scene.settings.standardize:
-        names = {symbol: f"{name}, standardised" for symbol, name in names.items()}
-    return " ".join(f"{symbol} is {name}." for symbol, name in names.items() if symbol != name)
+    scaler = snapshot.training.spec.scaler
+    scaled = f", {scaler.adjective}" if scaler else ""
+    meanings = {column_name(n): name + scaled for n, name in enumerate(snapshot.feature_names[:2])}
+    return " ".join(f"{symbol} is {name}." for symbol, name in meanings.items() if symbol != name)
 
 
 VIEW = LiftView()

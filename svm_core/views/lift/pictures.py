@@ -1,4 +1,4 @@
-"""The lifted points as a space that the browser turns or, for data on a line, as a flat chart."""
+"""The lifted points as a space that the browser turns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,13 +9,11 @@ from numpy.typing import NDArray
 
 from svm_core.analysis.plane import contours
 from svm_core.analysis.plane.field import Box, Plane, decision_field, grid_axes, sample
-from svm_core.analysis.plane.lines import Line
 from svm_core.analysis.solution.lift import Lift
 from svm_core.arrays import Floats, Ints
-from svm_core.model.fit import BOUND, FREE, IDLE
-from svm_core.render import charts, linear, theme
-from svm_core.render.blocks import Axis, Block, Chart, figure
-from svm_core.render.marks import Mark, path, segments
+from svm_core.model.fit import IDLE
+from svm_core.render import charts
+from svm_core.render.blocks import Block, figure
 from svm_core.scene.snapshot import Snapshot
 
 MAX_DOTS = 300
@@ -23,7 +21,6 @@ CELLS = 28  # along each side of the surface
 FINER = 3  # the grid on which the cut is traced, beside the surface's
 CUT_TOLERANCE = 1e-3  # of the floor's side
 LOWEST, HIGHEST = 0.22, 0.94  # where the points' heights end, between the floor and the ceiling
-CURVE_SAMPLES = 400
 NO_CLASS = -1
 
 Singles = NDArray[np.float32]
@@ -62,14 +59,13 @@ class Stage:
         """Of the chosen machine: those on the canvas, thinned out."""
         snapshot = self.snapshot
         rows = charts.thinned(np.arange(len(snapshot.rows)), MAX_DOTS)
-        x, y = snapshot.scene.data.X[snapshot.rows[rows]][:, snapshot.scene.axes].T
+        x, y = snapshot.scene.places[snapshot.rows[rows]].T
         left, right, bottom, top = snapshot.canvas_box
         return rows.compress((left <= x) & (x <= right) & (bottom <= y) & (y <= top))
 
     @cached_property
     def places(self) -> Floats:
-        scene = self.snapshot.scene
-        return scene.data.X[self.snapshot.rows[self.rows]][:, scene.axes]
+        return self.snapshot.scene.places[self.snapshot.rows[self.rows]]
 
     @cached_property
     def heights(self) -> Floats:
@@ -100,7 +96,7 @@ class Stage:
         fit = self.lift.fit
         if fit is None or fit.flat:
             return []
-        return [-1.0, 0.0, 1.0] if fit.formulation.task == "classes" else [0.0]
+        return [*fit.formulation.task.levels]
 
     @property
     def status(self) -> Ints:
@@ -108,7 +104,7 @@ class Stage:
 
     @property
     def labels(self) -> Ints:
-        classifies = self.snapshot.training.spec.task == "classes"
+        classifies = self.snapshot.training.spec.task.has_classes
         return self.snapshot.labels[self.rows] if classifies else np.ones_like(self.rows)
 
     @property
@@ -116,7 +112,7 @@ class Stage:
         machine = self.snapshot.machine
         if machine is None or not self.levels:
             return [NO_CLASS, NO_CLASS]
-        if self.snapshot.training.spec.task != "classes":
+        if not self.snapshot.training.spec.task.has_classes:
             return [NO_CLASS, 1]
         return [NO_CLASS if machine.negative is None else machine.negative, machine.positive]
 
@@ -143,7 +139,7 @@ def space(stage: Stage, height: str) -> Space:
     region, values = np.empty((0, 2)), None
     if fit:
         field = decision_field(fit, Plane(stage.floor, stage.inputs), FINER * CELLS + 1)
-        (cells,) = contours.trace(field.sides, [0.0])
+        (cells,) = contours.trace(np.nan_to_num(field.sides, nan=-1.0), [0.0])
         region, values = cells / (FINER * CELLS), field.values[::FINER, ::FINER]
     # A straight cut has few vertices, but a wall meets a curved surface along a curve.
     outline = contours.simplified(region, CUT_TOLERANCE)
@@ -195,62 +191,3 @@ def _description(stage: Stage, height: str, cutter: str) -> str:
     if fit is None or not stage.levels:
         return lifted
     return f"{lifted} A flat {cutter} has {count - fit.errors:,} of {count:,} on their own side."
-
-
-def profile(stage: Stage, height: str) -> Chart:
-    (left, right, _, _), (floor, ceiling) = stage.floor, stage.span
-    if not height:
-        floor, ceiling = -0.2, 1.0
-    box, across = (left, right, floor, ceiling), np.linspace(left, right, CURVE_SAMPLES)
-    inputs = stage.inputs(np.column_stack([across, np.zeros(len(across))]))
-    heights = np.nan_to_num(stage.lift.heights(inputs))
-    beyond = 10 * (ceiling - floor)
-    curve = np.column_stack([across, np.clip(heights, floor - beyond, ceiling + beyond)])
-    spots = np.column_stack([stage.places[:, 0], stage.heights])
-    marks = [path("Line", curve, line_color=theme.MUTED, line_width=1.5, line_alpha=0.7)]
-    if stage.levels:
-        first, last = stage.lift.level(inputs[[0, -1]], np.zeros(2)).tolist()
-        tilt = (last - first) / (right - left)
-        line = Line(np.array([tilt, stage.lift.slope]), first - tilt * left)
-        marks = [*_sides(stage, line, box), *marks, *_lines(stage, line, box, curve)]
-    for case, name in ((FREE, "free"), (BOUND, "bound")):
-        stroke = theme.STROKES[name]
-        look = {"line_color": stroke.color, "line_width": 1.5, "fill_color": None}
-        marks.append(path("Scatter", spots[stage.status == case], size=19, **look))
-    for label in np.unique(stage.labels).tolist():
-        style, own = theme.CLASSES[label], stage.labels == label
-        look = {"marker": style.marker, "size": 10 * style.scale, "fill_color": style.color}
-        marks.append(path("Scatter", spots[own], points=stage.rows[own], line_color=None, **look))
-    scene = stage.snapshot.scene
-    x = Axis(scene.data.column_names[scene.projection.across], left, right)
-    title = f"Lifted to height {height}" if height else "Not lifted"
-    return Chart(title, x, Axis(height, floor, ceiling), marks, height=280)
-
-
-def _sides(stage: Stage, line: Line, box: Box) -> list[Mark]:
-    """The box, tinted on either side of the line."""
-    left, right, bottom, top = box
-    corners, marks = np.array([(left, bottom), (right, bottom), (right, top), (left, top)]), []
-    for sign, label in zip((-1, 1), stage.sides, strict=True):
-        own = np.vstack([corners[sign * line.values(corners) > 0], line.chord(box)])
-        if label != NO_CLASS and len(own):
-            order = np.argsort(np.arctan2(*(own - own.mean(axis=0)).T))
-            look = {"fill_color": theme.CLASSES[label].tint, "fill_alpha": 0.6}
-            marks.append(path("Patch", own[order], line_color=None, **look))
-    return marks
-
-
-def _lines(stage: Stage, line: Line, box: Box, curve: Floats) -> list[Mark]:
-    """The boundary, its margins, and plumb lines from where it cuts the curve."""
-    values = line.values(curve)
-    before = np.flatnonzero((values[:-1] < 0) != (values[1:] < 0))
-    shares = values[before] / (values[before] - values[before + 1])
-    cuts = curve[before] + shares[:, None] * (curve[before + 1] - curve[before])
-    feet = np.column_stack([cuts[:, 0], np.full(len(cuts), box[2])])
-    margins = [line.level(level) for level in stage.levels if level]
-    ink = {"line_color": theme.INK}
-    return [
-        linear.rules([line], box, label="f = 0", line_width=2.5, **ink),
-        linear.rules(margins, box, label="Margins" if margins else None, line_dash="dashed", **ink),
-        segments(cuts, feet, label="Boundary on the canvas", line_color=theme.BLUE, line_width=2),
-    ]

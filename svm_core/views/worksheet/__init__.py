@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from svm_core.analysis.plane.lines import Line
 from svm_core.errors import InputError
-from svm_core.model.fit import Fit
 from svm_core.render import captions, hand_problem, linear, phrases, theme
 from svm_core.render.blocks import Block, Buttons, Note, Select, figure
 from svm_core.render.marks import Mark, path, tags
+from svm_core.render.needs import Need
 from svm_core.render.view import Drawing, Options, Studied, View
+from svm_core.render.working import Working, working_steps
+from svm_core.scene import worksheet
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot, snapshots
 from svm_core.views.worksheet.answers import OPTION_TYPES, Sheet
@@ -39,52 +42,77 @@ class AnswerForm(Block):
     faulty: Sequence[int]  # rows of the scene
 
 
+def _begun_or(need: Need, snapshot: Snapshot) -> bool:
+    return snapshot.scene.is_worksheet or need.met(snapshot)
+
+
 class Worksheet(View):
     slug, title = "worksheet", "Worksheet"
     summary = "Solve by hand, and have it checked"
     option_types = OPTION_TYPES
     safe_when_hidden = True
+    # A worksheet that has begun keeps its buttons, whatever becomes of its points.
+    needs = tuple(Need(partial(_begun_or, need), need.wanted) for need in hand_problem.NEEDS)
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
-        scene, lacks = snapshot.scene, hand_problem.why_not_by_hand(snapshot)
-        refusal: list[Block] = [Note(f"A worksheet needs {lacks}.", "warning")] if lacks else []
-        if scene.options.get("page.mode") != "worksheet":
+        scene = snapshot.scene
+        if not scene.is_worksheet:
             invitation = "Solve this scene by hand, with the solution hidden, and have it checked."
-            return Drawing([Note(invitation), *(refusal or [Buttons([("start", "Start")])])])
+            return Drawing([Note(invitation), Buttons([("start", "Start")])])
         peek = ("show", "Show the solution") if scene.hides_solution else ("hide", "Hide it again")
-        ending = [Buttons([peek, ("start", "Start again"), ("leave", "Leave")]), Note(NO_SECRET)]
-        if lacks:
-            return Drawing([*refusal, *ending])
+        buttons = Buttons([peek, ("start", "Start again"), ("leave", "Leave")])
+        if lacks := hand_problem.why_not_by_hand(snapshot):
+            return Drawing([Note(f"A worksheet needs {lacks}.", "warning"), buttons])
 
         sheet, said = Sheet(snapshot, options), Verdict()
+        solved: _Solved | None = studied.value
         if options.flag("checked"):
-            ready = studied.value is not None and not studied.stale
-            said = verdict(sheet, studied.value) if ready else Verdict("", ["Checking…"])
+            ready = solved is not None and not studied.stale
+            said = solved.verdict(sheet) if solved and ready else Verdict("", ["Checking…"])
+        working = None if scene.hides_solution or not solved else solved.working
         ways = [("w", "w and b"), ("alpha", "α")]
         blocks = [
             Note(_task(sheet)),
-            *([Select("given", "Answer with", sheet.given, ways)] if sheet.has_w else []),
+            *([Select("given", "Answer with", sheet.given, ways)] if sheet.features else []),
             _form(sheet, said),
-            *ending,
+            buttons,
+            *(working.blocks(studied.stale) if working else []),
+            Note(NO_SECRET),
         ]
         return Drawing(blocks, _overlay(sheet, said))
 
     def study_key(self, snapshot: Snapshot, options: Options) -> Hashable:
-        wanted = options.flag("checked") and not hand_problem.why_not_by_hand(snapshot)
-        return snapshot.training.spec if wanted else None
+        scene = snapshot.scene
+        asked = scene.is_worksheet and (options.flag("checked") or not scene.hides_solution)
+        wanted = asked and not hand_problem.why_not_by_hand(snapshot)
+        return (snapshot.training.spec, scene.hides_solution) if wanted else None
 
-    def study(self, snapshot: Snapshot, options: Options) -> Iterator[Fit | None]:
+    def study(self, snapshot: Snapshot, options: Options) -> Iterator["_Solved | None"]:
         for fitted in snapshots(options.changed(shown=True)):
-            yield None if fitted.state == "solving" else fitted.result
+            yield None if fitted.state == "solving" else _Solved(fitted)
+        if snapshot.state == "solved":
+            for working in working_steps(snapshot):
+                yield working and _Solved(fitted, working)
 
     def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
+        scene = snapshot.scene
         if action == "start":
-            return hand_problem.blank_worksheet(snapshot.scene)
+            return worksheet.restarted(scene) if scene.is_worksheet else worksheet.blank(scene)
         if action == "leave":
-            return replace(snapshot.scene, view="").with_options({"page.mode": None})
+            return worksheet.left(scene)
         if action in ("show", "hide"):
             return options.changed(shown=action == "show")
         return super().act(snapshot, options, action, value)
+
+
+@dataclass(frozen=True, eq=False)
+class _Solved:
+    snapshot: Snapshot
+    working: Working | None = None
+
+    def verdict(self, sheet: Sheet) -> Verdict:
+        fit = self.snapshot.result
+        return verdict(sheet, fit) if fit else Verdict("", [self.snapshot.training.refusal])
 
 
 def _task(sheet: Sheet) -> str:

@@ -5,26 +5,29 @@ from functools import cached_property
 
 import numpy as np
 
-from svm_core.analysis.homework.exact import MAX_COLUMNS, MAX_POINTS
+from svm_core.analysis.homework.algebra import MAX_COLUMNS, feature_space
+from svm_core.analysis.homework.exact import MAX_POINTS
 from svm_core.analysis.homework.marking import Answer
 from svm_core.analysis.homework.typed import Typed, parse_typed
 from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError
-from svm_core.model.kernels import Linear
-from svm_core.model.lifted import TERMS, Lifted
+from svm_core.formula.parser import MAX_ITEMS
+from svm_core.model.kernels import Linear, Mapped
 from svm_core.render.view import Options
 from svm_core.scene.dataset import SUBSCRIPTS
 from svm_core.scene.schema import Name, choice_of
 from svm_core.scene.snapshot import Snapshot
 
 WAYS = ("w", "alpha")
+MAX_WEIGHTS = MAX_ITEMS + MAX_COLUMNS
 OPTION_TYPES = {
+    "on": bool,
     "given": choice_of(WAYS),
     "shown": bool,
     "checked": bool,
     "marked": Name,  # the points' numbers, with commas
     "b": Name,
-    **{f"w{n}": Name for n in range(1, MAX_COLUMNS + len(TERMS) + 1)},
+    **{f"w{n}": Name for n in range(1, MAX_WEIGHTS + 1)},
     **{f"alpha{n}": Name for n in range(1, MAX_POINTS + 1)},
 }
 
@@ -44,22 +47,29 @@ class Sheet:
         labels = self.snapshot.training.train.target
         return np.where(labels == labels.max(), 1.0, -1.0)
 
-    @property
-    def has_w(self) -> bool:
-        """With any other kernel, books differ on the features or there is no end to them."""
-        return isinstance(self.snapshot.training.spec.kernel, Linear | Lifted)
+    @cached_property
+    def features(self) -> list[str]:
+        """The names of those that w may be given in. None, where there is no end to them."""
+        kernel, inputs = self.snapshot.training.spec.kernel, self.snapshot.X.shape[1]
+        space = feature_space(kernel, inputs)
+        names = space.labels(inputs) if space else []
+        return names if len(names) <= MAX_WEIGHTS else []
 
     @property
     def given(self) -> str:
-        return self.options.choice("given", WAYS) if self.has_w else "alpha"
+        """A kernel's problem is set in α, and a map's in w."""
+        is_explicit = isinstance(self.snapshot.training.spec.kernel, Linear | Mapped)
+        ways = WAYS if is_explicit else WAYS[::-1]
+        return self.options.choice("given", ways) if self.features else "alpha"
 
     @property
     def w_fields(self) -> list[tuple[str, str]]:
         """Options and their labels."""
-        kernel, inputs = self.snapshot.training.spec.kernel, len(self.snapshot.scene.inputs)
-        added = [f", of {label}" for label in kernel.labels] if isinstance(kernel, Lifted) else []
-        endings = enumerate([""] * inputs + added, 1)
-        return [(f"w{n}", f"w{n}".translate(SUBSCRIPTS) + ending) for n, ending in endings]
+        fields = []
+        for n, feature in enumerate(self.features, 1):
+            w, own = (f"{letter}{n}".translate(SUBSCRIPTS) for letter in "wx")
+            fields.append((f"w{n}", w if feature == own else f"{w}, of {feature}"))
+        return fields
 
     @cached_property
     def marked(self) -> Bools:

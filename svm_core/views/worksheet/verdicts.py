@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from svm_core.analysis.homework.marking import Answer, Condition, Fault, mark_answer
+from svm_core.analysis.homework.slips import Slip, find_slip
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit, Outcome
 from svm_core.render.blocks import figure
+from svm_core.render.hand_problem import sides_remark
 from svm_core.views.worksheet.answers import Sheet
 
 MAX_NAMED = 4  # faults
@@ -32,11 +34,21 @@ SENTENCES = {
         "gives your w from the marked points ({marked})."
     ),
 }
+SLIPS = {
+    Slip.LAST_DIGIT: "Nearly. A last digit is off: round it, or type the fraction.",
+    Slip.SIGN_OF_B: "Not yet. Only the sign of b is wrong: on the margin, b = y − ⟨w, x⟩.",
+    Slip.OPPOSITE: "Not yet. Every sign is the opposite of what it should be. {sides}",
+    Slip.SIGNED_ALPHA: "Not yet. These are the values of α y. No α is negative.",
+    Slip.SCALE: (
+        "Not yet. The boundary is right, but not its scale: a point on the margin must have "
+        "y f(x) = 1 exactly."
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Verdict:
-    tone: str = ""  # "right", "wrong" or nothing
+    tone: str = ""  # "right", "near", "wrong" or nothing
     lines: Sequence[str] = ()
     rows: Sequence[int] = ()  # of the scene, where a condition fails
 
@@ -52,6 +64,9 @@ def verdict(sheet: Sheet, fit: Fit) -> Verdict:
     if not marks.faults:
         with_b = "" if answer.b else f", with b = {figure(marks.b)}"
         return Verdict("right", [f"Right. Every optimality condition holds{with_b}."])
+    if slip := find_slip(answer, fit):
+        said = SLIPS[slip].format(sides=sides_remark(sheet.snapshot))
+        return Verdict("near" if slip is Slip.LAST_DIGIT else "wrong", [said])
     lines = ["Not yet."]
     if answer.b is None and marks.faults[0].condition in MARGIN_CONDITIONS:
         lines = [f"Not yet. Your α gives b = {figure(marks.b)}, and then:"]
