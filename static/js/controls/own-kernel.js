@@ -48,8 +48,7 @@ export function attachOwnKernel(app) {
     clearTimeout(timer);
     sent = text;
     showMistake("");
-    const values = as === "map" ? { kernel: "linear", map: text } : { kernel: text, map: "" };
-    store.send({ op: "set", values, asker: ASKER });
+    store.send({ op: "formula", kind: as, text, asker: ASKER });
   }
 
   /** @type {(text: string, as?: Kind) => void} */
@@ -110,7 +109,9 @@ export function attachOwnKernel(app) {
   part("own").append(group, field, mistake, typeset.element, standing, examples);
 
   store.on("frame", ({ refused }) => {
-    if (refused?.asker === ASKER && field.value === sent) showMistake(refused.text);
+    if (refused?.asker !== ASKER || field.value !== sent) return;
+    if (part("own").hidden) store.emit("notice", { text: refused.text });
+    else showMistake(refused.text);
   });
 
   const showKind = whenChanged((/** @type {Kind} */ shown) => {
