@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -62,6 +62,10 @@ class _Written(Kernel):
         return {name: getattr(self, own) for name, own in SLIDERS.items() if name in self.names}
 
     @cached_property
+    def _fixed(self) -> dict[str, np.float64]:
+        return {name: np.float64(value) for name, value in (CONSTANTS | self.sliders).items()}
+
+    @cached_property
     def cost(self) -> int:
         return sum(1 for tree in self.trees for _ in nodes(tree))
 
@@ -85,10 +89,12 @@ class _Written(Kernel):
         return X[:, column] if column < X.shape[1] else np.zeros(len(X), X.dtype)
 
     def _evaluate(self, trees: Iterable[Node], varying: Callable[[str], Floats]) -> list[Any]:
-        @cache
+        known: dict[str, Any] = dict(self._fixed)
+
         def value_of(name: str) -> Any:
-            fixed = self.sliders.get(name, CONSTANTS.get(name))
-            return varying(name) if fixed is None else np.float64(fixed)
+            if name not in known:
+                known[name] = varying(name)
+            return known[name]
 
         with np.errstate(all="ignore"):
             return [NUMPY.evaluate(tree, value_of) for tree in trees]
