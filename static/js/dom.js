@@ -44,6 +44,7 @@ export function setField(input, value) {
 
 /** Calls `commit` with what was typed, on Enter or on leaving the field. */
 export function onTyped(input, commit) {
+  input.dataset.commits = "yes";
   input.addEventListener("input", () => (input.dataset.typing = "yes"));
   input.addEventListener("blur", () => delete input.dataset.typing);
   input.addEventListener("change", () => {

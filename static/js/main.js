@@ -3,6 +3,8 @@
 import { attachClassWeights, attachMachines } from "#js/controls/classes.js";
 import { attachPresets, attachTestSet } from "#js/controls/data.js";
 import { attachFeatures } from "#js/controls/features.js";
+import { attachHints } from "#js/controls/hints.js";
+import { attachNamed } from "#js/controls/named.js";
 import { attachLayout } from "#js/controls/layout.js";
 import { attachLifted } from "#js/controls/lift.js";
 import { attachMenus } from "#js/controls/menus.js";
@@ -68,6 +70,8 @@ export async function start(element, { files, spec }, host) {
     attachToolbar,
     attachSide,
     attachReadOut,
+    attachHints,
+    attachNamed,
     attachGestures,
     attachKeys,
     attachFiles,

@@ -1,30 +1,33 @@
 """Words that say which model a picture shows, and from where."""
 
-from svm_core.model.formulations import FORMULATIONS
-from svm_core.model.kernels import PARAMETERS
-from svm_core.model.lifted import Lifted
+import numpy as np
+
+from svm_core.model.kernels import PARAMETERS, Linear, Mapped, Typed
 from svm_core.model.predictor import Machine
 from svm_core.model.spec import MULTI_CLASS
 from svm_core.render.blocks import figure
+from svm_core.render.phrases import coordinates, linear_sum
+from svm_core.render.tally import Tally
 from svm_core.scene.settings import Settings
 from svm_core.scene.snapshot import Snapshot
+
+MAX_TERMS, MAX_HELD = 3, 6
 
 
 def model_name(settings: Settings) -> str:
     """With its parameters, as in "C-SVM, RBF kernel, C = 10, σ = 0.8"."""
-    model, kernel = FORMULATIONS[settings.model], settings.make_kernel()
-    parts = [model.title, f"{kernel.title} kernel"]
-    if isinstance(kernel, Lifted):
-        parts.append(f"with {' and '.join(kernel.labels)}")
+    model, kernel = settings.record, settings.make_kernel()
+    is_typed = isinstance(kernel, Typed | Mapped)
+    parts = [model.title, f"k = {kernel.formula}" if is_typed else f"{kernel.title} kernel"]
     for name in (*model.parameters(), *kernel.parameters()):
         value = f"{PARAMETERS[name].symbol} = {getattr(settings, name):.4g}".replace("-", "−")
         parts.append("hard margin" if name == "C" and settings.price != settings.C else value)
-    if model.task == "classes" and settings.balanced:
+    if model.task.has_classes and settings.balanced:
         parts.append("balanced classes")
-    elif model.task == "classes" and any(weight != 1 for weight in settings.class_weights):
+    elif model.task.has_classes and any(weight != 1 for weight in settings.class_weights):
         parts.append("class weights " + " : ".join(map(figure, settings.class_weights)))
-    if settings.standardize:
-        parts.append("standardised")
+    if settings.scaler:
+        parts.append(settings.scaler.adjective)
     return ", ".join(parts)
 
 
@@ -44,6 +47,21 @@ def machine_names(snapshot: Snapshot) -> list[str]:
     """To choose from; none if there is only one."""
     machines = snapshot.predictor.machines if snapshot.predictor else ()
     return [machine_name(snapshot, machine) for machine in machines if len(machines) > 1]
+
+
+def equation(snapshot: Snapshot, tally: Tally | None, chosen: int | None) -> str:
+    """A linear fit's f, if it has few enough terms to read."""
+    if tally is None or chosen is None:
+        return ""
+    fit, scaling = tally.predictor.machines[chosen].fit, tally.predictor.scaling
+    if not isinstance(fit.kernel, Linear) or fit.weights is None or len(fit.weights) > MAX_TERMS:
+        return ""
+    if fit.flat:
+        return f"f(x) = {figure(fit.constant, 3)}"
+    # In the axes' own units, whatever scaling the solver saw.
+    w = np.array(list(coordinates("w", fit.weights).values())) / scaling.spread
+    names = snapshot.feature_names
+    return f"f(x) = {linear_sum([*w, fit.intercept - w @ scaling.mean], [*names, ''])}"
 
 
 def axis_labels(snapshot: Snapshot) -> list[str | None]:
@@ -66,7 +84,7 @@ def picture_label(snapshot: Snapshot, chosen: int | None) -> str:
         if snapshot.scene.target_column is not None:
             return "Scores: each point's prediction against its target."
         whose = f" of {machine_name(snapshot)}" if several else ""
-        return f"Scores{whose}: each point lies at its own f(x), and so on its true side."
+        return f"Scores{whose}: each point lies at its own f(x), so its side is the class that the fit gives it."
     sentences = [_slice_label(snapshot)]
     if several and chosen is not None:
         sentences.append(f"Margins and rings: {machine_name(snapshot)}.")
@@ -83,5 +101,10 @@ def _slice_label(snapshot: Snapshot) -> str:
         return f"The fit does not use {names[unused[0]]}." if visible else ""
     anchor = scene.anchor()
     where = "their means" if scene.projection.anchor is None else "a chosen point"
-    values = ", ".join(f"{names[column]} = {figure(anchor[column], 3)}" for column in held)
+    values = ", ".join(
+        f"{names[column]} = {scene.data.shown(column, anchor[column], 3)}"
+        for column in held[:MAX_HELD]
+    )
+    if len(held) > MAX_HELD:
+        values += f", and {len(held) - MAX_HELD:,} more"
     return f"A slice; errors are the full fit's. Held at {where}: {values}."

@@ -36,7 +36,7 @@ def thinned(rows: Ints, limit: int) -> Ints:
 def side_color(snapshot: Snapshot, sign: float) -> str:
     """The colour of the chosen machine's positive or negative side. "The rest" is grey."""
     machine = snapshot.machine
-    if machine is None or snapshot.training.spec.task != "classes":
+    if machine is None or not snapshot.training.spec.task.has_classes:
         return theme.CLASSES[1 if sign > 0 else 0].color
     label = machine.positive if sign > 0 else machine.negative
     return theme.MUTED if label is None else theme.CLASSES[label].color

@@ -10,6 +10,7 @@ from svm_core.analysis.plane.field import Box
 from svm_core.analysis.plane.regions import OUTSIDE, UNSURE, Regions, plane_of, regions
 from svm_core.arrays import Floats
 from svm_core.model.fit import Fit
+from svm_core.model.formulations import Ability
 from svm_core.model.kernels import RBF
 from svm_core.model.predictor import Predictor
 from svm_core.scene.snapshot import Snapshot
@@ -37,7 +38,7 @@ def drawn_regions(
     """``machine`` is the one whose margins show."""
     if snapshot.shows_scores:
         return _in_scores(predictor, snapshot.machine_index, box)
-    if predictor.spec.task == "regression":
+    if predictor.spec.task.has_target:
         return _tube(snapshot, predictor, box, detail)
     return regions(
         predictor,
@@ -45,7 +46,7 @@ def drawn_regions(
         None if snapshot.planar else snapshot.embed,
         least=detail.nodes if len(predictor.machines) == 1 else detail.junction_nodes,
         tolerance=detail.tolerance,
-        margins_of=machine if predictor.spec.task == "classes" else None,
+        margins_of=machine if predictor.spec.formulation.can(Ability.MARGINS) else None,
     )
 
 
@@ -85,7 +86,7 @@ def _round_curve(across: Floats, values: Floats, fit: Fit, box: Box, tolerance: 
         vertices = np.column_stack([across, np.fmin(np.fmax(heights, 0), 1)])
         return contours.simplified(vertices, tolerance)
 
-    epsilon = fit.formulation.epsilon  # type: ignore[attr-defined]
+    epsilon = fit.formulation.tube(fit)
     margins = [np.vstack([(0, 1), curve(offset), (1, 1), (0, 1)]) for offset in (-epsilon, epsilon)]
     return Regions(box, OUTSIDE, {}, lines=curve(0), margins=margins)
 
@@ -93,7 +94,7 @@ def _round_curve(across: Floats, values: Floats, fit: Fit, box: Box, tolerance: 
 def _in_scores(predictor: Predictor, index: int, box: Box) -> Regions:
     """Where f itself runs across the canvas, every line is straight."""
     machine, (left, right, _, _) = predictor.machines[index], box
-    if predictor.spec.task == "regression":
+    if predictor.spec.task.has_target:
         across = np.linspace(0, 1, CURVE_SAMPLES * AT_REST.nodes)
         values = left + across * (right - left)
         return _round_curve(across, values, machine.fit, box, AT_REST.tolerance)
@@ -104,7 +105,7 @@ def _in_scores(predictor: Predictor, index: int, box: Box) -> Regions:
 
     if machine.fit.flat and machine.fit.constant == 0:
         return Regions(box, UNSURE, {})
-    if predictor.spec.task == "novelty":
+    if not predictor.spec.formulation.can(Ability.MARGINS):
         return Regions(box, OUTSIDE, {1: beyond(0)})
     rest = OUTSIDE if machine.negative is None else machine.negative
     margins = [] if machine.fit.flat else [beyond(-1), beyond(1)]

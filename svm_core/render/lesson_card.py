@@ -6,7 +6,7 @@ from typing import Any
 
 from svm_core.render.blocks import Block, Formula, Note
 from svm_core.render.live_numbers import fill, fit_numbers
-from svm_core.scene.lessons import Lesson
+from svm_core.scene.lessons import REVEALED, Lesson
 from svm_core.scene.snapshot import Snapshot
 
 # The spaces in "f = 0", "c − d" and "(2, 0)", where a line should not break.
@@ -26,7 +26,7 @@ def lesson_card(lesson: Lesson, snapshot: Snapshot, numbers: Mapping[str, float]
     if chosen is None:
         blocks: list[Block] = [_paragraph(page.text, numbers)]
     else:
-        verdict = "Right. " if chosen == question.answer else "Not quite. "
+        verdict = {question.answer: "Right. ", REVEALED: ""}.get(chosen, "Not quite. ")
         blocks = [_paragraph(verdict + question.explanation, numbers)]
     if page.formula:
         blocks.append(Formula(fill(page.formula, numbers, tex=True)))
@@ -42,6 +42,7 @@ def lesson_card(lesson: Lesson, snapshot: Snapshot, numbers: Mapping[str, float]
         "blocks": blocks,
         "source": page.equations and f"{lesson.book}, eq. {page.equations}".removeprefix(", "),
         "choices": question.choices if number == last else [],
+        "controls": page.controls if number < last or chosen is not None else [],
         "chosen": chosen,
         "answer": question.answer if chosen is not None else None,
     }

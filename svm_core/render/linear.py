@@ -8,7 +8,6 @@ import numpy as np
 
 from svm_core.analysis.plane.field import Box
 from svm_core.analysis.plane.lines import Line
-from svm_core.analysis.solution.losses import is_flat
 from svm_core.model.kernels import Linear
 from svm_core.render.blocks import Block, Buttons, Note
 from svm_core.render.marks import Mark, segments
@@ -46,7 +45,7 @@ def boundary(snapshot: Snapshot) -> Line | None:
         fit is None
         or fit.weights is None
         or not (is_linear(snapshot) and snapshot.planar)
-        or is_flat(fit)
+        or fit.flat
     ):
         return None
     return Line(fit.weights, fit.intercept)

@@ -9,11 +9,11 @@ import numpy as np
 
 from svm_core.analysis.solution.losses import ON_MARGIN, margin_of
 from svm_core.arrays import Floats, Ints
-from svm_core.model import metrics
 from svm_core.model.fit import BOUND, FREE, IDLE
 from svm_core.model.kernels import Linear
 from svm_core.render import phrases
 from svm_core.render.blocks import figure
+from svm_core.render.tally import Tally
 from svm_core.scene.snapshot import Snapshot
 
 FIT_NUMBERS = (
@@ -79,24 +79,16 @@ def _counts(status: Ints, weights: Floats) -> dict[str, float]:
 def _errors(snapshot: Snapshot) -> dict[str, float]:
     training, predictor, fit = snapshot.training, snapshot.predictor, snapshot.fit
     assert predictor is not None and fit is not None
-    train, test = training.train, training.test
-    if training.spec.task == "classes":
-        wrong = predictor.predicted != train.target
-        numbers = {"errors": int(wrong.sum()), "train_error": float(wrong.mean())}
-        numbers["n_missed_positive"] = int((wrong & (train.target == 1)).sum())
-        if len(test):
-            wrong = training.test_predicted != test.target
-            numbers |= {"test_errors": int(wrong.sum()), "test_error": float(wrong.mean())}
-        return numbers
+    tally, task = Tally.of(snapshot, predictor), training.spec.task
+    scores = {"train": tally.train} | ({"test": tally.test} if len(training.test) else {})
+    loss = next(iter(task.losses))
+    numbers = {f"{rows}_{loss}": score.loss for rows, score in scores.items()}
+    if task.has_classes:
+        wrong = tally.train.wrong
+        numbers |= {"errors": len(wrong), "n_missed_positive": (training.train.target[wrong] == 1).sum()}
+        return numbers | ({"test_errors": len(tally.test.wrong)} if len(training.test) else {})
     outside = fit.slack > ON_MARGIN  # of the tube, or of the region that counts as normal
-    numbers = {"outside": int(outside.sum()), "outside_share": float(outside.mean())}
-    if training.spec.task == "regression":
-        numbers["train_rmse"] = metrics.rmse(fit.y, fit.values)
-        if len(test):
-            numbers["test_rmse"] = metrics.rmse(
-                test.target.astype(float), training.test_decisions[:, 0]
-            )
-    return numbers
+    return numbers | {"outside": int(outside.sum()), "outside_share": float(outside.mean())}
 
 
 def _of_the_machine(snapshot: Snapshot) -> dict[str, float]:
@@ -109,6 +101,8 @@ def _of_the_machine(snapshot: Snapshot) -> dict[str, float]:
         "dual": fit.dual,
         "equivalent_c": fit.C,
     }
+    if fit.formulation.task.has_target:
+        numbers["epsilon"] = fit.formulation.tube(fit)
     if isinstance(fit.kernel, Linear) and fit.weights is not None:
         numbers |= phrases.coordinates("w", fit.weights[:2])
     if fit.kernel.convex:  # otherwise w has no length, and the primal bounds nothing

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from svm_core.model.formulations import CSVC, Formulation
+from svm_core.model.formulations import Ability, Formulation, models_that
 from svm_core.scene.snapshot import Snapshot
 
 
@@ -23,13 +23,18 @@ def model(suits: Callable[[Formulation], bool], wanted: str) -> Need:
     return Need(lambda snapshot: suits(snapshot.training.spec.formulation), wanted)
 
 
+def ability(needed: Ability) -> Need:
+    titles = " or the ".join(record.title for record in models_that(needed))
+    return model(lambda formulation: formulation.can(needed), f"the {titles}")
+
+
 def _weighs_equally(snapshot: Snapshot) -> bool:
     training = snapshot.training
     return training.train.weights is None and training.spec.class_weight is None
 
 
-C_SVM = model(lambda formulation: isinstance(formulation, CSVC), f"the {CSVC.title}")
-CLASSES = model(lambda formulation: formulation.task == "classes", "a model of classes")
+C_SVM = ability(Ability.HINGE)
+CLASSES = ability(Ability.MARGINS)
 PLANE = Need(lambda snapshot: snapshot.planar, "a fit on just the two axes' features")
 SLICE = Need(
     lambda snapshot: snapshot.scene.projection.picture == "slice", "the slice, not the scores"

@@ -1,5 +1,8 @@
 """Words and numbers that several views write."""
 
+import re
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
@@ -15,8 +18,8 @@ def at_optimum(fit: Fit, text: str) -> Note:
 
 def units_remark(snapshot: Snapshot) -> str:
     """Why lengths and right angles may not look as the figures say."""
-    if snapshot.scene.settings.standardize:
-        return "Figures are in standardised units, so right angles may look skewed."
+    if scaler := snapshot.scene.settings.scaler:
+        return f"Figures are in {scaler.units} units, so right angles may look skewed."
     return "" if snapshot.scene.equal_axes else "The axes' scales differ, which skews right angles."
 
 
@@ -32,6 +35,10 @@ def part_remark(what: str, shown: int, total: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
 def coordinates(name: str, vector: Floats) -> dict[str, float]:
@@ -52,3 +59,14 @@ def point_numbers(snapshot: Snapshot, rows: Ints) -> list[str]:
 
 def sign(label: float) -> str:
     return "+1" if label > 0 else "−1"
+
+
+def linear_sum(factors: Iterable[float], names: Sequence[str]) -> str:
+    """As in "x₁ − 0.5 x₂ + 2". A constant has no name."""
+    terms = []
+    for factor, name in zip(factors, names, strict=True):
+        size = figure(abs(factor), 3)
+        term = name if name and size == "1" else f"{size} {name}".strip()
+        if size != "0":
+            terms.append(f"{'−' if factor < 0 else '+'} {term}")
+    return re.sub("^− ", "−", " ".join(terms).removeprefix("+ ")) or "0"

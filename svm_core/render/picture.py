@@ -10,7 +10,7 @@ from svm_core.analysis.plane.regions import UNSURE
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import BOUND, FREE, Fit
 from svm_core.model.predictor import Predictor
-from svm_core.render.captions import machine_name
+from svm_core.render.captions import machine_names
 from svm_core.render.field_section import AT_REST, MOVING, drawn_regions, field_section
 from svm_core.render.read_out import at_rest, read_out
 from svm_core.render.tally import Tally
@@ -54,7 +54,7 @@ class Painter:
             sections["flags"] = self._tally and _flags(snapshot, self._tally, chosen)
             sections["values"] = None
         if self._tally and not moving and sections["values"] is None:
-            sections["values"] = _values(snapshot, self._tally)
+            sections["values"] = _values(snapshot, self._tally, chosen)
 
         box, detail = snapshot.canvas_box, MOVING if moving else AT_REST
         # A picture that is exact already stays so while the hand moves something else.
@@ -98,8 +98,8 @@ def _flags(snapshot: Snapshot, tally: Tally, chosen: int | None) -> np.ndarray:
         machine = predictor.machines[chosen]
         fit, rows = machine.fit, training.take(machine.rows)
         _mark_support(flags, rows, fit.support, fit.alpha, fit.caps)
-    _mark_wrong(flags, training, tally.wrong)
-    _mark_wrong(flags, snapshot.training.test.indices, tally.test_wrong)
+    _mark_wrong(flags, training, tally.train.wrong)
+    _mark_wrong(flags, snapshot.training.test.indices, tally.test.wrong)
     return flags
 
 
@@ -122,19 +122,31 @@ def _mark_wrong(flags: np.ndarray, rows: Ints, wrong: Ints) -> None:
         flags[rows[n]] |= WRONG
 
 
-def _values(snapshot: Snapshot, tally: Tally) -> dict[str, Any]:
-    """For the hover card: the chosen machine's alpha and f, with NaN where a row has none."""
-    training, machine = snapshot.training, tally.predictor.machines[snapshot.machine_index]
+def _values(snapshot: Snapshot, tally: Tally, chosen: int | None) -> dict[str, Any]:
+    """For the hover card: each row's alpha and f in its ``owner``, with NaN where it has none.
+
+    That is the chosen machine or, if none is, the one in which the row's alpha is largest.
+    """
+    training, machines = snapshot.training, tally.predictor.machines
     alpha, f = np.full((2, len(snapshot.scene.data)), np.nan, dtype=np.float32)
-    rows = training.train.indices[machine.rows]
+    owner = np.full(len(f), snapshot.machine_index, dtype=np.uint8)
     with np.errstate(over="ignore"):
-        alpha[rows], f[rows] = machine.fit.alpha, machine.fit.values
-        if len(training.test) and machine is snapshot.machine:
+        for index in range(len(machines)) if chosen is None else [chosen]:
+            fit, rows = machines[index].fit, training.train.indices[machines[index].rows]
+            larger = ~(alpha[rows] >= fit.alpha.astype(np.float32))
+            rows = rows[larger]
+            alpha[rows], f[rows], owner[rows] = fit.alpha[larger], fit.values[larger], index
+        if len(training.test) and machines[snapshot.machine_index] is snapshot.machine:
             f[training.test.indices] = training.test_decisions[:, snapshot.machine_index]
-    values = {"alpha": alpha, "f": f, "positive": machine.positive, "negative": machine.negative}
-    if len(tally.predictor.machines) > 1:
-        predicted = np.empty(len(f), dtype=np.uint8)
+    values = {
+        "alpha": alpha,
+        "f": f,
+        "owner": owner,
+        "positives": [machine.positive for machine in machines],
+        "machines": machine_names(snapshot),
+    }
+    if len(machines) > 1:
+        values["predicted"] = predicted = np.zeros(len(f), dtype=np.uint8)
         predicted[training.train.indices] = tally.predictor.predicted
         predicted[training.test.indices] = tally.test_predicted
-        values |= {"predicted": predicted, "machine": machine_name(snapshot)}
     return values

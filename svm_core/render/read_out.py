@@ -1,17 +1,20 @@
 """The `status` section: the verdict, the figures beneath the canvas, and its captions."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from svm_core.model import metrics
 from svm_core.model.fit import BOUND, Fit
 from svm_core.model.scaling import scales_differ
+from svm_core.model.formulations import Ability
+from svm_core.model.tasks import Score
 from svm_core.render import captions
+from svm_core.render.phrases import percent
 from svm_core.render.blocks import figure
 from svm_core.render.tally import Tally
-from svm_core.render.verdict import gap_figure, offers, verdict
-from svm_core.scene.snapshot import Rows, Snapshot
+from svm_core.render.verdict import offers, verdict
+from svm_core.scene.snapshot import Snapshot
 
 Facts = list[tuple[str, str]]  # a pair of them is those on the first screen, and the details
 UNKNOWN = "–"
@@ -30,8 +33,7 @@ def read_out(
         ("Support vectors", f"{support:,}" if tally else UNKNOWN),
     ]
     model_facts, model_details = _model_facts(snapshot, tally, chosen)
-    errors_of = _regression_errors if task == "regression" else _errors
-    errors, error_details = errors_of(snapshot, tally)
+    errors, error_details = _scores(snapshot, tally)
     return {
         "state": snapshot.state,
         "tone": said.tone,
@@ -39,16 +41,18 @@ def read_out(
         "facts": counts + model_facts + errors,
         "details": model_details + error_details + _solver_facts(snapshot),
         "model": scene.settings.model,
-        "task": task,
+        "task": task.name,
+        "epsilon": _tube(tally),
         "points": len(train),
         "classes": _class_count(snapshot),
         "features": len(scene.inputs),
         "machines": captions.machine_names(snapshot),
         "support": support,
-        "errors": len(tally.wrong) if tally else 0,
+        "errors": len(tally.train.wrong) if tally else 0,
         "test_points": len(test),
-        "test_errors": len(tally.test_wrong) if tally else 0,
+        "test_errors": len(tally.test.wrong) if tally else 0,
         "axes": captions.axis_labels(snapshot),
+        "equation": captions.equation(snapshot, tally, chosen),
         "label": captions.picture_label(snapshot, chosen),
     }
 
@@ -57,16 +61,16 @@ def at_rest(snapshot: Snapshot, status: dict[str, Any]) -> dict[str, Any]:
     """The rest of the section, which nobody needs while the hand moves."""
     scene, X = snapshot.scene, snapshot.training.train.X
     known = [f"{name}: {value}." for name, value in status["facts"] if value != UNKNOWN]
-    may_scale = not scene.settings.standardize and offers(scene, "standardize") and len(X) > 3
+    may_scale = not scene.settings.scaler and offers(scene, "standardize") and len(X) > 3
     return {
         "caption": " ".join([f"{captions.model_caption(snapshot)}.", *known]),
-        "suggest_scaling": may_scale and scales_differ(X),
+        "suggest_scaling": may_scale and scales_differ(X, snapshot.training.spec.indicators),
     }
 
 
 def _class_count(snapshot: Snapshot) -> int:
     """Of those that have a training point."""
-    if snapshot.training.spec.task != "classes":
+    if not snapshot.training.spec.task.has_classes:
         return 0
     if snapshot.predictor:
         return len(snapshot.predictor.classes)
@@ -79,37 +83,25 @@ def _margin(fit: Fit | None) -> str:
     return "none" if fit.flat or fit.norm_squared <= 0 else figure(fit.margin)
 
 
-def _errors(snapshot: Snapshot, tally: Tally | None) -> tuple[Facts, Facts]:
-    """Counts, and beside test points shares too, since the sets' sizes differ."""
-    train, test = snapshot.training.train, snapshot.training.test
-    classifies = snapshot.training.spec.task == "classes"
-    names = ("Training errors", "Test errors") if classifies else ("Outliers", "Test outliers")
-    if tally is None:
-        return [(name, UNKNOWN) for name in (names if len(test) else names[:1])], []
-    if len(test) == 0:
-        return [(names[0], f"{len(tally.wrong):,}")], []
-    counts = (len(tally.wrong), len(train)), (len(tally.test_wrong), len(test))
-    values = [f"{count:,} ({_percent(count / total)})" for count, total in counts]
-    return list(zip(names, values, strict=True)), [("Test points", f"{len(test):,}")]
+def _tube(tally: Tally | None) -> float:
+    fit = tally.predictor.machines[0].fit if tally else None
+    return fit.formulation.tube(fit) if fit else 0.0
 
 
-def _regression_errors(snapshot: Snapshot, tally: Tally | None) -> tuple[Facts, Facts]:
-    def scores(rows: Rows, predicted: Any) -> tuple[str, str]:
-        if predicted is None:
-            return UNKNOWN, UNKNOWN
-        target = np.asarray(rows.target, dtype=float)
-        with np.errstate(all="ignore"):
-            return figure(metrics.rmse(target, predicted), 3), figure(
-                metrics.r_squared(target, predicted), 3
-            )
+def _scores(snapshot: Snapshot, tally: Tally | None) -> tuple[Facts, Facts]:
+    """Beside test points, counts come with shares, since the sets' sizes differ."""
+    task, tested = snapshot.training.spec.task, len(snapshot.training.test)
 
-    train, test = snapshot.training.train, snapshot.training.test
-    rmse, r_squared = scores(train, tally and tally.predictor.predicted)
-    if len(test) == 0:
-        return [("Training RMSE", rmse), ("Training R²", r_squared)], []
-    test_rmse, test_r_squared = scores(test, tally and tally.test_predicted)
-    facts = [("Training RMSE", rmse), ("Test RMSE", test_rmse), ("Test R²", test_r_squared)]
-    return facts, [("Training R²", r_squared), ("Test points", f"{len(test):,}")]
+    def facts(rows: str, score: Score | None) -> Facts:
+        unknown = [(title, UNKNOWN) for title in task.figures.values()]
+        figures = score.facts(partial(figure, digits=3), shares=tested > 0) if score else unknown
+        return [(f"{rows} {title}", text) for title, text in figures]
+
+    first, *others = facts("Training", tally.train if tally else None)
+    if not tested:
+        return [first, *others], []
+    tests = facts("Test", tally.test if tally else None)
+    return [first, *tests], [*others, ("Test points", f"{tested:,}")]
 
 
 def _model_facts(
@@ -119,12 +111,15 @@ def _model_facts(
     spec = snapshot.training.spec
     fits = [machine.fit for machine in tally.predictor.machines] if tally else []
     fit = fits[chosen] if fits and chosen is not None else None
-    of_one = spec.task == "classes" and (fit or len(snapshot.scene.data.class_names) == 2)
-    margin = [("Margin r", _margin(fit))] if of_one else []
-    if "nu" not in spec.formulation.parameters():
+    of_one = spec.formulation.can(Ability.MARGINS) and (fit or len(snapshot.scene.data.class_names) == 2)
+    margin = [("Margin (half-width)", _margin(fit))] if of_one else []
+    if not spec.formulation.can(Ability.NU_BOUNDS):
         return margin, []
     bounds = _nu_bounds([fit] if fit else fits, snapshot.scene.settings.nu)
-    facts = [("Bound SVs ≤ ν ≤ all SVs", bounds)]
+    facts = [("α at cap ≤ ν ≤ support vectors", bounds)]
+    if spec.task.has_target:
+        facts = [("Tube ε", figure(_tube(tally), 3) if tally else UNKNOWN)]
+        return facts, [("α at cap ≤ ν ≤ support vectors", bounds)]
     if of_one:
         facts.append(("Equivalent C", figure(fit.C, 3) if fit and fit.converged else UNKNOWN))
     return facts, margin
@@ -136,7 +131,7 @@ def _nu_bounds(fits: list[Fit], nu: float) -> str:
         return UNKNOWN
     bound = max(np.average(fit.status == BOUND, weights=fit.sample_weight) for fit in fits)
     support = min(np.average(fit.alpha > 0, weights=fit.sample_weight) for fit in fits)
-    return " ≤ ".join(_percent(float(share)) for share in (bound, nu, support))
+    return " ≤ ".join(percent(float(share)) for share in (bound, nu, support))
 
 
 def _solver_facts(snapshot: Snapshot) -> Facts:
@@ -144,12 +139,13 @@ def _solver_facts(snapshot: Snapshot) -> Facts:
     if predictor is None:
         return []
     facts = [("Solve time", f"{1000 * seconds:.1f} ms" if seconds < 1 else f"{seconds:.1f} s")]
-    if predictor.spec.kernel.convex and predictor.gap < np.inf:
-        facts.append(("Duality gap", gap_figure(predictor.gap)))
+    if predictor.worst.kernel.convex and predictor.gap < np.inf:
+        facts.append(("Duality gap", _gap_figure(predictor.gap)))
+    facts.append(("Steps", f"{sum(each.fit.iterations for each in predictor.machines):,}"))
     if len(predictor.machines) > 1:
-        facts.append(("Machines", f"{len(predictor.machines):,}"))
+        facts.append(("Classifiers", f"{len(predictor.machines):,}"))
     return facts
 
 
-def _percent(share: float) -> str:
-    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+def _gap_figure(gap: float) -> str:
+    return figure(gap, 1) if gap >= 1e-11 else "below 1e−11"

@@ -30,7 +30,7 @@ CLASSES = (
     ClassStyle("#642d01", "#d1ab9b", "plus", 1.2),
     ClassStyle("#5ed8ef", "#c4f3ff", "hourglass", 1.0, edge=INK),
     ClassStyle("#a89f69", "#c5bb79", "bar", 1.3, edge=INK),
-    ClassStyle("#0c172b", "#9d9fa3", "arrow", 1.25),
+    ClassStyle("#0c172b", "#acadb1", "arrow", 1.25),
 )
 PINK, GREEN = CLASSES[0].color, CLASSES[1].color
 # By label, for what shows the two sides of one machine.

@@ -9,6 +9,7 @@ from svm_core.model.fit import BOUND, Fit
 from svm_core.model.kernels import RBF
 from svm_core.model.outcomes import Cure, Outcome
 from svm_core.model.predictor import Predictor
+from svm_core.model.scaling import scales_differ
 from svm_core.render.blocks import figure
 from svm_core.render.captions import machine_name
 from svm_core.scene.scene import Scene
@@ -17,7 +18,8 @@ from svm_core.scene.snapshot import Snapshot
 FEW_POINTS = 4  # in so small a scene it is no fault that every point is a support vector
 NEARLY_ALL = 0.95
 NEGLIGIBLE = 0.01  # a share of the objective
-UNSURE = "Where it is white, f's sign is lost in rounding, so no line is drawn."
+SOLVED = "Solved: this is the best fit at these settings."
+UNSURE = "Where it is white, f is undefined or its sign is lost in rounding, so no line is drawn."
 # The control that each cure needs, as `page.controls` names it.
 CONTROLS = {
     Cure.STANDARDIZE: "standardize",
@@ -55,11 +57,11 @@ def verdict(snapshot: Snapshot, *, shown: Fit | None, unsure: bool) -> Verdict:
     certified = predictor.outcome is Outcome.SOLVED
     doubts = [_why_useless(snapshot, predictor), UNSURE if unsure else ""]
     if not any(doubts):
-        message = predictor.outcome.value
+        message = SOLVED if certified else predictor.outcome.value
         if len(predictor.support) == len(predictor.X):
             message += " Every point is a support vector."
         return Verdict("solved" if certified else "caution", message)
-    opening = "Optimal, but" if certified else "Stationary but not certified, and"
+    opening = "Solved, but" if certified else "Stationary but not certified, and"
     if not doubts[0]:
         doubts[0] = "partly undecided."
     return Verdict("caution", " ".join(filter(None, [opening, *doubts])))
@@ -73,7 +75,7 @@ def _what_is_missing(snapshot: Snapshot) -> str:
         pick = ", or pick a data set" if offers(snapshot.scene, "data") else ""
         return f"No points yet. Click the canvas to place one{pick}."
     present = np.unique(train.target)
-    if snapshot.training.spec.task != "classes" or len(present) > 1:
+    if not snapshot.training.spec.task.has_classes or len(present) > 1:
         return "Too few points have a weight above 0 to fit."
     missing = names[1] if present[0] == 0 else names[0]
     return f"One class so far. Add a point of “{missing}” to get a boundary."
@@ -82,19 +84,17 @@ def _what_is_missing(snapshot: Snapshot) -> str:
 def _why_unsolved(snapshot: Snapshot, predictor: Predictor) -> str:
     scene, fit = snapshot.scene, predictor.worst
     barred = [cure for cure, control in CONTROLS.items() if not offers(scene, control)]
-    if scene.settings.standardize:
+    if scene.settings.scaler:
         barred.append(Cure.STANDARDIZE)
     message = fit.message_without(*barred)
     if len(predictor.machines) > 1 and not predictor.running:
         machine = next(each for each in predictor.machines if each.fit is fit)
         message = f"{machine_name(snapshot, machine)}. {message}"
-    if fit.has_function and fit.kernel.convex and fit.gap < np.inf:
-        message += f" The gap is {gap_figure(fit.gap)} after {fit.iterations:,} steps."
     return message
 
 
 def _why_useless(snapshot: Snapshot, predictor: Predictor) -> str:
-    """What follows "Optimal, but", if anything does."""
+    """What follows "Solved, but", if anything does."""
     fault, remedies = _fault(snapshot, predictor)
     if not remedies:
         return fault
@@ -108,8 +108,18 @@ def _why_useless(snapshot: Snapshot, predictor: Predictor) -> str:
         sizes = np.bincount(snapshot.training.train.target)[predictor.classes]
         present.update(["weights"] if np.ptp(sizes) else [])
     steps = [text for name, text in remedies.items() if name in present and offers(scene, name)]
+    steps = _data_remedies(snapshot) or steps
     advice = ", or ".join(steps)
     return f"{fault} {advice[0].upper()}{advice[1:]}." if advice else fault
+
+
+def _data_remedies(snapshot: Snapshot) -> list[str]:
+    """While the fit misses what the table holds, no other kernel or C will help much."""
+    scene, training = snapshot.scene, snapshot.training
+    if scene.source and len(scene.inputs) <= 2 < scene.data.X.shape[1] - 1:
+        return ["fit on more features"] if offers(scene, "features") else []
+    unscaled = not scene.settings.scaler and scales_differ(training.train.X, training.spec.indicators)
+    return [Cure.STANDARDIZE.value] if unscaled and offers(scene, "standardize") else []
 
 
 def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str]]:
@@ -117,14 +127,14 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
     fit, task = predictor.machines[0].fit, predictor.spec.task
     flat = [machine for machine in predictor.machines if machine.fit.flat]
     bend = {"kernel": "use the RBF kernel"}
-    if task == "regression" and flat:
+    if task.has_target and flat:
         fault = f"flat: w = 0, so it predicts {figure(fit.constant)} everywhere."
         if len(fit.support):
             return fault, bend
         return f"{fault} The tube holds every point.", {"epsilon": "lower ε"} if np.ptp(
             fit.y
         ) else {}
-    if task == "classes" and not np.count_nonzero(predictor.predicted != predictor.predicted[0]):
+    if task.has_classes and not np.count_nonzero(predictor.predicted != predictor.predicted[0]):
         one = f"one class, “{snapshot.scene.data.class_names[int(predictor.predicted[0])]}”,"
         if len(flat) == len(predictor.machines):
             return (
@@ -134,7 +144,7 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
         remedies = {"C": "raise C", "weights": "balance the classes", **bend}
         return f"useless: {one} is predicted at every point.", remedies
     if flat:
-        return f"w = 0 for {machine_name(snapshot, flat[0])}, so that machine is useless.", bend
+        return f"w = 0 for {machine_name(snapshot, flat[0])}, so that classifier is useless.", bend
     weights = snapshot.training.train.weights
     count = len(predictor.X) if weights is None else np.count_nonzero(weights)
     support = len(predictor.support)
@@ -142,7 +152,7 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
         fault = f"{'every' if support == count else 'nearly every'} point is a support vector, so"
         if isinstance(fit.kernel, RBF) and _reaches_no_neighbour(fit):
             return f"{fault} it only memorises them.", {"sigma": "raise σ"}
-        stuck = task == "classes" and _slack_rules(fit)
+        stuck = task.has_classes and _slack_rules(fit)
         remedies = {"C": "raise C", "nu": "lower ν", "epsilon": "raise ε"}
         return f"{fault} the fit is not sparse.", bend if stuck else remedies
     return "", {}
@@ -157,7 +167,3 @@ def _reaches_no_neighbour(fit: Fit) -> bool:
     """Whether most points' own terms outweigh all the others in their f."""
     others = fit.values - fit.intercept - fit.coefficients
     return bool(np.median(np.abs(others) - fit.alpha) < 0)
-
-
-def gap_figure(gap: float) -> str:
-    return figure(gap, 1) if gap >= 1e-11 else "below 1e−11"

@@ -86,6 +86,10 @@ class View:
     def obstacle(self, snapshot: Snapshot) -> str:
         return obstacle(self.needs, snapshot)
 
+    def lingers(self, options: Options) -> bool:
+        """Whether its marks and numbers stay on the canvas while it is closed."""
+        return False
+
     def anchored(self, scene: Scene) -> Scene:
         """With the handles fixed in the data, so that panning does not carry them along."""
         places = {f"{self.slug}.{name}": _in_window(scene, at) for name, at in self.handles.items()}
@@ -142,6 +146,6 @@ class MachineView(View):
 
 def without_fit(snapshot: Snapshot) -> Drawing:
     """What a view that needs a fit shows when there is none."""
-    wanted = "points of both classes" if snapshot.training.spec.task == "classes" else "points"
+    wanted = snapshot.training.spec.task.wanted
     why = snapshot.result.message if snapshot.result else f"Add {wanted} to see this."
     return Drawing([Note(snapshot.training.refusal or why)])

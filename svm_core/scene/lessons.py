@@ -13,6 +13,7 @@ from pydantic import AfterValidator, Field, PlainValidator
 
 from svm_core.errors import InputError
 from svm_core.scene.edits import Edit, parse_edit
+from svm_core.scene.migrations import upgraded_lesson
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import (
     Name,
@@ -23,6 +24,18 @@ from svm_core.scene.schema import (
     known_name,
     must_be,
 )
+
+REVEALED = 0  # the answer of one who asks to see it, and makes no choice
+# For the settings and edits whose control has another name.
+CONTROL_OF = {
+    "gamma": "sigma",
+    "balanced": "weights",
+    "class_weights": "weights",
+    "multi_class": "model",
+    "project": "model",
+    "erase": "tools",
+    "flip": "tools",
+}
 
 
 @dataclass(frozen=True)
@@ -96,6 +109,7 @@ class Page:
     claims: Mapping[str, Any]  # a number or a [low, high] by name; tests hold the step to them
     tried: Scene  # after the student has done what the text suggests
     tried_claims: Mapping[str, Any]
+    controls: list[str]  # those that it takes, which the page keeps in sight
 
 
 @dataclass(frozen=True)
@@ -138,7 +152,7 @@ def load_lessons(folder: Path, words: Vocabulary) -> dict[str, Lesson]:
                 raise InputError(str(error)) from error
             except RecursionError as error:
                 raise InputError("its lists or tables are nested too deeply.") from error
-            lessons.append(_lesson(path.stem, checked(WrittenLesson, document), words))
+            lessons.append(_lesson(path.stem, checked(WrittenLesson, upgraded_lesson(document)), words))
     return {lesson.slug: lesson for lesson in sorted(lessons, key=lambda lesson: lesson.order)}
 
 
@@ -185,6 +199,12 @@ def _check_numbers(step: WrittenStep, words: Vocabulary) -> None:
                 raise InputError(f"{field}: there is no live number ${name}.{hint}")
 
 
+def _controls(tried: Edits) -> list[str]:
+    """Settings go by their controls' names, and a view's options by their own."""
+    names = [name for edit in tried for name in getattr(edit, "values", None) or [edit.op]]
+    return list(dict.fromkeys(CONTROL_OF.get(name, name) for name in names))
+
+
 def _page(step: WrittenStep, previous: Scene, words: Vocabulary) -> Page:
     _check_numbers(step, words)
     scene = _edited(replace(previous, options={}), step.edits, "edits", words)
@@ -201,6 +221,7 @@ def _page(step: WrittenStep, previous: Scene, words: Vocabulary) -> Page:
         claims=step.claims,
         tried=_edited(scene, step.tried, "tried", words),
         tried_claims=step.tried_claims,
+        controls=_controls(step.tried),
     )
 
 
@@ -216,7 +237,8 @@ def _lesson(slug: str, written: WrittenLesson, words: Vocabulary) -> Lesson:
         page = _page(asked.model_copy(update={"tried": []}), scene, words)
         after = _edited(page.scene, asked.check, "check", words)
         # What there is to try stands in the explanation, so it follows the check.
-        pages.append(replace(page, tried=_edited(after, asked.tried, "tried", words)))
+        tried = _edited(after, asked.tried, "tried", words)
+        pages.append(replace(page, tried=tried, controls=_controls(asked.tried)))
     return Lesson(
         slug=slug,
         title=written.title,

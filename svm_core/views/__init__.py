@@ -5,7 +5,6 @@ from importlib import import_module
 from svm_core.render.live_numbers import FIT_NUMBERS
 from svm_core.render.view import View
 from svm_core.scene.lessons import Vocabulary
-from svm_core.scene.links import MODES
 from svm_core.scene.schema import Name, choice_of
 from svm_core.scene.snapshot import Snapshot
 
@@ -23,7 +22,7 @@ TABS = {slug: view.title for slug, view in VIEWS.items() if slug != "compare"}
 
 LAYERS = ("shading", "margins", "rings", "errors", "test")
 PAGE_OPTIONS = {
-    "page.mode": choice_of(MODES),
+    "page.mode": choice_of(["present"]),
     "page.controls": Name,
     **{f"layers.{layer}": bool for layer in LAYERS},
 }

@@ -10,6 +10,7 @@ from svm_core.analysis.solution.losses import ON_MARGIN, Objective
 from svm_core.arrays import Ints
 from svm_core.errors import InputError
 from svm_core.model.fit import BOUND, FREE, IDLE, STATUS_NAMES, Fit
+from svm_core.model.formulations import Ability
 from svm_core.render import charts, needs, phrases, theme
 from svm_core.render.blocks import Axis, Buttons, Chart, Facts, Note, Table, figure
 from svm_core.render.marks import mark, tags
@@ -94,7 +95,7 @@ class Dual(MachineView):
 
 
 def _idle_everywhere(snapshot: Snapshot) -> Ints:
-    """The scene's rows that no machine needs."""
+    """The scene's rows that no classifier needs."""
     assert snapshot.predictor is not None
     return snapshot.training.train.indices[np.flatnonzero(snapshot.predictor.status == IDLE)]
 
@@ -124,9 +125,9 @@ def _staircase(snapshot: Snapshot, fit: Fit, rows: Ints) -> tuple[Chart, str]:
     step = fit.C if in_reach else 2 * top
     counts = np.bincount(fit.status, minlength=3)
     stretches = [
-        ("α = C: bound", [charts.MARGIN_AXIS.low, 1.0], [step, step], theme.AMBER),
-        ("0 < α < C: free", [1.0, 1.0], [step, 0.0], theme.INK),
-        ("α = 0: idle", [1.0, charts.MARGIN_AXIS.high], [0.0, 0.0], theme.BLUE),
+        ("α = C (bound)", [charts.MARGIN_AXIS.low, 1.0], [step, step], theme.AMBER),
+        ("On the margin (free)", [1.0, 1.0], [step, 0.0], theme.INK),
+        ("Not a support vector (idle)", [1.0, charts.MARGIN_AXIS.high], [0.0, 0.0], theme.BLUE),
     ]
     t, remark = charts.on_margin_axis(fit.margins[rows])
     marks = [
@@ -151,9 +152,9 @@ def _after_deleting(snapshot: Snapshot, fit: Fit, cases: dict[int, Ints]) -> str
         return "The support vectors are not settled yet."
     if not len(cases[IDLE]):
         return "Every point is a support vector."
-    if snapshot.scene.settings.standardize:
-        return "They count in standardising, so turn that off first, or the boundary will shift."
-    if snapshot.scene.settings.model == "nu":
+    if snapshot.scene.settings.scaler:
+        return "They count in the scaling, so turn that off first, or the boundary will shift."
+    if fit.formulation.can(Ability.NU_BOUNDS):
         return "ν is a share of all the points, so without them the boundary will move."
     if snapshot.scene.settings.balanced:
         return "They count in balancing the classes, so the boundary may shift."

@@ -13,6 +13,7 @@ from svm_core.analysis.solution.losses import Objective
 from svm_core.analysis.solution.separators import Trial, separators
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
+from svm_core.model.kernels import Mapped, check_map
 from svm_core.render import charts, linear, phrases, theme
 from svm_core.render.blocks import (
     Axis,
@@ -20,6 +21,7 @@ from svm_core.render.blocks import (
     Buttons,
     Chart,
     Facts,
+    Field,
     Note,
     Select,
     Slider,
@@ -35,6 +37,9 @@ from svm_core.scene.snapshot import Snapshot
 MODES = {"line": "Your line", "normal": "w and its scale", "cloud": "Other lines"}
 HANDLES = {"start": (0.43, 0.92), "end": (0.53, 0.13)}
 CLOUD, MAX_SQUARES, MAX_PERPENDICULARS, MAX_ROWS = 40, 200, 60, 12
+# The first three fix a line, and the others show whether a typed formula is one.
+PROBES = np.array([[0, 0], [1, 0], [0, 1], [-2.3, 0.7], [3.1, -1.9]])
+LINE_WANTED = "Type a straight line in x1 and x2, such as x2 = 2x1 - 1."
 NO_LINE = "Here w is 0, or as good as 0: the SVM gives every point the same f, and has no line."
 
 
@@ -65,12 +70,32 @@ class Margin(linear.PlaneView):
         if action == "reset":
             return options.changed(start=None, end=None)
         if action == "snap":
-            line = linear.boundary(snapshot)
-            if line is None or not len(ends := line.chord(snapshot.box)):
-                raise InputError("The SVM has no boundary in view to move your line to.")
-            start, end = snapshot.scaling.undo(np.array([[0.8, 0.2], [0.2, 0.8]]) @ ends).tolist()
-            return options.changed(start=start, end=end)
+            return _placed(options, linear.boundary(snapshot), "The SVM has no boundary in view.")
+        if action == "typed":
+            return _placed(options, _typed_line(str(value)), "That line does not cross the canvas.")
         return super().act(snapshot, options, action, value)
+
+
+def _placed(options: Options, line: Line | None, otherwise: str) -> Scene:
+    """With the handles on the line."""
+    snapshot = options.snapshot
+    if line is None or not len(ends := line.chord(snapshot.box)):
+        raise InputError(otherwise)
+    start, end = snapshot.scaling.undo(np.array([[0.8, 0.2], [0.2, 0.8]]) @ ends).tolist()
+    return options.changed(start=start, end=end)
+
+
+def _typed_line(text: str) -> Line:
+    """From an equation such as x2 = 2x1 - 1. With no right side, that is 0."""
+    left, _, right = text.partition("=")
+    sides = [Mapped(check_map(side)).feature_map(PROBES) for side in (left, right or "0")]
+    if any(len(side) != 1 for side in sides):
+        raise InputError(LINE_WANTED)
+    values = (sides[0] - sides[1])[0]
+    line = Line(values[1:3] - values[0], float(values[0]))
+    if not (line.w.any() and np.allclose(line.values(PROBES), values)):
+        raise InputError(LINE_WANTED)
+    return line
 
 
 def _your_line(snapshot: Snapshot, options: Options) -> Drawing:
@@ -105,7 +130,8 @@ def _your_line(snapshot: Snapshot, options: Options) -> Drawing:
     names = ("Margin (to nearest point)", "Errors", "Objective")
     wrong = charts.thinned(yours.misclassified, MAX_SQUARES)
     blocks = [
-        Note("Drag the blue handles to widen your margin."),
+        Note("Drag the blue handles to widen your margin, or type a line."),
+        Field("typed", "Your line", _written(yours.line)),
         Table(("", "Yours", "SVM"), list(zip(names, mine, theirs, strict=True))),
         Note(verdict, "heading"),
         Buttons([("snap", "Snap to the SVM"), ("reset", "Start again")]),
@@ -128,6 +154,12 @@ def _your_line(snapshot: Snapshot, options: Options) -> Drawing:
         *(path("Scatter", place[None], handle=name, **knob) for name, place in places.items()),
     ]
     return Drawing(blocks, overlay, numbers)
+
+
+def _written(line: Line) -> str:
+    largest = np.abs(line.w).max() or 1.0
+    w = np.array(list(phrases.coordinates("w", line.w).values()))
+    return phrases.linear_sum(np.append(w, line.b) / largest, ["x₁", "x₂", ""]) + " = 0"
 
 
 def _column(margin: float, errors: int, objective: float) -> list[str]:

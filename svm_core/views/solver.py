@@ -32,7 +32,7 @@ class Replay:
 class Solver(MachineView):
     slug, title = "solver", "Solver"
     summary = "Replay the solver, step by step"
-    needs = (needs.C_SVM, needs.EQUAL_WEIGHTS)
+    needs = (needs.C_SVM, needs.EQUAL_WEIGHTS, needs.SLICE)
     option_types = {"step": Number, "descent": bool, "first": choice_of(CHARTS)}
     number_names = (
         "step", "steps", "finished", "alpha_i", "alpha_j", "clipped", "violation", "step_dual",
@@ -43,8 +43,6 @@ class Solver(MachineView):
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         if snapshot.fit is None:
             return without_fit(snapshot)
-        if snapshot.shows_scores:
-            return Drawing([Note("The replay is drawn on the slice, not on the score picture.")])
         replay: Replay | None = studied.value
         if replay is None:
             return Drawing([Note("Recording the solver's steps.")])
@@ -101,8 +99,8 @@ class Solver(MachineView):
 
 
 def _record(snapshot: Snapshot, limit: int, descent_steps: int) -> Generator[None, None, Replay]:
-    settings = snapshot.scene.settings
-    kernel, C, descent = settings.make_kernel(), settings.price, None
+    assert snapshot.fit is not None
+    kernel, C, descent = snapshot.fit.kernel, snapshot.scene.settings.price, None
     ascent = yield from trace.record(snapshot.X, snapshot.y, kernel, C, limit)
     if linear.is_linear(snapshot) and snapshot.planar and math.isfinite(C):
         descent = yield from trace.descend(ascent.X, ascent.y, C, max(ascent.steps, descent_steps))
@@ -203,8 +201,8 @@ def _excess(replay: Replay) -> float:
 
 def _descent_remark(replay: Replay, linear: bool) -> str:
     if replay.descent is None:
-        needs = "a finite C" if linear else "the linear kernel on two features"
-        return f"Subgradient descent on the primal runs beside it only with {needs}."
+        wanted = "a finite C" if linear else "the linear kernel on two features"
+        return f"Subgradient descent on the primal runs beside it only with {wanted}."
     remark = "Subgradient descent works on w and b directly; its best so far is shown."
     if not replay.ascent.finished:
         return remark

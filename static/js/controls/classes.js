@@ -1,4 +1,4 @@
-// How the classes are fitted: their weights, and with more than two, the machines.
+// How the classes are fitted: their weights, and with more than two, the classifiers.
 import { followUse } from "#js/controls/menus.js";
 import { set, taskOf } from "#js/controls/model.js";
 import {
@@ -16,6 +16,15 @@ import { showChoices } from "#js/sidebar/inputs.js";
 
 /** Class indices as the page lists them: of two, the positive one is first. @param {string[]} names */
 export const classOrder = (names) => (names.length === 2 ? [1, 0] : [...names.keys()]);
+
+/** Only two classes have one. @type {(names: string[], label: number) => string} */
+export const signOf = (names, label) => (names.length === 2 ? ["−1", "+1"][label] : "");
+
+/** @type {(names: string[], label: number) => string} */
+export function signedName(names, label) {
+  const sign = signOf(names, label);
+  return sign ? `${names[label]} (${sign})` : names[label];
+}
 
 /** One for each class. @type {(scene: Scene) => number[]} */
 const typedWeights = ({ data, settings }) =>

@@ -1,34 +1,43 @@
 // Chooses among the arrangements in css/layout.css, by the lab's own size and what is open in it.
-import { isPresenting } from "#js/controls/presenting.js";
-import { setAttribute } from "#js/dom.js";
 
-// In pixels, at the ordinary size of type.
-const [THREE_COLUMNS, TWO_COLUMNS, TABLET, PHONE_LENGTH, PHONE_HEIGHT] = [1100, 760, 860, 560, 500];
-const LARGE_TYPE = 4 / 3; // as in base.css
+import { isPresenting } from "#js/controls/presenting.js";
+import { setAttribute, whenChanged } from "#js/dom.js";
+
+const [TABLET, PHONE_LENGTH, PHONE_HEIGHT] = [860, 560, 500]; // pixels
+const [THREE_COLUMNS, TWO_COLUMNS] = [64, 50]; // in sizes of the type
+const USUAL_TYPE = 15; // pixels
+/** The type grows with the lab: so many times its size fit across, and down. */
+const [READING, PRESENTING] = [
+  [112, 56],
+  [68, 38],
+];
 
 /** @param {{width: number, height: number, hasSide: boolean, presenting: boolean}} page */
 export function arrangement({ width, height, hasSide, presenting }) {
   if (width < PHONE_LENGTH || (width < TABLET && height > width))
-    return { layout: "below", large: false };
-  if (height < PHONE_HEIGHT) return { layout: "short", large: false };
-  const large = presenting && width >= TABLET;
-  const needed = (hasSide ? THREE_COLUMNS : TWO_COLUMNS) * (large ? LARGE_TYPE : 1);
-  return { layout: width < needed ? "beside" : "wide", large };
+    return { layout: "below", type: USUAL_TYPE };
+  if (height < PHONE_HEIGHT) return { layout: "short", type: USUAL_TYPE };
+  const [across, down] = presenting ? PRESENTING : READING;
+  const type = Math.max(USUAL_TYPE, Math.floor(4 * Math.min(width / across, height / down)) / 4);
+  const needed = hasSide ? THREE_COLUMNS + (presenting ? 0 : 9) : TWO_COLUMNS;
+  return { layout: width < needed * type ? "beside" : "wide", type };
 }
 
 /** @param {App} app */
-export function attachLayout({ store, root }) {
+export function attachLayout({ store, root, host }) {
+  root.toggleAttribute("data-guest", !host.ownPage || window !== window.top);
   let size = { width: root.offsetWidth, height: root.offsetHeight };
+  const setType = whenChanged((/** @type {number} */ type) =>
+    root.style.setProperty("--text", `${type}px`),
+  );
   function arrange() {
     const { view, file, lesson, scene } = store.state ?? {};
+    const presenting = Boolean(scene && isPresenting(scene));
     const hasSide = Boolean(view || file || lesson);
-    const { layout, large } = arrangement({
-      ...size,
-      hasSide,
-      presenting: scene && isPresenting(scene),
-    });
+    const { layout, type } = arrangement({ ...size, hasSide, presenting });
     setAttribute(root, "data-layout", layout);
-    root.toggleAttribute("data-presenting", Boolean(large));
+    setType(type);
+    root.toggleAttribute("data-presenting", presenting);
   }
   new ResizeObserver(() => {
     size = { width: root.offsetWidth, height: root.offsetHeight };

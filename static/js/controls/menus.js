@@ -2,6 +2,8 @@
 import { whenChanged } from "#js/dom.js";
 
 const TEXT_FIELDS = "input:not([type=range], [type=checkbox]), textarea, [contenteditable]";
+/** Its value has gone to the scene, so the field's own undo would make it show a false one. */
+const COMMITTED = "[data-commits]:not([data-typing])";
 const NOT_BLANK =
   "button, input, select, label, details, dialog, canvas, tr, .slider, .plot, .chart, [tabindex]";
 
@@ -47,7 +49,7 @@ export function attachMenus({ store, root, keys }) {
     { capture: true },
   );
   root.addEventListener("click", (/** @type {any} */ { target }) => {
-    const menu = target.closest(".items > button")?.closest(".menu");
+    const menu = target.closest(":is(.items, .index) > button")?.closest(".menu");
     const request = target.closest("[data-request]")?.dataset.request;
     if (menu) close(menu);
     if (request) store.send(JSON.parse(request));
@@ -63,7 +65,7 @@ export function attachMenus({ store, root, keys }) {
     if (key === "escape" && menu) close(menu);
     else if (key === "escape") store.setLocal({ tool: null });
     const isTravel = (event.ctrlKey || event.metaKey) && (key === "z" || key === "y");
-    if (!isTravel || target.matches?.(TEXT_FIELDS)) return;
+    if (!isTravel || (target.matches?.(TEXT_FIELDS) && !target.matches(COMMITTED))) return;
     event.preventDefault();
     if (store.local.held == null)
       store.send({ op: key === "y" || event.shiftKey ? "redo" : "undo" });

@@ -1,6 +1,5 @@
 // Presenter mode, the choice of controls, and the QR code. The first two are options of the scene.
 import { h, setText, show, whenChanged } from "#js/dom.js";
-import { FIRST_TOOL } from "#js/plot/editing.js";
 
 const FIRST_CHOICE = ["kernel", "C", "nu", "epsilon", "sigma", "degree", "tools", "lessons"];
 
@@ -17,21 +16,27 @@ function attachCode({ store, part }) {
   noteAddress();
   addEventListener("hashchange", noteAddress);
   const ask = () => store.send({ op: "qr", address: location.href.split("#")[0], typed });
-  for (const id of ["code", "quick-code"]) part(id).addEventListener("click", ask);
+  for (const id of ["code", "quick-code"]) {
+    part(id).addEventListener("click", () => {
+      for (const each of ["code-image", "code-link", "code-remark"]) part(each).replaceChildren();
+      if (ask()) part("code-dialog").showModal();
+    });
+  }
 
+  const follow = whenChanged(() => part("code-dialog").open && ask());
+  store.renderers.push(({ lesson }) => follow(lesson?.slug, lesson?.page, lesson?.chosen));
   store.on("frame", ({ qr }) => {
     if (!qr) return;
     const image = qr.image && h("img", { src: qr.image, alt: "QR code of the link" });
     part("code-image").replaceChildren(image);
     setText(part("code-link"), qr.readable);
     setText(part("code-remark"), qr.remark);
-    if (!part("code-dialog").open) part("code-dialog").showModal();
   });
 }
 
 /** @param {App} app */
 export function attachPresenting(app) {
-  const { store, spec, part, root } = app;
+  const { store, spec, part } = app;
   const boxes = Object.entries(spec.controls).map(([value, title]) => {
     const box = h("input", { type: "checkbox", value });
     box.checked = FIRST_CHOICE.includes(value);
@@ -63,12 +68,7 @@ export function attachPresenting(app) {
   /** @type {(presenting: boolean, controls: string | undefined) => void} */
   const showPage = whenChanged((/** @type {boolean} */ presenting, /** @type {any} */ controls) => {
     const isShown = (/** @type {any} */ name) => !controls || controls.split(",").includes(name);
-    for (const element of root.querySelectorAll("[data-control]"))
-      element.toggleAttribute("data-off", !isShown(element.getAttribute("data-control")));
     if (presenting) for (const box of boxes) box.checked = isShown(box.value);
-    // Without the toolbar, nothing would show which tool is armed, or change it.
-    if (!isShown("tools")) store.setLocal({ tool: FIRST_TOOL });
-    if (!isShown("data")) store.setLocal({ testing: false });
     // A lab that was embedded with a few controls offers no way to the rest.
     show(part("present-menu"), presenting || !controls);
     show(part("quick-code"), presenting);

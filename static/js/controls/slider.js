@@ -1,6 +1,7 @@
 // A slider that sends while it moves, with a field for a typed value.
 import { h, onTyped, setAttribute, setField, setText } from "#js/dom.js";
 
+const FINGER_SLOP = 8; // pixels
 const WIDE_RANGE = 6; // powers of ten, past which a logarithmic slider takes longer steps
 
 /**
@@ -43,18 +44,49 @@ export function slider(store, request) {
   const field = h("input", { type: "text", inputmode: "decimal", autocomplete: "off" });
   const [symbol, meaning] = [h("b"), h("span")];
 
-  range.addEventListener("input", () => {
+  /** A finger that is yet to show whether it slides or scrolls. @type {{x: number, value: string} | null} */
+  let landed = null;
+  let keyHeld = false;
+  function send() {
     const raw = Number(range.value);
     const value = limits.log ? Number((10 ** raw).toPrecision(3)) : raw;
-    moving = true;
+    landed = null;
     edits.send(request(Math.min(Math.max(value, limits.low), limits.high)));
-  });
-  for (const name of ["change", "pointerup", "pointercancel", "blur"]) {
-    range.addEventListener(name, () => {
-      moving = false;
-      edits.end();
-    });
   }
+  function end() {
+    [moving, keyHeld, landed] = [false, false, null];
+    edits.end();
+    store.refresh();
+  }
+  /** @type {Record<string, (event: any) => void>} */
+  const listeners = {
+    pointerdown({ pointerType, clientX }) {
+      if (pointerType === "touch") landed = { x: clientX, value: range.value };
+    },
+    pointermove({ clientX }) {
+      if (landed && Math.abs(clientX - landed.x) > FINGER_SLOP) send();
+    },
+    pointerup() {
+      if (landed && landed.value !== range.value) send();
+      end();
+    },
+    pointercancel() {
+      if (landed) range.value = landed.value;
+      end();
+    },
+    input() {
+      moving = true;
+      if (!landed) send();
+    },
+    // Each repeat of a held key is a change, but all of them are one step to undo.
+    keydown() {
+      keyHeld = true;
+    },
+    change: () => keyHeld || landed || end(),
+    keyup: end,
+    blur: end,
+  };
+  for (const [name, listener] of Object.entries(listeners)) range.addEventListener(name, listener);
   onTyped(field, (/** @type {number | string} */ value) => store.send(request(value)));
 
   /** @type {(limits: Limits, value: number | string, infinite?: boolean) => void} */

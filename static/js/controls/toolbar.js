@@ -1,8 +1,8 @@
 // The tools above the canvas. The armed one is store.local.tool: a class, a word or null.
-import { classOrder } from "#js/controls/classes.js";
+import { classOrder, signOf } from "#js/controls/classes.js";
 import { taskOf } from "#js/controls/model.js";
 import { fillChildren, h, parseNumber, setAttribute, setText, show, whenChanged } from "#js/dom.js";
-import { addition, FIRST_TOOL, gaussian, whileHeld } from "#js/plot/editing.js";
+import { addition, FIRST_TOOL, gaussian, restingTool, whileHeld } from "#js/plot/editing.js";
 import { markerPath } from "#js/plot/markers.js";
 
 /** @import { Canvas } from "#js/plot/canvas.js" */
@@ -48,7 +48,7 @@ function randomPlace(canvas, state, label) {
 function attachClassButtons({ store, spec, part }, canvas) {
   function newButton() {
     const icon = h("svg", { viewBox: "0 0 22 22", "aria-hidden": true }, h("path"));
-    const button = h("button", { class: "class" }, icon, h("span"));
+    const button = h("button", { class: "class" }, icon, h("span"), h("small"));
     const arm = () => store.setLocal({ tool: Number(button.dataset.tool) });
     button.addEventListener("click", arm);
     button.addEventListener("contextmenu", (/** @type {Event} */ event) => event.preventDefault());
@@ -82,7 +82,8 @@ function attachClassButtons({ store, spec, part }, canvas) {
         "d",
         markerPath(marker, 11, 11, MARKER_RADIUS * scale),
       );
-      setText(button.lastChild, name);
+      setText(button.children[1], name);
+      setText(button.children[2], tools.length > 1 ? signOf(names, label) : "");
     });
     const amount = tools.length > FEW_CLASSES ? "many" : tools.length > 2 ? "few" : "usual";
     setAttribute(part("classes"), "data-amount", amount);
@@ -95,7 +96,7 @@ function attachClassButtons({ store, spec, part }, canvas) {
       typeof tool === "number"
         ? !tools.some(({ label }) => label === tool)
         : part("flip").hidden && tool === "flip";
-    if (isGone) store.setLocal({ tool: FIRST_TOOL });
+    if (isGone) store.setLocal({ tool: restingTool(store.state.scene) });
   });
 
   /** A class that was asked for, and is armed once the server has added it. @type {number | null} */
@@ -129,13 +130,9 @@ function attachTypedPoint({ store, spec, part }, canvas) {
   function add(label) {
     if (!part("typed").reportValidity()) return;
     const place = ["typed-x", "typed-y"].map((id) => parseNumber(part(id).value));
-    const bad = place.find((value) => typeof value !== "number");
-    if (bad !== undefined) {
-      store.emit("notice", { text: `A coordinate must be a number, not “${bad}”.`, error: true });
-      return;
-    }
-    store.send(addition(store, place, label));
-    if (!canvas.plot.frame.contains(...canvas.plot.toPixel(place))) store.send({ op: "frame" });
+    const isInView = canvas.plot.frame.contains(...canvas.plot.toPixel(place));
+    if (store.send(addition(store, place, label)) && !isInView && !store.local.offline)
+      store.send({ op: "frame" });
   }
 
   // Left to the browser, Enter would press the first button, whichever class is armed.
@@ -171,6 +168,8 @@ export function attachToolbar(app, canvas) {
   }
   part("snap").addEventListener("click", () => store.setLocal({ snap: !store.local.snap }));
   attachClassButtons(app, canvas);
+  const armFor = whenChanged(() => store.setLocal({ tool: restingTool(store.state.scene) }));
+  store.renderers.push(({ scene }) => armFor(scene.source?.digest));
   attachTypedPoint(app, canvas);
 
   const showArmed = whenChanged((/** @type {unknown} */ tool) => {

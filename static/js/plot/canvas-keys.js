@@ -1,4 +1,5 @@
 // What the canvas's legend lists. An entry with a layer is that layer's switch.
+import { classOrder, signedName } from "#js/controls/classes.js";
 import { lineStyle, pinLetter, pinsOf, TIED, UNSURE, visiblePins } from "#js/plot/field.js";
 import { pointStyle } from "#js/plot/points.js";
 
@@ -7,11 +8,30 @@ import { pointStyle } from "#js/plot/points.js";
 const SAMPLE_SIZE = 12;
 /** Where a model's words are not a classifier's. @type {Record<string, Record<string, string>>} */
 const WORDS = {
-  regression: { boundary: "Prediction", margins: "Tube, ±ε" },
-  novelty: { errors: "Outlier" },
+  regression: { boundary: "Prediction", margins: "Tube, ±ε", free: "On the tube" },
+  novelty: { errors: "Outlier", free: "On the boundary", bound: "α at its cap" },
 };
 /** @type {Record<string, string>} */
 const LAYER_NAMES = { rings: "the rings", errors: "the crosses", test: "the test points" };
+
+/**
+ * An entry for each class; or, given marks, for each class whose points are among them.
+ * @type {(state: any, spec: any, marks?: Mark[]) => Key[]}
+ */
+export function classKeys({ scene, status }, spec, marks) {
+  /** @type {string[]} */
+  const names = status.task === "classes" ? scene.data.class_names : [];
+  const isAmong = (/** @type {string} */ color) =>
+    !marks || marks.some(({ style, label }) => !label && style.fill_color === color);
+  return classOrder(names)
+    .filter((label) => isAmong(spec.classes[label].color))
+    .map((label) => ({
+      label: signedName(names, label),
+      glyph: "Scatter",
+      style: pointStyle(spec.classes[label], SAMPLE_SIZE),
+      data: {},
+    }));
+}
 
 /**
  * @param {any} state
@@ -37,7 +57,7 @@ export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
   /** @type {(kind: string) => Key} */
   const ringKey = (kind) => {
     const { style, stride = 1, count, layer = "" } = drawn[kind];
-    const label = stride > 1 ? `${word(kind)} (1 in ${stride})` : word(kind);
+    const label = stride > 1 ? `${word(kind)} (only 1 in ${stride} is marked)` : word(kind);
     return key(
       label,
       "Scatter",
@@ -49,13 +69,9 @@ export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
   const hasRegion = (label) => field && (field.rest === label || field.labels.includes(label));
   const blank = { fill_color: spec.no_class, line_color: spec.colors.muted };
 
-  /** @type {string[]} */
-  const names = task === "classes" ? scene.data.class_names : [];
-  const classes = names.map((name, i) =>
-    key(name, "Scatter", pointStyle(spec.classes[i], SAMPLE_SIZE)),
-  );
+  const classes = classKeys({ scene, status }, spec);
   const keys = [
-    ...(classes.length === 2 ? classes.toReversed() : classes),
+    ...classes,
     key(word("boundary"), "Line", lineStyle(spec.strokes.boundary), {
       absent: !drawn.boundary.count,
     }),
@@ -77,8 +93,8 @@ export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
     const hollow = pointStyle({ ...spec.classes[1], color: spec.colors.muted }, SAMPLE_SIZE, true);
     keys.push(key("Test point", "Scatter", hollow, switching("test", true)));
   }
-  if (names.length > 2) keys.push(key("Votes tie", "Patch", blank, { absent: !hasRegion(TIED) }));
-  if (hasRegion(UNSURE)) keys.push(key("Too close to call", "Patch", blank));
+  if (classes.length > 2) keys.push(key("Votes tie", "Patch", blank, { absent: !hasRegion(TIED) }));
+  if (hasRegion(UNSURE)) keys.push(key("Undecided", "Patch", blank));
   for (const [index, { label }] of visiblePins(pinsOf({ scene, status }), scene.projection)) {
     const unpin = {
       request: { op: "unpin", index },

@@ -1,5 +1,5 @@
 // The main plot: points, the fit, and what the views add.
-import { h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+import { setAttribute, whenChanged } from "#js/dom.js";
 import { canvasKeys } from "#js/plot/canvas-keys.js";
 import { showCard } from "#js/plot/card.js";
 import { ghosts, lines, pinsOf, shading, visiblePins } from "#js/plot/field.js";
@@ -21,7 +21,7 @@ const LAYERS = {
   rings: "moving",
   lines: "moving",
   overlay: "moving",
-  hand: "moving",
+  lit: "moving",
   points: "still",
   top: "still",
 };
@@ -49,7 +49,6 @@ export class Canvas {
   aspect = 0;
   /** What the legend lists. @type {import("#js/plot/legend.js").Key[]} */
   keys = [];
-  #label = h("p", { id: "picture-label", tabindex: 0, hidden: "" });
   #bulks = remembered(bulks);
   #shading = remembered(shading);
   #lines = remembered(lines);
@@ -63,7 +62,6 @@ export class Canvas {
     const { store, spec, part } = app;
     this.app = app;
     this.element = part("plot");
-    part("legend").before(this.#label);
     this.plot = new Plot(part("bokeh"), {
       colors: spec.colors,
       layers: LAYERS,
@@ -135,9 +133,6 @@ export class Canvas {
 
     this.keys = canvasKeys(state, app.spec, { ...rings, ...curves }, isOn);
     showLegend(app.part("legend"), this.keys, (request) => app.store.send(request));
-    setText(this.#label, status.label);
-    setAttribute(this.#label, "title", status.label);
-    show(this.#label, status.label);
     plot.paint();
   }
 
@@ -216,7 +211,7 @@ export class Canvas {
       2.4 * points.size * (bulk?.[hover] ?? 1) + 8,
       this.app.spec.colors.blue,
     );
-    this.plot.draw("hand", [
+    this.plot.draw("lit", [
       lit,
       { ...lit, glyph: "Line" },
       ...pointMarks(points, held.filter(exists), this.#looks(status.task), bulk),
@@ -227,18 +222,6 @@ export class Canvas {
       state,
       pixel && this.plot.frame.contains(...pixel) ? pixel : null,
     );
-  }
-
-  /** Whether an element that floats over the plot hides a point. @param {Element} element */
-  hasPointUnder(element) {
-    const { X, size } = this.app.store.state.points;
-    const { left, right, top, bottom } = element.getBoundingClientRect();
-    const placeOf = (/** @type {number} */ clientX, /** @type {number} */ clientY) =>
-      this.plot.toData(this.plot.pixelOf({ clientX, clientY }));
-    const [low, high] = [placeOf(left - size, bottom + size), placeOf(right + size, top - size)];
-    for (let i = 0; i < X.length; i += 2)
-      if (low[0] < X[i] && X[i] < high[0] && low[1] < X[i + 1] && X[i + 1] < high[1]) return true;
-    return false;
   }
 
   /** The visible point under a pixel, or null. @param {number[]} pixel */

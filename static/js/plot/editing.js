@@ -5,19 +5,22 @@ const HOLD_DELAY = 400; // ms before a press starts to spray
 const SPRAY_PAUSE = 55;
 const [LIGHTEST, HEAVIEST] = [1e-3, 1e6];
 
+/** A stray click must not add a point to somebody's real data. @param {Scene} scene */
+export const restingTool = (scene) => (scene.source ? null : FIRST_TOOL);
+
 export const gaussian = () =>
   Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());
 
 /**
  * Calls `action` again and again once a press has lasted. Returns the function that stops it.
- * @type {(action: () => void, delay?: number) => () => void}
+ * @type {(action: () => void) => () => void}
  */
-export function whileHeld(action, delay = HOLD_DELAY) {
+export function whileHeld(action) {
   function tick() {
     timer = setTimeout(tick, SPRAY_PAUSE);
     action();
   }
-  let timer = setTimeout(tick, delay);
+  let timer = setTimeout(tick, HOLD_DELAY);
   return () => clearTimeout(timer);
 }
 
@@ -38,7 +41,7 @@ export function weighing(index, weight, factor) {
 /** Holds the slice at this row, and puts the tool away. @type {(store: App["store"], row: number) => void} */
 export function anchorAt(store, row) {
   store.send({ op: "project", anchor: row });
-  store.setLocal({ tool: FIRST_TOOL });
+  store.setLocal({ tool: restingTool(store.state.scene) });
 }
 
 /** @type {(points: Points, row: number) => number[]} */

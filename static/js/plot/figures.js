@@ -3,6 +3,7 @@ import { download, h } from "#js/dom.js";
 import { labelled, swatch } from "#js/plot/legend.js";
 
 const PRINT_WIDTH = 2400; // pixels at least: 300 to the inch across a page
+const WIDE_LETTER = 0.6; // of the type's size, on average, in the widest of the usual sans-serif fonts
 const [MARGIN, FONT_SIZE, LINE_HEIGHT, SWATCH_WIDTH] = [12, 14, 21, 28];
 
 /**
@@ -20,6 +21,9 @@ function toSVG({ plot, keys, paragraphs, color }) {
   for (const image of picture.querySelectorAll("image")) image.style.imageRendering = "pixelated";
   const [width, height] = ["width", "height"].map((side) => Number(picture.getAttribute(side)));
   const ruler = Object.assign(h("canvas").getContext("2d"), { font: `${FONT_SIZE}px sans-serif` });
+  // Another viewer has another font.
+  const lengthOf = (/** @type {string} */ text) =>
+    Math.max(ruler.measureText(text).width, WIDE_LETTER * FONT_SIZE * text.length);
   const room = width - 2 * MARGIN;
   const font = { "font-family": "sans-serif", "font-size": FONT_SIZE, fill: color };
   const parts = [];
@@ -29,7 +33,7 @@ function toSVG({ plot, keys, paragraphs, color }) {
   function wrapped(text, room) {
     const lines = [""];
     for (const word of text.match(/\S{1,24}\s*/gu) ?? []) {
-      if (lines.at(-1) && ruler.measureText(lines.at(-1) + word).width > room) lines.push(word);
+      if (lines.at(-1) && lengthOf(lines.at(-1) + word) > room) lines.push(word);
       else lines[lines.length - 1] += word;
     }
     return lines;
@@ -43,7 +47,7 @@ function toSVG({ plot, keys, paragraphs, color }) {
   }
 
   for (const key of labelled(keys)) {
-    const length = SWATCH_WIDTH + ruler.measureText(key.label).width;
+    const length = SWATCH_WIDTH + lengthOf(key.label ?? "");
     if (x > 0 && x + length > room) [x, y] = [0, y + LINE_HEIGHT];
     parts.push(h("g", { transform: `translate(${MARGIN + x} ${y})` }, swatch(key)));
     write(key.label ?? "", x + SWATCH_WIDTH);
@@ -103,7 +107,7 @@ export function attachFigures({ store, spec, part }, canvas) {
     part(format).addEventListener("click", () => {
       const { plot } = canvas;
       const keys = canvas.keys.filter((key) => !key.absent && !key.off && key.layer !== "shading");
-      const paragraphs = [store.state.status.label, ...fitCaption(store.state)];
+      const paragraphs = [store.state.status.label, store.state.status.equation, ...fitCaption(store.state)];
       const color = spec.colors.ink;
       saveFigure(
         { plot, name: "svm-lab", keys: [...keys, ...plot.marks], paragraphs, color },

@@ -22,11 +22,10 @@ import { transformed } from "#js/plot/viewport.js";
 const MOUSE = { slop: 4, reach: 0 }; // how far a click may wander, and may miss
 const FINGER = { slop: 9, reach: 10 };
 const [SPRAY_RADIUS, ERASER_REACH, HANDLE_REACH, DOUBLING] = [16, 4, 14, 40];
-const HOLD_ON_POINT = 800; // ms; longer than elsewhere, since a drag may begin with a pause
 const [MIDDLE_BUTTON, RIGHT_BUTTON, PEN_ERASER] = [1, 2, 5];
 
 /** @type {(app: App, canvas: Canvas) => void} */
-export function attachGestures({ store }, canvas) {
+export function attachGestures({ store, root }, canvas) {
   const { element, plot } = canvas;
   const edits = store.gesture();
   /** @type {Map<number, number[]>} */
@@ -70,41 +69,39 @@ export function attachGestures({ store }, canvas) {
   }
 
   /**
-   * With a class armed, a click or a hold that lands on a point is still a click or a hold.
+   * With a class armed, a click that lands on a point is still a click.
    * @type {(start: number[], index: number, label: number | null) => Gesture}
    */
   function drag(start, index, label) {
     const [x, y] = plot.toPixel(placeOf(store.state.points, index));
-    let [at, moved, sprayed] = [start, false, false];
-    const stopSpray = whileHeld(() => {
-      sprayed = label !== null;
-      if (label !== null) addNear(at, label);
-    }, HOLD_ON_POINT);
+    let moved = false;
     return {
       move(pixel) {
-        at = pixel;
         moved ||= far(pixel, start);
-        if (sprayed || !moved) return;
-        stopSpray();
+        if (!moved) return;
         store.setLocal({ held: index, hover: index });
         const to = placeInside([x + pixel[0] - start[0], y + pixel[1] - start[1]]);
         edits.send({ op: "move", index, to });
       },
       release() {
-        if (moved || sprayed) return;
+        if (moved) return;
         if (label === null) store.setLocal({ hover: index });
         else add(start, label);
       },
-      stop() {
-        stopSpray();
-        store.setLocal({ held: null });
-      },
+      stop: () => store.setLocal({ held: null }),
     };
   }
 
   /** @type {(option: string) => (pixel: number[]) => void} */
   const moveHandle = (option) => (pixel) =>
     edits.send({ op: "options", values: { [option]: placeInside(pixel) } });
+
+  /** @param {number[]} pixel */
+  function handleUnder(pixel) {
+    const handles = handlesOf(store.state);
+    const placeOfHandle = (/** @type {number} */ i) => handles[i].place;
+    return handles[plot.nearest(pixel, handles.length, placeOfHandle, HANDLE_REACH + hand.reach) ?? -1];
+  }
 
   /** A click takes the nearest point, and a stroke all on its path. @type {(start: number[]) => Gesture} */
   function erase(start) {
@@ -190,10 +187,8 @@ export function attachGestures({ store }, canvas) {
       return label === null ? {} : spray(pixel, (label + 1) % scene.data.class_names.length);
     if (tool === "erase" || button === PEN_ERASER) return erase(pixel);
 
-    const handles = handlesOf(state);
-    const handleAt = (/** @type {number} */ i) => handles[i].place;
-    const handle = plot.nearest(pixel, handles.length, handleAt, HANDLE_REACH + hand.reach);
-    if (handle != null) return { move: moveHandle(handles[handle].option) };
+    const [handles, handle] = [handlesOf(state), handleUnder(pixel)];
+    if (handle) return { move: moveHandle(handle.option) };
     if (index != null && tool === "flip")
       return { release: () => edits.send({ op: "flip", index }) };
     if (index != null && tool === "anchor") return { release: () => anchorAt(store, index) };
@@ -219,7 +214,7 @@ export function attachGestures({ store }, canvas) {
     pointers.set(event.pointerId, plot.pixelOf(event));
     finish();
     hand = event.pointerType === "touch" ? FINGER : MOUSE;
-    store.setLocal({ hover: null, picked: null, edited: true });
+    store.setLocal({ hover: null, picked: null });
     active = begin(event, plot.pixelOf(event));
   });
   element.addEventListener("pointermove", (/** @type {PointerEvent} */ event) => {
@@ -241,5 +236,16 @@ export function attachGestures({ store }, canvas) {
     if (event.pointerType !== "touch" && store.local.picked == null)
       store.setLocal({ hover: null });
   });
+  // In another page, a swipe scrolls that page, unless it is a pinch or begins on a point or handle.
+  element.addEventListener(
+    "touchstart",
+    (/** @type {TouchEvent} */ event) => {
+      if (!store.state || !root.hasAttribute("data-guest")) return;
+      const pixel = plot.pixelOf(event.touches[0]);
+      const holds = canvas.pointAt(pixel, FINGER.reach) != null || handleUnder(pixel);
+      if (holds || event.touches.length > 1) event.preventDefault();
+    },
+    { passive: false },
+  );
   element.addEventListener("contextmenu", (/** @type {Event} */ event) => event.preventDefault());
 }

@@ -29,7 +29,7 @@ const HELP = {
 };
 
 /** @type {(app: App, canvas: Canvas) => void} */
-export function attachKeys({ store, spec, part }, canvas) {
+export function attachKeys({ store, spec, part, root }, canvas) {
   const { element, plot } = canvas;
   const run = store.gesture();
   let pause = 0;
@@ -146,7 +146,6 @@ export function attachKeys({ store, spec, part }, canvas) {
     if (!action) return;
     event.preventDefault();
     element.toggleAttribute("data-keyed", true);
-    store.setLocal({ edited: true });
     action();
   });
   // The cross and the help show only for those who came by keyboard, or went on with it.
@@ -161,6 +160,7 @@ export function attachKeys({ store, spec, part }, canvas) {
 
   /** @param {WheelEvent} event */
   function zoom(event) {
+    if (root.hasAttribute("data-guest") && !(event.ctrlKey || event.metaKey)) return; // its page scrolls
     event.preventDefault();
     const notches = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);
     const factor = Math.exp(Math.max(-300, Math.min(300, notches)) / 700);

@@ -71,7 +71,7 @@ export class Plot {
    * @param {HTMLElement} element
    * @param {object} options
    * @param {Record<string, string>} options.colors
-   * @param {Record<string, Pace>} options.layers from the bottom up
+   * @param {Record<string, Pace>} options.layers from the bottom up; one is "lit"
    * @param {number[]} options.borders the least room to the left and below
    * @param {boolean[]} [options.logs]
    * @param {number} [options.fontSize]
@@ -88,6 +88,8 @@ export class Plot {
     this.ranges = logs.map(() => make("Range1d", { start: 1, end: 10 }));
     this.axes = logs.map((log) =>
       make(log ? "LogAxis" : "LinearAxis", {
+        // A plain string between $$ would be typeset as TeX.
+        axis_label: make("PlainText", { text: "" }),
         axis_line_color: null,
         major_tick_line_color: null,
         minor_tick_line_color: null,
@@ -224,9 +226,12 @@ export class Plot {
     labels.forEach((text, i) => {
       this.axes[i].visible = text !== null;
       this.grids[i].visible = text !== null;
-      // A plain string between $$ would be typeset as TeX.
-      if (text !== null && this.axes[i].axis_label?.text !== text)
-        this.axes[i].axis_label = make("PlainText", { text });
+      // Bokeh would build a new label's view only after the next paint, so the one label is kept.
+      const label = this.axes[i].axis_label;
+      if (text === null || label.text === text) return;
+      label.text = text;
+      this.#stale = true;
+      this.view?.request_layout();
     });
   }
 
@@ -283,11 +288,14 @@ export class Plot {
     return found < 0 ? null : found;
   }
 
-  /** The picture, with the layers in the order that the screen shows. @returns {SVGElement} */
+  /** The picture as the screen shows it, but for what the pointer lights up. @returns {SVGElement} */
   toSVG() {
+    const lit = /** @type {Layer} */ (this.#layers.get("lit")).marks;
+    this.draw("lit", []);
     this.#moving.setv({ level: "underlay" }, { silent: true });
     const svg = this.view.export("svg", false).ctx.get_svg();
     this.#moving.setv({ level: "overlay" }, { silent: true });
+    this.draw("lit", lit);
     this.view.request_repaint();
     return svg;
   }

@@ -1,5 +1,5 @@
 // Shows the blocks of svm_core/render/blocks.py. A new kind is one function and one line in KINDS.
-import { h, setText } from "#js/dom.js";
+import { h, setAttribute, setText } from "#js/dom.js";
 import { chart } from "#js/sidebar/chart.js";
 import { facts, note, progress, table } from "#js/sidebar/displays.js";
 import { buttons, field, range, select, testFileButton, toggle } from "#js/sidebar/inputs.js";
@@ -76,6 +76,7 @@ export class BlockList {
       const present = this.container.children[i];
       if (present !== element) this.container.insertBefore(element, present);
       update(blocks[i]);
+      if (blocks[i].option) setAttribute(element, "data-option", `${owner.name}.${blocks[i].option}`);
       element.toggleAttribute("data-stale", Boolean(blocks[i].stale));
     });
   }

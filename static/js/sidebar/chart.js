@@ -1,12 +1,14 @@
 // A view's chart, linked with the canvas by the point under the pointer.
 import { h, setAttribute, setText } from "#js/dom.js";
+import { classKeys } from "#js/plot/canvas-keys.js";
 import { fitCaption, saveButtons } from "#js/plot/figures.js";
 import { showLegend } from "#js/plot/legend.js";
 import { Plot } from "#js/plot/plot.js";
 import { highlight } from "#js/plot/points.js";
-import { emphasisOf } from "#js/plot/sketch.js";
+import { emphasisOf, PRESENTING } from "#js/plot/sketch.js";
 
 const [REACH, KEY_STEP] = [12, 12]; // pixels
+const USUAL_WIDTH = 370; // pixels, at which a chart has the height that its block states
 const NOTHING = { hover: null, pair: null };
 /** @type {Record<string, number[]>} */
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -23,7 +25,7 @@ export function chart({ store, spec }, first, target) {
   const legend = h("div", { class: "legend" });
   const plot = new Plot(area, {
     colors: spec.colors,
-    layers: { marks: "still", hover: "still" },
+    layers: { marks: "still", lit: "still" },
     logs: [first.x.log, first.y.log],
     borders: [first.y.label === null ? 12 : 48, first.x.label === null ? 8 : 36],
   });
@@ -35,10 +37,25 @@ export function chart({ store, spec }, first, target) {
   const saving = saveButtons(() => ({
     plot,
     name: `svm-lab-${store.state.scene.view || "chart"}`,
-    keys: block.marks,
+    keys: [...classKeys(store.state, spec, block.marks), ...block.marks],
     paragraphs: block.caption ?? [block.title, ...fitCaption(store.state)],
     color: spec.colors.ink,
   }));
+
+  const element = h("figure", { class: "charted" }, title, saving, area, legend);
+  const enlarge = h("button", { class: "enlarge", "aria-label": "Enlarge the chart" }, "⤢");
+  saving.append(enlarge);
+  enlarge.addEventListener("click", () => {
+    if (element.popover) return element.hidePopover();
+    element.style.setProperty("--aspect", element.offsetWidth / element.offsetHeight);
+    element.popover = "auto";
+    element.showPopover();
+  });
+  element.addEventListener("toggle", (/** @type {ToggleEvent} */ { newState }) => {
+    if (newState === "closed") element.popover = null;
+    setAttribute(enlarge, "aria-pressed", newState === "open");
+    store.refresh();
+  });
 
   /** The row there and, in a matrix over the points, its partner. @param {number[]} pixel */
   function rowsUnder(pixel) {
@@ -104,9 +121,8 @@ export function chart({ store, spec }, first, target) {
       const at = points.indexOf(hover);
       if (at >= 0) places.push([data.x[at], data.y[at]]);
     }
-    plot.setEmphasis(emphasisOf(store.state));
-    area.style.height = `${Math.round(block.height * plot.emphasis.marker)}px`;
-    plot.draw("hover", [highlight(places, 20, spec.colors.blue)]);
+    plot.setEmphasis(element.popover && !block.exact ? PRESENTING : emphasisOf(store.state));
+    plot.draw("lit", [highlight(places, 20, spec.colors.blue)]);
     plot.paint();
   }
 
@@ -115,7 +131,8 @@ export function chart({ store, spec }, first, target) {
     block = next;
     setText(title, block.title);
     setAttribute(area, "aria-label", block.title);
-    area.style.height ||= `${block.height}px`;
+    area.style.minHeight = `${block.height}px`;
+    if (!block.exact) area.style.aspectRatio = USUAL_WIDTH / block.height;
     area.style.touchAction = block.dragged ? "none" : "";
     if (block.action) setAttribute(area, "tabindex", 0);
     else area.removeAttribute("tabindex");
@@ -126,7 +143,7 @@ export function chart({ store, spec }, first, target) {
   }
 
   return {
-    element: h("figure", { class: "charted" }, title, saving, area, legend),
+    element,
     update,
     point,
     dispose: () => plot.dispose(),

@@ -28,8 +28,8 @@ export function drawnChart(app, owner, layOut) {
     if (width <= 0) return;
     const emphasis = emphasisOf(app.store.state);
     const layout = layOut(width, emphasis);
-    const height = (layout.height + 2 * INSETS[1]) / emphasis.marker;
-    shown.update({ ...layout, height, x: axis(width), y: axis(layout.height) });
+    const height = layout.height + 2 * INSETS[1];
+    shown.update({ ...layout, height, exact: true, x: axis(width), y: axis(layout.height) });
     shown.point?.(app.store.state.hover);
   }
 
@@ -45,7 +45,7 @@ export function drawnChart(app, owner, layOut) {
     element: shown.element,
     area,
     redraw,
-    point: (/** @type {number | null} */ row) => area.style.height && shown.point?.(row),
+    point: (/** @type {number | null} */ row) => area.style.minHeight && shown.point?.(row),
     dispose() {
       width = 0;
       observer.disconnect();

@@ -2,9 +2,20 @@
 import { slider } from "#js/controls/slider.js";
 import { fillChildren, h, onTyped, setAttribute, setField, setText } from "#js/dom.js";
 
+/**
+ * What is typed and is no plain number goes to the server's parser, which may refuse it.
+ * @type {(store: App["store"], owner: BlockOwner, option: string) => ReturnType<typeof slider>}
+ */
+export const optionSlider = (store, owner, option) =>
+  slider(store, (value) =>
+    typeof value === "number"
+      ? owner.option(option, value)
+      : { op: "typed-option", name: `${owner.name}.${option}`, text: value },
+  );
+
 /** @type {BlockKind} */
 export function range({ store }, { option }, owner) {
-  const { element, update } = slider(store, (value) => owner.option(option, value));
+  const { element, update } = optionSlider(store, owner, option);
   return {
     element,
     update: (block) =>

@@ -5,6 +5,7 @@ import { BlockList } from "#js/sidebar/blocks.js";
 
 /** A presenter's clicker sends these. @type {Record<string, number>} */
 const CLICKER = { PageUp: -1, PageDown: 1 };
+const REVEALED = 0; // the answer, with no choice made
 
 /**
  * @param {App} app
@@ -14,8 +15,9 @@ export function attachLessons(app) {
   const { store, spec, part, keys } = app;
   /** @type {{slug: string, title: string, summary: string}[]} */
   const lessons = spec.lessons;
-  const following = (/** @type {string} */ slug) =>
-    lessons[lessons.findIndex((lesson) => lesson.slug === slug) + 1]?.slug;
+  /** @type {(slug: string, way: number) => string | undefined} */
+  const neighbour = (slug, way) =>
+    lessons[lessons.findIndex((lesson) => lesson.slug === slug) + way]?.slug;
   /** @type {(slug: string, step?: {page: number} | {answer: number}) => void} */
   const open = (slug, step) => {
     store.send({ op: "lesson", slug, ...step });
@@ -28,19 +30,25 @@ export function attachLessons(app) {
     }),
   );
 
-  /** From the step that was last asked for, so that quick presses all count. @param {number} way */
+  /**
+   * The answer is one more stop, after the question. Turns count from the stop that was last asked
+   * for, so that quick presses all count.
+   * @type {(way: number) => boolean} whether there was a stop to go to
+   */
   function turn(way) {
     const { lesson, pending } = store.state;
     const asked = pending.findLast((request) => request.op === "lesson");
-    if (asked && asked.slug !== lesson.slug) return;
-    const page = (asked?.page ?? lesson.page) + way;
-    const next = following(lesson.slug);
-    if (page < 0) return;
-    if (page <= lesson.last) open(lesson.slug, { page });
-    else store.send(next ? { op: "lesson", slug: next } : { op: "leave" });
+    if (asked && asked.slug !== lesson.slug) return true;
+    const { page = 0, answer } = asked ?? { page: lesson.page, answer: lesson.chosen };
+    const stop = (answer == null ? page : lesson.last + 1) + way;
+    const slug = stop < 0 || stop > lesson.last + 1 ? neighbour(lesson.slug, way) : lesson.slug;
+    if (!slug) return false;
+    if (stop < 0 || stop === lesson.last + 1) open(slug, { answer: REVEALED });
+    else open(slug, { page: slug === lesson.slug ? stop : 0 });
+    return true;
   }
   part("back").addEventListener("click", () => turn(-1));
-  part("next").addEventListener("click", () => turn(1));
+  part("next").addEventListener("click", () => turn(1) || store.send({ op: "leave" }));
   keys.addEventListener("keydown", (/** @type {any} */ event) => {
     const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented);
     if (!(event.key in CLICKER && isPlain && store.state?.lesson)) return;
@@ -72,7 +80,7 @@ export function attachLessons(app) {
       button.className = i + 1 === right ? "right" : i + 1 === chosen ? "wrong" : "";
       setText(button, choice);
     });
-    for (const id of ["side", "pane"]) part(id).scrollTop = 0;
+    for (const id of ["lesson", "view", "pane"]) part(id).scrollTop = 0;
     const paragraphs = [...part("lesson-text").querySelectorAll("p")].map((p) => p.textContent);
     setText(part("spoken-pick"), [heading, ...paragraphs].join(". "));
   });
@@ -86,8 +94,9 @@ export function attachLessons(app) {
     setText(part("lesson-title"), `${lesson.title} · ${page + 1} of ${last + 1}`);
     setText(part("lesson-heading"), lesson.heading);
     setText(part("source"), lesson.source);
-    setText(part("next"), page < last ? "Next" : following(slug) ? "Next lesson" : "Finish");
+    const onward = chosen == null ? "Show answer" : neighbour(slug, 1) ? "Next lesson" : "Finish";
+    setText(part("next"), page < last ? "Next" : onward);
     part("next").classList.toggle("primary", page < last || chosen != null);
-    setAttribute(part("back"), "aria-disabled", page === 0);
+    setAttribute(part("back"), "aria-disabled", page === 0 && !neighbour(slug, -1));
   });
 }

@@ -1,6 +1,6 @@
 // Rewind, back, play and step through an option's values.
-import { slider } from "#js/controls/slider.js";
-import { h, setText } from "#js/dom.js";
+import { h, setText, whenChanged } from "#js/dom.js";
+import { optionSlider } from "#js/sidebar/inputs.js";
 
 const PLAY_PAUSE = 450; // ms between steps at the start; a long run speeds up
 
@@ -11,7 +11,7 @@ export function player({ store }, first, owner) {
   const now = () => owner.pending(block.option) ?? block.value;
   const go = (/** @type {number} */ step) =>
     store.send(owner.option(block.option, Math.min(Math.max(step, 0), block.last)));
-  const control = slider(store, (value) => owner.option(block.option, value));
+  const control = optionSlider(store, owner, block.option);
   const play = h(
     "button",
     { class: "primary", onclick: () => (timer ? pause() : start()) },
@@ -53,10 +53,12 @@ export function player({ store }, first, owner) {
     play,
     jump("Step", () => now() + 1),
   );
+  const pauseAtNewStep = whenChanged(pause);
   return {
     element: h("div", { class: "blocks" }, row, control.element),
     update(next) {
       block = next;
+      pauseAtNewStep(String(store.state.scene.lesson), store.state.scene.options["lesson.answer"]);
       control.update({ meaning: next.label, low: 0, high: next.last, step: 1 }, now());
     },
     dispose: pause,

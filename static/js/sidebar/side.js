@@ -23,23 +23,30 @@ const viewOwner = (store, view) => ({
 function attachViewMenu({ store, spec, part }) {
   const isOpen = (/** @type {string} */ view) =>
     store.state.scene.view === view && !store.state.file;
-  const buttons = Object.entries(spec.views).map(([view, { title, summary }]) => {
+  /** @param {string} view */
+  function newButton(view) {
+    const { title, summary } = spec.views[view];
     const onclick = () => store.send({ op: "view", view: isOpen(view) ? "" : view });
     const names = { "aria-label": title, "aria-description": summary };
-    return h(
-      "button",
-      { value: view, ...names, onclick },
-      h("b", {}, title),
-      h("small", {}, summary),
-    );
-  });
-  part("views").append(...buttons);
+    return h("button", { value: view, ...names, onclick }, h("b", {}, title), h("small", {}, summary));
+  }
+  for (const [question, slugs] of spec.view_groups) {
+    const buttons = slugs.filter((/** @type {string} */ slug) => slug in spec.views).map(newButton);
+    const title = h("p", { class: "title", "aria-hidden": true }, question);
+    part("views").append(h("div", { class: "index", role: "group", "aria-label": question }, title, ...buttons));
+  }
+  const buttons = [...part("views").querySelectorAll("button")];
   part("close").addEventListener("click", () => {
     store.send(store.state.file ? { op: "forget-file" } : { op: "view", view: "" });
     part("views").previousElementSibling.focus();
   });
-  store.renderers.push(() => {
-    for (const button of buttons) setAttribute(button, "aria-pressed", isOpen(button.value));
+  store.renderers.push(({ scene, offered, file }) => {
+    for (const button of buttons) {
+      setAttribute(button, "aria-pressed", isOpen(button.value));
+      show(button, isOpen(button.value) || offered.includes(button.value));
+    }
+    // A worksheet stays open until it is ended, so that it is never lost from sight.
+    show(part("close"), file || !(scene.view === "worksheet" && scene.options["worksheet.on"]));
   });
 }
 

@@ -1,12 +1,15 @@
 """Gaussians seen from a plane, in compiled loops. A frame of a drag has no time for NumPy's."""
 
+import math
+
 import numpy as np
 
-from svm_core.arrays import Floats
+from svm_core.arrays import Bools, Floats
 from svm_core.solver.jit import jit
 from svm_core.solver.rows import add_rows, exp_above
 
 LEAST_EXPONENT = -340.0  # the product of two such factors is still a normal number
+NEGLIGIBLE_EXPONENT = -45.0  # beside a term of 1, in float64
 
 
 @jit()
@@ -55,3 +58,26 @@ def grid(xs: Floats, ys: Floats, places: Floats, coefficients: Floats, level: fl
             values[n, m] = level
         add_rows(values[n], up[n], across)
     return values
+
+
+@jit("reassoc", "nnan", "nsz")
+def log_sums(xs: Floats, ys: Floats, centres: Floats, wanted: Bools, logs: Floats) -> None:
+    """At the wanted nodes, log Σ exp(height − distance²). ``centres`` has rows x, y and height.
+
+    So far from every centre the nearest outweighs nearly all the others, which are skipped.
+    """
+    across, heights, exponents = centres[0], np.empty(len(centres[0])), np.empty(len(centres[0]))
+    for n in range(len(ys)):
+        for k in range(len(heights)):
+            heights[k] = centres[2, k] - (ys[n] - centres[1, k]) * (ys[n] - centres[1, k])
+        for m in range(len(xs)):
+            if not wanted[n, m]:
+                continue
+            top, total = -1e300, 0.0
+            for k in range(len(heights)):
+                exponents[k] = heights[k] - (xs[m] - across[k]) * (xs[m] - across[k])
+                top = max(top, exponents[k])
+            for k in range(len(heights)):
+                if exponents[k] - top > NEGLIGIBLE_EXPONENT:
+                    total += math.exp(exponents[k] - top)
+            logs[n, m] = top + math.log(total)

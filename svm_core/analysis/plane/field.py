@@ -8,13 +8,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from svm_core.analysis.plane import bells
-from svm_core.arrays import Bools, Floats
+from svm_core.arrays import Floats
 from svm_core.model.fit import Fit
 from svm_core.model.kernels import RBF, Linear, Polynomial
-from svm_core.model.rounding import MAX_TERMS, ROUNDING
+from svm_core.model.rounding import ROUNDING
 
 Box = tuple[float, float, float, float]  # left, right, bottom, top
-DIRECT_EVALUATIONS = 4_000_000  # what one picture may spend where the kernel offers no short cut
+DIRECT_PASSES = 16_000_000  # over one kernel value: what a picture may spend, given no short cut
 MAX_SIZE = 512  # nodes a side
 FEW_TERMS = 400_000  # nodes times support vectors, up to which plain loops beat BLAS
 CHUNK = 2048  # support vectors at a time, which bounds the memory
@@ -76,7 +76,7 @@ def sample(function: Callable[[Floats], Floats], xs: Floats, ys: Floats) -> Floa
 
 def grid_size(fit: Fit, plane: Plane, least: int = 128) -> int:
     """Enough nodes a side for a smooth picture, as far as they can be afforded."""
-    affordable = max(48, math.isqrt(DIRECT_EVALUATIONS // (1 + len(fit.support))))
+    affordable = max(48, math.isqrt(DIRECT_PASSES // (fit.kernel.cost * (1 + len(fit.support)))))
     if isinstance(fit.kernel, RBF) and plane.axes is not None:
         _, across, up = plane.axes.tolist()
         bandwidths = 2 * max(*across, *up) / fit.kernel.sigma
@@ -105,6 +105,7 @@ def decision_field(fit: Fit, plane: Plane, size: int) -> Field:
             values[doubtful] = fit.decision(plane.inputs(even, even)[doubtful.ravel()])
     else:
         values = fit.decision(plane.inputs(even, even)).reshape(size, size)
+        values = np.nan_to_num(values, posinf=1e100, neginf=-1e100)  # undefined is undecided
     return Field(values, values)
 
 
@@ -158,14 +159,9 @@ class _Gaussians:
         result: Floats = np.log(sums) + largest
         if constant:
             return np.logaddexp(result, math.log(constant))
-        lost = np.argwhere(sums < SMALL_SUM)
-        across, up = (self._exponents(axis, nodes, chosen) for axis in (0, 1))
-        for part in np.array_split(lost, 1 + len(lost) * across.shape[1] // MAX_TERMS):
-            rows, columns = part.T
-            exponents = up[rows] + across[columns] + logs[chosen]
-            top = exponents.max(axis=1, keepdims=True)
-            shares = np.exp(np.maximum(exponents - top, bells.LEAST_EXPONENT))
-            result[rows, columns] = top[:, 0] + np.log(shares.sum(axis=1))
+        xs, ys = (half * nodes for half in self.half_widths)
+        centres = np.array([*self.places[:2, chosen], logs[chosen]])
+        bells.log_sums(xs, ys, centres, sums < SMALL_SUM, result)
         return result
 
     def _sum(self, nodes: Floats, weights: Floats) -> Floats:
@@ -176,11 +172,6 @@ class _Gaussians:
             up = bells.profiles(self.half_widths[1] * nodes, self.places[1, chunk])
             total += (up * weights[chunk]) @ across.T
         return total
-
-    def _exponents(self, axis: int, nodes: Floats, centres: Bools) -> Floats:
-        """(nodes, centres): one axis's part of log k."""
-        gaps: Floats = np.subtract.outer(self.half_widths[axis] * nodes, self.places[axis, centres])
-        return -gaps * gaps
 
 
 def _degree(fit: Fit) -> int:

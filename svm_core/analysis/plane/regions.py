@@ -50,7 +50,7 @@ class Regions:
 
 def plane_of(predictor: Predictor, box: Box, embed: Embed | None = None) -> Plane:
     inputs = embed or np.asarray
-    if predictor.spec.standardize:
+    if predictor.spec.scaler or predictor.scaling.unseen:
         return Plane(box, lambda places: predictor.scaling.apply(inputs(places)))
     return Plane(box, inputs)
 
@@ -116,7 +116,8 @@ def level_line(
 def _size(fits: Sequence[Fit], plane: Plane, least: int) -> int:
     if len(fits) == 1 and isinstance(fits[0].kernel, Linear) and plane.axes is not None:
         return 2  # the corners fix a straight line
-    return min(grid_size(fit, plane, least) for fit in fits)
+    size = min(grid_size(fit, plane, least) for fit in fits)
+    return size if len(fits) == 1 else min(size, 3 * least // 2)  # each machine costs a field
 
 
 def _level_curves(field: Field, with_margins: bool) -> list[Floats]:

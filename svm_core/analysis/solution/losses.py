@@ -40,7 +40,7 @@ class Objective:
         """Without the slack of rounding, which a large C would blow up."""
         slack = np.where(fit.slack > ON_MARGIN, fit.slack, 0.0)
         total = float(slack @ fit.sample_weight)
-        regulariser = 0.0 if is_flat(fit) else fit.norm_squared / 2
+        regulariser = 0.0 if fit.flat else fit.norm_squared / 2
         return cls(slack, regulariser, fit.C * total if total else 0.0)
 
     @property
@@ -48,13 +48,8 @@ class Objective:
         return self.regulariser + self.error
 
 
-def is_flat(fit: Fit) -> bool:
-    """Whether f is the same at every point, so that w is 0 or has only rounding's direction."""
-    return fit.flat
-
-
 def margin_of(fit: Fit) -> float:
     """r = 1/‖w‖: infinite where w is 0, and NaN where the kernel gives w no length."""
-    if is_flat(fit):
+    if fit.flat:
         return math.inf
     return fit.margin if fit.kernel.convex and fit.norm_squared > 0 else math.nan
