@@ -21,7 +21,7 @@ FIT_NUMBERS = (
     "n_points", "n_positive", "n_classes", "n_features", "n_test", "n_machines",
     "n_support", "n_idle", "n_free", "n_bound", "support_share", "bound_share",
     "errors", "train_error", "test_errors", "test_error", "train_rmse", "test_rmse",
-    "outside", "outside_share", "n_missed_positive",
+    "outside", "outside_share", "n_missed_positive", "n_positive_support",
     "b", "w1", "w2", "margin", "norm", "norm_squared", "primal", "dual", "gap",
     "sum_alpha", "sum_slack", "equivalent_c",
 )  # fmt: skip
@@ -86,6 +86,7 @@ def _errors(snapshot: Snapshot) -> dict[str, float]:
     if task.has_classes:
         wrong = tally.train.wrong
         numbers |= {"errors": len(wrong), "n_missed_positive": (training.train.target[wrong] == 1).sum()}
+        numbers["n_positive_support"] = (training.train.target[predictor.support] == 1).sum()
         return numbers | ({"test_errors": len(tally.test.wrong)} if len(training.test) else {})
     outside = fit.slack > ON_MARGIN  # of the tube, or of the region that counts as normal
     return numbers | {"outside": int(outside.sum()), "outside_share": float(outside.mean())}

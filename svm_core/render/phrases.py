@@ -38,7 +38,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+    return f"{100 * share:.1f}".removesuffix(".0") + "%" if np.isfinite(share) else "–"
 
 
 def coordinates(name: str, vector: Floats) -> dict[str, float]:
