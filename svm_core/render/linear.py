@@ -25,7 +25,7 @@ class PlaneView(MachineView):
     def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
         if action == "use_linear":
             scene = snapshot.scene
-            return replace(scene, settings=replace(scene.settings, kernel=Linear.name, lift=()))
+            return replace(scene, settings=replace(scene.settings, kernel=Linear.name, map=""))
         return super().act(snapshot, options, action, value)
 
 

@@ -85,7 +85,10 @@ def _errors(snapshot: Snapshot) -> dict[str, float]:
     numbers = {f"{rows}_{loss}": score.loss for rows, score in scores.items()}
     if task.has_classes:
         wrong = tally.train.wrong
-        numbers |= {"errors": len(wrong), "n_missed_positive": (training.train.target[wrong] == 1).sum()}
+        numbers |= {
+            "errors": len(wrong),
+            "n_missed_positive": (training.train.target[wrong] == 1).sum(),
+        }
         numbers["n_positive_support"] = (training.train.target[predictor.support] == 1).sum()
         return numbers | ({"test_errors": len(tally.test.wrong)} if len(training.test) else {})
     outside = fit.slack > ON_MARGIN  # of the tube, or of the region that counts as normal

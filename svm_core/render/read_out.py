@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from svm_core.model.fit import BOUND, Fit
-from svm_core.model.scaling import scales_differ
 from svm_core.model.formulations import Ability
+from svm_core.model.scaling import scales_differ
 from svm_core.model.tasks import Score
 from svm_core.render import captions
-from svm_core.render.phrases import percent
 from svm_core.render.blocks import figure
+from svm_core.render.phrases import percent
 from svm_core.render.tally import Tally
 from svm_core.render.verdict import offers, verdict
 from svm_core.scene.snapshot import Snapshot
@@ -111,7 +111,9 @@ def _model_facts(
     spec = snapshot.training.spec
     fits = [machine.fit for machine in tally.predictor.machines] if tally else []
     fit = fits[chosen] if fits and chosen is not None else None
-    of_one = spec.formulation.can(Ability.MARGINS) and (fit or len(snapshot.scene.data.class_names) == 2)
+    of_one = spec.formulation.can(Ability.MARGINS) and (
+        fit or len(snapshot.scene.data.class_names) == 2
+    )
     margin = [("Margin (half-width)", _margin(fit))] if of_one else []
     if not spec.formulation.can(Ability.NU_BOUNDS):
         return margin, []

@@ -118,7 +118,9 @@ def _data_remedies(snapshot: Snapshot) -> list[str]:
     scene, training = snapshot.scene, snapshot.training
     if scene.source and len(scene.inputs) <= 2 < scene.data.X.shape[1] - 1:
         return ["fit on more features"] if offers(scene, "features") else []
-    unscaled = not scene.settings.scaler and scales_differ(training.train.X, training.spec.indicators)
+    unscaled = not scene.settings.scaler and scales_differ(
+        training.train.X, training.spec.indicators
+    )
     return [Cure.STANDARDIZE.value] if unscaled and offers(scene, "standardize") else []
 
 

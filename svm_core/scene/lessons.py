@@ -152,7 +152,9 @@ def load_lessons(folder: Path, words: Vocabulary) -> dict[str, Lesson]:
                 raise InputError(str(error)) from error
             except RecursionError as error:
                 raise InputError("its lists or tables are nested too deeply.") from error
-            lessons.append(_lesson(path.stem, checked(WrittenLesson, upgraded_lesson(document)), words))
+            lessons.append(
+                _lesson(path.stem, checked(WrittenLesson, upgraded_lesson(document)), words)
+            )
     return {lesson.slug: lesson for lesson in sorted(lessons, key=lambda lesson: lesson.order)}
 
 

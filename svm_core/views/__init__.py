@@ -18,7 +18,6 @@ GROUPS = {
 VIEWS: dict[str, View] = {
     slug: import_module(f"{__name__}.{slug}").VIEW for slugs in GROUPS.values() for slug in slugs
 }
-TABS = {slug: view.title for slug, view in VIEWS.items() if slug != "compare"}
 
 LAYERS = ("shading", "margins", "rings", "errors", "test")
 PAGE_OPTIONS = {
@@ -27,7 +26,7 @@ PAGE_OPTIONS = {
     **{f"layers.{layer}": bool for layer in LAYERS},
 }
 VOCABULARY = Vocabulary(
-    views=TABS,
+    views=VIEWS,
     option_types=PAGE_OPTIONS
     | {
         f"{slug}.{name}": kind

@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from svm_core.scene.links import from_link
-from svm_core.views import TABS, VIEWS
+from svm_core.views import VIEWS
 
 EIGHT = from_link("").data
 SERIOUS_FAULTS = """async (element) => {
@@ -83,7 +83,7 @@ def test_axe_finds_no_serious_fault(visit):
         menu.click()
         assert faults(".menu[open]") == []
         lab.page.keyboard.press("Escape")
-    for slug, title in TABS.items():
+    for slug, title in ((slug, view.title) for slug, view in VIEWS.items()):
         lab.go(f"preset=nine&view={slug}", state=None)
         expect(lab.view.get_by_role("heading").first).to_have_text(title)
         expect(lab.view.locator("progress:not([value='1']), [data-stale]")).to_have_count(0)

@@ -4,33 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
-from svm_core.server.assets import lessons
-from svm_core.views import TABS
+from svm_core.views import VIEWS
+from tests.browser.sight import cut_off, out_of_sight
 
 CONTROLS = ":is(button, input, select, summary, [role=application]):not(:disabled)"
 SIZES = ((1280, 720), (1024, 768), (390, 844), (360, 640), (844, 390), (667, 375))
-# Text that spills out of its box or is clipped by it, and formulas shrunk past reading.
-CUT_OFF = """(lab) => {
-    const texts = "#status, #message, #caption, #formula, #side :is(p, h2, dt, dd, button, .tex)";
-    const cut = [...lab.querySelectorAll(texts)].filter((each) => {
-        const { left, right, bottom } = each.getBoundingClientRect();
-        const spills = each.scrollWidth > each.clientWidth + 1 && !each.closest(".legend");
-        const isBelow = each.closest(".stage") && bottom > innerHeight;
-        const isBeside = (left < 0 || right > innerWidth) && !each.closest("table");
-        return each.checkVisibility() && (spills || isBelow || isBeside);
-    });
-    const tiny = [...lab.querySelectorAll(".tex > div")].filter((each) => each.style.scale < 0.7);
-    const sideways = [lab, ...lab.querySelectorAll("#pane, #view, .toolbar, header")].filter(
-        (each) => each.scrollWidth > each.clientWidth + 1,
-    );
-    return [...cut, ...tiny, ...sideways].map((each) => each.id || each.textContent.slice(0, 90));
-}"""
-
-
-def cut_off(lab):
-    expect(lab.page.locator(".tex > div:empty")).to_have_count(0)
-    lab.painted()
-    return lab.page.locator(".lab").evaluate(CUT_OFF)
 
 
 def test_the_main_controls_fit_a_laptop_and_nothing_scrolls_sideways(lab):
@@ -74,21 +52,30 @@ def test_the_canvas_is_on_screen_with_c_and_with_the_lesson(visit):
             assert cut_off(lab) == [], size
 
 
-def test_nothing_is_cut_off_in_any_view_or_lesson_step(visit):
-    """Each is seen at the narrowest side column. The views are seen at the other sizes too."""
+def test_nothing_is_cut_off_in_any_view(visit):
     lab = visit(size=SIZES[0])
     for size in (SIZES[0], SIZES[-1]):
         lab.resize(*size)
-        for slug, title in TABS.items():
+        for slug, view in VIEWS.items():
             lab.go(f"preset=nine&view={slug}", state=None)
-            expect(lab.page.locator("#view-title")).to_have_text(title)
+            expect(lab.page.locator("#view-title")).to_have_text(view.title)
             assert cut_off(lab) == [], (slug, size)
-    lab.go(f"lesson={next(iter(lessons()))}", state=None)
-    for lesson in lessons().values():
-        for step in range(1, len(lesson.pages) + 1):
-            expect(lab.page.locator("#lesson-title")).to_contain_text(f"{lesson.title} · {step} of")
-            assert cut_off(lab) == [], (lesson.slug, step)
-            lab.page.keyboard.press("PageDown")
+
+
+def test_tools_keep_their_names_beside_a_view_and_a_chart_grows(visit):
+    lab = visit("preset=moons&view=loss")
+    names = ["Green", "Pink", "Erase", "Flip", "Snap", "Pin", "Zoom to data", "Clear"]
+    for name in names:
+        expect(lab.page.locator(".toolbar span").get_by_text(name, exact=True)).to_be_visible()
+    chart = lab.view.locator(".chart").first
+    usual = chart.bounding_box()
+    lab.button("Enlarge the chart").click()
+    lab.until(lambda: chart.bounding_box()["height"] > 2 * usual["height"])
+    assert out_of_sight(lab, every=[".charted"]) == []
+    lab.page.keyboard.press("Escape")
+    lab.until(lambda: chart.bounding_box() == usual)
+    lab.resize(1920, 1080)
+    assert chart.bounding_box()["height"] > 1.25 * usual["height"]
 
 
 def test_long_numbers_neither_collide_nor_are_cut(visit):

@@ -55,7 +55,7 @@ def test_the_field_fills_the_plot_at_equal_scale(visit):
     check()
     assert np.allclose(lab.pixel((0.5, 0.5)), anchor, atol=2)
 
-    lab.button("Fit to data").click()
+    lab.button("Zoom to data").click()
     lab.until(lambda: np.allclose(lab.box, first))
     lab.canvas.press("ArrowRight")
     lab.until(lambda: lab.box[0] > first[0])
@@ -86,7 +86,7 @@ def test_marks_legend_and_hover_card(visit):
     lab, scene = visit("preset=overlap"), from_link("preset=overlap")
     fit = solved(scene).fit
     assert lab.count("support") == len(fit.support)
-    for name in ("Green", "Pink", "Boundary", "Margins", "Free SV", "Bound SV", "Misclassified"):
+    for name in ("Green", "Pink", "Boundary", "Margins", "On the margin", "α = C", "Misclassified"):
         expect(lab.page.locator("#legend")).to_contain_text(name)
 
     pixels, corner = lab.picture(), lab.area[:2]
@@ -152,7 +152,7 @@ def test_layers_ghosts_presenting_and_figures(visit):
         lab.until(lambda colour=colour, before=before: painted(colour) < before / 20)
     for name, colour in {
         "Test point": theme.PINK,
-        "Free SV": theme.INK,
+        "On the margin": theme.INK,
         "Margins": theme.INK,
     }.items():
         before = painted(colour)
@@ -171,7 +171,7 @@ def test_layers_ghosts_presenting_and_figures(visit):
     turns = np.arange(8) * np.pi / 4
     X = np.column_stack([np.cos(turns), np.sin(turns)])[[*range(8), 0]]
     lab.go(to_link(scene_of(X, [*range(8), 0], weights=[9, *[1] * 8], C=100)))
-    legend.get_by_role("button", name="Free SV").click()
+    legend.get_by_role("button", name="On the margin").click()
     lab.settle()
     pixels, corner = lab.picture(), lab.area[:2]
     for place, style in zip(X, theme.CLASSES, strict=False):

@@ -43,7 +43,7 @@ def test_tap_drag_hold_and_pinch(visit):
     lab.settle(points=9)
 
     # The first finger of a pinch lands on a point.
-    lab.button("Fit to data").tap()
+    lab.button("Zoom to data").tap()
     for tool in ("Eraser", "Flip class"):
         lab.button(tool).tap()
         lab.settle()

@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from svm_core.scene.links import from_link
-from svm_core.views import TABS
+from svm_core.views import VIEWS
 from tests.browser.lab import pixels_of
 
 EIGHT = from_link("")
@@ -13,7 +13,7 @@ EIGHT = from_link("")
 def test_each_view_opens_and_closes(visit):
     lab = visit("preset=overlap&n=40")
     width, documents = lab.area[2], lab.page.evaluate("Bokeh.documents.length")
-    for title in TABS.values():
+    for title in (view.title for view in VIEWS.values()):
         lab.open_view(title)
         expect(lab.view.get_by_role("heading")).to_have_text(title)
         content = "#blocks button" if title == "Worksheet" else "figure, table, dl, math"

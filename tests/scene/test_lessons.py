@@ -90,7 +90,7 @@ def hold(seen, numbers, texts, claims):
             assert numbers[name] == pytest.approx(claim, rel=2e-4, abs=1e-6), name
     for block, text, tex in zip(seen["lesson"]["blocks"], texts, (False, True), strict=True):
         assert " ".join(block["tex" if tex else "text"].split()).endswith(fill(text, numbers, tex))
-    assert "view failed" not in str([seen["view"], seen["compare"]])
+    assert "view failed" not in str(seen["view"])
 
 
 def unbacked(text, *backing):

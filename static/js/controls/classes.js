@@ -1,6 +1,6 @@
 // How the classes are fitted: their weights, and with more than two, the classifiers.
 import { followUse } from "#js/controls/menus.js";
-import { set, taskOf } from "#js/controls/model.js";
+import { hasClasses, set } from "#js/controls/model.js";
 import {
   figure,
   fillChildren,
@@ -63,7 +63,7 @@ export function attachClassWeights({ store, spec, part }) {
     part("balanced").checked = settings.balanced;
     show(part("class-weights"), !settings.balanced);
     setText(part("weights-gist"), settings.balanced ? "balanced" : ratio);
-    show(part("weights"), taskOf(spec, scene) === "classes");
+    show(part("weights"), hasClasses(spec, scene));
     showUse(uneven || settings.balanced);
   });
   store.renderers.push(({ scene, pending, refusals }) => {
@@ -83,7 +83,7 @@ export function attachMachines({ store, spec, part }) {
     store.send({ op: "project", machine: index === 0 ? null : index - 1 });
   });
   store.renderers.push(({ scene, status, pending }) => {
-    const many = taskOf(spec, scene) === "classes" && scene.data.class_names.length > 2;
+    const many = hasClasses(spec, scene) && scene.data.class_names.length > 2;
     show(part("many-classes"), many);
     if (!many || pending.some((request) => request.op === "project")) return;
     const { machine } = scene.projection;

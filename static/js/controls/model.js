@@ -6,16 +6,17 @@ import { showChoices } from "#js/sidebar/inputs.js";
 /** @param {Record<string, unknown>} values */
 export const set = (values) => ({ op: "set", values });
 
-/** "classes", "regression" or "novelty". @type {(spec: any, scene: Scene) => string} */
+/** @type {(spec: any, scene: Scene) => boolean} */
+export const hasClasses = (spec, scene) => spec.tasks[taskOf(spec, scene)].has_classes;
+
+/** A key of spec.tasks. @type {(spec: any, scene: Scene) => string} */
 export const taskOf = (spec, scene) => spec.models[scene.settings.model].task;
 
 /** @param {App} app */
 function makeSliders({ store, spec, part }) {
   const ofModels = Object.values(spec.models).flatMap((model) => model.parameters);
   return Object.keys(spec.parameters).map((name) => {
-    const control = slider(store, (value) =>
-      set(name === "C" && /^(inf|∞)/i.test(String(value)) ? { hard: true } : { [name]: value }),
-    );
+    const control = slider(store, (value) => set({ [name]: value }));
     control.element.dataset.control = name;
     part(ofModels.includes(name) ? "price" : "parameters").append(control.element);
     return { name, ...control };
@@ -28,7 +29,7 @@ export function attachModel(app) {
   const models = Object.keys(spec.models);
   const titles = models.map((name) => spec.models[name].title);
   const kernels = Object.entries(spec.kernels).map(([kernel, { title }]) =>
-    h("button", { value: kernel, onclick: () => store.send(set({ kernel })) }, title),
+    h("button", { value: kernel, onclick: () => store.send(set({ kernel, map: "" })) }, title),
   );
   const sliders = makeSliders(app);
   part("kernels").append(...kernels);
@@ -40,14 +41,14 @@ export function attachModel(app) {
     part(name).addEventListener("change", () => store.send(set({ [name]: part(name).checked })));
   }
 
-  const showSettings = whenChanged((/** @type {any} */ settings) => {
-    const [model, kernel] = [spec.models[settings.model], spec.kernels[settings.kernel]];
-    const applying = [...model.parameters, ...kernel.parameters];
-    const canBeHard = settings.model === "svc";
+  const showSettings = whenChanged((/** @type {any} */ settings, /** @type {any} */ own) => {
+    const [model, kernel] = [spec.models[settings.model], own ?? spec.kernels[settings.kernel]];
+    const applying = [...model.parameters, ...(kernel?.parameters ?? [])];
+    const canBeHard = model.can_be_hard;
     showChoices(part("model"), titles, models.indexOf(settings.model));
     for (const button of kernels)
-      setAttribute(button, "aria-pressed", button.value === settings.kernel);
-    setText(part("formula"), `k(x, z) = ${kernel.formula}`);
+      setAttribute(button, "aria-pressed", !own && button.value === settings.kernel);
+    setText(part("formula"), kernel && !own ? `k(x, z) = ${kernel.formula}` : "");
     for (const { name, element, update } of sliders) {
       show(element, applying.includes(name));
       update(spec.parameters[name], settings[name], name === "C" && canBeHard && settings.hard);
@@ -57,8 +58,8 @@ export function attachModel(app) {
     show(part("hard-row"), canBeHard);
     for (const name of ["hard", "standardize"]) part(name).checked = settings[name];
   });
-  store.renderers.push(({ scene, status, refusals }) => {
-    showSettings(scene.settings, refusals);
+  store.renderers.push(({ scene, status, own, refusals }) => {
+    showSettings(scene.settings, own, refusals);
     show(part("suggested"), status.suggest_scaling);
   });
 }

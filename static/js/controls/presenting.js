@@ -1,4 +1,4 @@
-// Presenter mode, the choice of controls, and the QR code. The first two are options of the scene.
+// Presenter mode and the choice of controls. Both are options of the scene.
 import { h, setText, show, whenChanged } from "#js/dom.js";
 
 const FIRST_CHOICE = ["kernel", "C", "nu", "epsilon", "sigma", "degree", "tools", "lessons"];
@@ -7,36 +7,7 @@ const FIRST_CHOICE = ["kernel", "C", "nu", "epsilon", "sigma", "degree", "tools"
 export const isPresenting = (scene) => scene.options["page.mode"] === "present";
 
 /** @param {App} app */
-function attachCode({ store, part }) {
-  /** The last link that was typed, as against written by the page. */
-  let typed = "";
-  function noteAddress() {
-    if (!/^#(scene=|stored$)/.test(location.hash)) typed = location.hash.slice(1, 2000);
-  }
-  noteAddress();
-  addEventListener("hashchange", noteAddress);
-  const ask = () => store.send({ op: "qr", address: location.href.split("#")[0], typed });
-  for (const id of ["code", "quick-code"]) {
-    part(id).addEventListener("click", () => {
-      for (const each of ["code-image", "code-link", "code-remark"]) part(each).replaceChildren();
-      if (ask()) part("code-dialog").showModal();
-    });
-  }
-
-  const follow = whenChanged(() => part("code-dialog").open && ask());
-  store.renderers.push(({ lesson }) => follow(lesson?.slug, lesson?.page, lesson?.chosen));
-  store.on("frame", ({ qr }) => {
-    if (!qr) return;
-    const image = qr.image && h("img", { src: qr.image, alt: "QR code of the link" });
-    part("code-image").replaceChildren(image);
-    setText(part("code-link"), qr.readable);
-    setText(part("code-remark"), qr.remark);
-  });
-}
-
-/** @param {App} app */
-export function attachPresenting(app) {
-  const { store, spec, part } = app;
+export function attachPresenting({ store, spec, part }) {
   const boxes = Object.entries(spec.controls).map(([value, title]) => {
     const box = h("input", { type: "checkbox", value });
     box.checked = FIRST_CHOICE.includes(value);
@@ -63,7 +34,6 @@ export function attachPresenting(app) {
   part("copy-embed").addEventListener("click", () =>
     store.emit("copy-link", { "page.controls": chosen() }),
   );
-  attachCode(app);
 
   /** @type {(presenting: boolean, controls: string | undefined) => void} */
   const showPage = whenChanged((/** @type {boolean} */ presenting, /** @type {any} */ controls) => {

@@ -15,6 +15,9 @@ const HOOKS = [
 ];
 const AWAY = "Offline. Your points are kept, and the page will come back by itself.";
 
+/** @param {Points} points */
+const trainingCount = ({ test }) => test.filter((held) => !held).length.toLocaleString("en");
+
 /** @param {State} state */
 function sentenceOf({ offline, status }) {
   if (offline) return AWAY;
@@ -64,7 +67,9 @@ export function attachReadOut({ store, part }) {
     setAttribute(element, "data-tone", offline ? "offline" : status.tone);
     setAttribute(element, "data-frame", fits);
     for (const name of HOOKS) setAttribute(element, `data-${name.replace("_", "-")}`, status[name]);
-    showFacts(part("facts"), status.facts);
+    // Offline, the figures are of a scene that the edits since have left behind.
+    const isStale = offline && state.pending.length > 0;
+    showFacts(part("facts"), isStale ? [["Points", trainingCount(state.points)]] : status.facts);
     if (!part("details").hidden) showFacts(part("details"), status.details);
     setText(part("message"), offline ? AWAY : status.message);
 

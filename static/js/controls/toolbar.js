@@ -1,9 +1,10 @@
 // The tools above the canvas. The armed one is store.local.tool: a class, a word or null.
 import { classOrder, signOf } from "#js/controls/classes.js";
-import { taskOf } from "#js/controls/model.js";
+import { hasClasses } from "#js/controls/model.js";
 import { fillChildren, h, parseNumber, setAttribute, setText, show, whenChanged } from "#js/dom.js";
 import { addition, FIRST_TOOL, gaussian, restingTool, whileHeld } from "#js/plot/editing.js";
 import { markerPath } from "#js/plot/markers.js";
+import { boxHolding } from "#js/plot/viewport.js";
 
 /** @import { Canvas } from "#js/plot/canvas.js" */
 
@@ -17,7 +18,7 @@ const MARKER_RADIUS = 6.5;
  */
 export function classTools(spec, scene) {
   const names = scene.data.class_names;
-  if (taskOf(spec, scene) !== "classes") return [{ label: FIRST_TOOL, name: "Point" }];
+  if (!hasClasses(spec, scene)) return [{ label: FIRST_TOOL, name: "Point" }];
   return classOrder(names).map((label) => ({ label, name: names[label] }));
 }
 
@@ -69,35 +70,37 @@ function attachClassButtons({ store, spec, part }, canvas) {
     return button;
   }
 
-  const showButtons = whenChanged((/** @type {string[]} */ names, /** @type {string} */ task) => {
-    const tools = classTools(spec, store.state.scene);
-    fillChildren(part("classes"), tools, newButton, (button, { label, name }) => {
-      const { color, tint, marker, scale } = spec.classes[label];
-      button.dataset.tool = label;
-      button.title = `${name}. Click the canvas to place one, or hold this button for many.`;
-      button.style.cssText = `--class: ${color}; --tint: ${tint}`;
-      setAttribute(button, "aria-label", name);
-      setAttribute(
-        button.querySelector("path"),
-        "d",
-        markerPath(marker, 11, 11, MARKER_RADIUS * scale),
-      );
-      setText(button.children[1], name);
-      setText(button.children[2], tools.length > 1 ? signOf(names, label) : "");
-    });
-    const amount = tools.length > FEW_CLASSES ? "many" : tools.length > 2 ? "few" : "usual";
-    setAttribute(part("classes"), "data-amount", amount);
-    for (const id of ["flip", "class-count"]) show(part(id), task === "classes");
-    setText(part("class-count-text"), `${names.length} classes`);
-    setAttribute(part("remove-class"), "aria-disabled", names.length <= 2);
-    setAttribute(part("add-class"), "aria-disabled", names.length >= spec.classes.length);
-    const { tool } = store.local;
-    const isGone =
-      typeof tool === "number"
-        ? !tools.some(({ label }) => label === tool)
-        : part("flip").hidden && tool === "flip";
-    if (isGone) store.setLocal({ tool: restingTool(store.state.scene) });
-  });
+  const showButtons = whenChanged(
+    (/** @type {string[]} */ names, /** @type {boolean} */ classifies) => {
+      const tools = classTools(spec, store.state.scene);
+      fillChildren(part("classes"), tools, newButton, (button, { label, name }) => {
+        const { color, tint, marker, scale } = spec.classes[label];
+        button.dataset.tool = label;
+        button.title = `${name}. Click the canvas to place one, or hold this button for many.`;
+        button.style.cssText = `--class: ${color}; --tint: ${tint}`;
+        setAttribute(button, "aria-label", name);
+        setAttribute(
+          button.querySelector("path"),
+          "d",
+          markerPath(marker, 11, 11, MARKER_RADIUS * scale),
+        );
+        setText(button.children[1], name);
+        setText(button.children[2], tools.length > 1 ? signOf(names, label) : "");
+      });
+      const amount = tools.length > FEW_CLASSES ? "many" : tools.length > 2 ? "few" : "usual";
+      setAttribute(part("classes"), "data-amount", amount);
+      for (const id of ["flip", "class-count"]) show(part(id), classifies);
+      setText(part("class-count-text"), `${names.length} classes`);
+      setAttribute(part("remove-class"), "aria-disabled", names.length <= 2);
+      setAttribute(part("add-class"), "aria-disabled", names.length >= spec.classes.length);
+      const { tool } = store.local;
+      const isGone =
+        typeof tool === "number"
+          ? !tools.some(({ label }) => label === tool)
+          : part("flip").hidden && tool === "flip";
+      if (isGone) store.setLocal({ tool: restingTool(store.state.scene) });
+    },
+  );
 
   /** A class that was asked for, and is armed once the server has added it. @type {number | null} */
   let awaited = null;
@@ -113,7 +116,7 @@ function attachClassButtons({ store, spec, part }, canvas) {
   part("remove-class").addEventListener("click", () => changeCount(-1));
 
   store.renderers.push(({ scene, testing }) => {
-    showButtons(scene.data.class_names, taskOf(spec, scene));
+    showButtons(scene.data.class_names, hasClasses(spec, scene));
     part("classes").toggleAttribute("data-hollow", Boolean(testing));
     if (awaited !== null && awaited < scene.data.class_names.length) {
       store.setLocal({ tool: awaited });
@@ -130,9 +133,11 @@ function attachTypedPoint({ store, spec, part }, canvas) {
   function add(label) {
     if (!part("typed").reportValidity()) return;
     const place = ["typed-x", "typed-y"].map((id) => parseNumber(part(id).value));
-    const isInView = canvas.plot.frame.contains(...canvas.plot.toPixel(place));
-    if (store.send(addition(store, place, label)) && !isInView && !store.local.offline)
-      store.send({ op: "frame" });
+    if (!store.send(addition(store, place, label))) return;
+    // Only the server can place a typed formula, but the window can grow without it.
+    if (place.some((value) => typeof value !== "number")) store.send({ op: "frame" });
+    else if (!canvas.plot.frame.contains(...canvas.plot.toPixel(place)))
+      store.send({ op: "window", window: boxHolding(canvas.box, place) });
   }
 
   // Left to the browser, Enter would press the first button, whichever class is armed.

@@ -20,7 +20,7 @@ const LAYER_NAMES = { rings: "the rings", errors: "the crosses", test: "the test
  */
 export function classKeys({ scene, status }, spec, marks) {
   /** @type {string[]} */
-  const names = status.task === "classes" ? scene.data.class_names : [];
+  const names = spec.tasks[status.task].has_classes ? scene.data.class_names : [];
   const isAmong = (/** @type {string} */ color) =>
     !marks || marks.some(({ style, label }) => !label && style.fill_color === color);
   return classOrder(names)

@@ -86,6 +86,7 @@ export class Canvas {
     if (!this.aspect || !state.status) return;
     const { plot, app } = this;
     const { scene, points, status, field } = state;
+    const task = app.spec.tasks[status.task];
     /** @type {(layer?: string) => boolean} */
     const isOn = (layer) => scene.options[`layers.${layer}`] !== false;
     /** @type {(layer: string, marks: Mark[]) => void} */
@@ -98,22 +99,17 @@ export class Canvas {
     plot.setEmphasis(emphasisOf(state));
     plot.setLabels(status.axes);
     this.#showBox(scene.window, scene.equal_axes, this.aspect, plot.frame.width, plot.emphasis);
-    const bulk = this.#bulks(
-      points.labels,
-      points.test,
-      points.weights,
-      scene.settings,
-      status.task,
-    );
+    const bulk = this.#bulks(points.labels, points.test, points.weights, scene.settings, task);
     // In a slice, a drag moves no point but the held one.
     const alone = state.held != null && scene.projection.picture === "slice";
     this.#showPoints(
       ...[alone ? state.held : points.X, points.labels, points.test, points.size],
-      ...[bulk, status.task, isOn("test"), this.perPixel],
+      ...[bulk, task, isOn("test"), this.perPixel],
     );
 
     // An edit that the server has yet to answer may have moved the rows that its flags are for.
-    const flags = state.flags ?? NO_FLAGS;
+    // With no server to answer, the rings would soon be false.
+    const flags = (!(state.offline && state.pending.length) && state.flags) || NO_FLAGS;
     const flagged = flags.length === points.labels.length ? points : state.confirmed.points;
     const rings = this.#rings(
       flags,
@@ -122,13 +118,13 @@ export class Canvas {
       app.spec.strokes,
       isOn("test"),
     );
-    draw("shading", this.#shading(field, app.spec, status.task));
+    draw("shading", this.#shading(field, app.spec, task));
     draw("ghosts", this.#ghosts(pinsOf(state), scene.projection, this.box));
     draw("baseline", status.axes[1] === null ? [this.#baseline()] : []);
     draw("rings", Object.values(rings));
     const curves = this.#lines(field, app.spec);
     draw("lines", Object.values(curves));
-    this.#showOverlays(state.view?.overlay, state.compare?.overlay);
+    this.#showOverlays(state.view?.overlay, state.lingering);
     this.#showHand(state, alone ? [state.held] : [], bulk);
 
     this.keys = canvasKeys(state, app.spec, { ...rings, ...curves }, isOn);
@@ -163,9 +159,9 @@ export class Canvas {
     return { glyph: "Line", data, style: { line_color: this.app.spec.colors.muted } };
   }
 
-  /** Models without classes draw every point alike. @type {(task: string) => (label: number) => any} */
+  /** Models without classes draw every point alike. @type {(task: any) => (label: number) => any} */
   #looks(task) {
-    return (label) => this.app.spec.classes[task === "classes" ? label : 1];
+    return (label) => this.app.spec.classes[task.has_classes ? label : 1];
   }
 
   /** The held point is left out, so that dragging it does not repaint the others. */
@@ -175,7 +171,8 @@ export class Canvas {
       const { points } = this.app.store.state;
       const rows = [];
       for (let row = 0; row < labels.length; row++)
-        if (row !== heldOrPlaces && (withTest || !test[row])) rows.push(row);
+        if (row !== heldOrPlaces && (withTest || !test[row]) && !Number.isNaN(points.X[2 * row]))
+          rows.push(row);
       const marks = pointMarks(points, rows, this.#looks(task), bulk);
       const crowded = labels.length > CROWD;
       this.plot.draw("crowd", crowded ? marks : []);
@@ -187,9 +184,9 @@ export class Canvas {
   );
 
   #showOverlays = whenChanged(
-    /** @type {(view?: Mark[], compare?: Mark[]) => void} */
-    (view, compare) => {
-      const added = [...(compare ?? []), ...(view ?? [])];
+    /** @type {(view?: Mark[], lingering?: Mark[]) => void} */
+    (view, lingering) => {
+      const added = [...(lingering ?? []), ...(view ?? [])];
       const onTop = (/** @type {Mark} */ mark) => mark.handle || mark.glyph === "Text";
       this.plot.draw(
         "overlay",
@@ -214,7 +211,12 @@ export class Canvas {
     this.plot.draw("lit", [
       lit,
       { ...lit, glyph: "Line" },
-      ...pointMarks(points, held.filter(exists), this.#looks(status.task), bulk),
+      ...pointMarks(
+        points,
+        held.filter(exists),
+        this.#looks(this.app.spec.tasks[status.task]),
+        bulk,
+      ),
     ]);
     const pixel = hovered.length === 1 && state.held == null ? this.plot.toPixel(hovered[0]) : null;
     showCard(

@@ -48,14 +48,14 @@ const patch = (data, style) => ({
   layer: "shading",
 });
 
-/** Each region in its class's tint, and paler between the margins. @type {(field: any, spec: any, task: string) => Mark[]} */
+/** Each region in its class's tint, and paler between the margins. @type {(field: any, spec: any, task: any) => Mark[]} */
 export function shading(field, spec, task) {
   if (!field) return [];
   const [left, right, bottom, top] = field.box;
   /** @type {(label: number) => Mark["style"]} */
   const tint = (label) => ({ fill_color: spec.classes[label]?.tint ?? spec.no_class });
   const between = unpack(field.margins, field.box);
-  if (task === "regression") return [patch(between, tint(1))];
+  if (task.has_target) return [patch(between, tint(1))];
   const whole = { x: [left, right, right, left], y: [bottom, bottom, top, top] };
   /** @type {number[]} */
   const labels = field.labels;

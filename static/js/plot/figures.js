@@ -107,7 +107,11 @@ export function attachFigures({ store, spec, part }, canvas) {
     part(format).addEventListener("click", () => {
       const { plot } = canvas;
       const keys = canvas.keys.filter((key) => !key.absent && !key.off && key.layer !== "shading");
-      const paragraphs = [store.state.status.label, store.state.status.equation, ...fitCaption(store.state)];
+      const paragraphs = [
+        store.state.status.label,
+        store.state.status.equation,
+        ...fitCaption(store.state),
+      ];
       const color = spec.colors.ink;
       saveFigure(
         { plot, name: "svm-lab", keys: [...keys, ...plot.marks], paragraphs, color },

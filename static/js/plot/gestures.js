@@ -100,7 +100,9 @@ export function attachGestures({ store, root }, canvas) {
   function handleUnder(pixel) {
     const handles = handlesOf(store.state);
     const placeOfHandle = (/** @type {number} */ i) => handles[i].place;
-    return handles[plot.nearest(pixel, handles.length, placeOfHandle, HANDLE_REACH + hand.reach) ?? -1];
+    return handles[
+      plot.nearest(pixel, handles.length, placeOfHandle, HANDLE_REACH + hand.reach) ?? -1
+    ];
   }
 
   /** A click takes the nearest point, and a stroke all on its path. @type {(start: number[]) => Gesture} */

@@ -111,7 +111,7 @@ export function attachKeys({ store, spec, part, root }, canvas) {
       store.send({ op: "erase", index });
       pick(null);
     }
-    const flip = () => status.task === "classes" && store.send({ op: "flip", index });
+    const flip = () => spec.tasks[status.task].has_classes && store.send({ op: "flip", index });
     const weigh = () => store.send(weighing(index, points.weights[index], shift ? 0.5 : 2));
     const holdOut = () => store.send({ op: "hold-out", index, test: !points.test[index] });
     /** @type {Record<string, () => void>} */

@@ -8,11 +8,11 @@ const [LIGHTEST, HEAVIEST] = [0.55, 2.6]; // factors on a marker's size
 
 /**
  * Each point's size beside a typical one's, from its own weight and its class's.
- * @type {(labels: Numbers, test: Numbers, weights: Numbers, settings: any, task: string) => Float32Array | null} null if all alike
+ * @type {(labels: Numbers, test: Numbers, weights: Numbers, settings: any, task: any) => Float32Array | null} null if all alike
  */
 export function bulks(labels, test, weights, { balanced, class_weights }, task) {
-  let byClass = task === "classes" ? class_weights : [];
-  if (task === "classes" && balanced) {
+  let byClass = task.has_classes ? class_weights : [];
+  if (task.has_classes && balanced) {
     /** @type {number[]} */
     const counts = [];
     for (let i = 0; i < labels.length; i++)

@@ -29,3 +29,12 @@ export function roundStep(least) {
 export function roundTo(value, step) {
   return Number((Math.round(value / step) * step).toPrecision(15));
 }
+
+/** The box, grown to hold a place with some room round it. */
+export function boxHolding(box, place) {
+  return place.flatMap((value, axis) => {
+    const [low, high] = box.slice(2 * axis);
+    const room = 0.08 * (Math.max(high, value) - Math.min(low, value));
+    return [Math.min(low, value - room), Math.max(high, value + room)];
+  });
+}

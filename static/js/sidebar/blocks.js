@@ -76,7 +76,8 @@ export class BlockList {
       const present = this.container.children[i];
       if (present !== element) this.container.insertBefore(element, present);
       update(blocks[i]);
-      if (blocks[i].option) setAttribute(element, "data-option", `${owner.name}.${blocks[i].option}`);
+      if (blocks[i].option)
+        setAttribute(element, "data-option", `${owner.name}.${blocks[i].option}`);
       element.toggleAttribute("data-stale", Boolean(blocks[i].stale));
     });
   }

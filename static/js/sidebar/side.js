@@ -1,10 +1,7 @@
-// The side column: the open view or the file's chooser, below the lesson. Also the rival's panel.
-import { followUse } from "#js/controls/menus.js";
+// The side column: the open view or the file's chooser, below the lesson.
 import { h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
 import { BlockList } from "#js/sidebar/blocks.js";
 import { attachLessons } from "#js/sidebar/lessons.js";
-
-const REDRAW_PAUSE = 90; // ms between redraws of the column during a drag; the canvas comes first
 
 /** @type {BlockOwner["option"]} */
 const choose = (option, value) => ({ op: "choose", option, value });
@@ -28,12 +25,19 @@ function attachViewMenu({ store, spec, part }) {
     const { title, summary } = spec.views[view];
     const onclick = () => store.send({ op: "view", view: isOpen(view) ? "" : view });
     const names = { "aria-label": title, "aria-description": summary };
-    return h("button", { value: view, ...names, onclick }, h("b", {}, title), h("small", {}, summary));
+    return h(
+      "button",
+      { value: view, ...names, onclick },
+      h("b", {}, title),
+      h("small", {}, summary),
+    );
   }
   for (const [question, slugs] of spec.view_groups) {
-    const buttons = slugs.filter((/** @type {string} */ slug) => slug in spec.views).map(newButton);
+    const buttons = slugs.map(newButton);
     const title = h("p", { class: "title", "aria-hidden": true }, question);
-    part("views").append(h("div", { class: "index", role: "group", "aria-label": question }, title, ...buttons));
+    part("views").append(
+      h("div", { class: "index", role: "group", "aria-label": question }, title, ...buttons),
+    );
   }
   const buttons = [...part("views").querySelectorAll("button")];
   part("close").addEventListener("click", () => {
@@ -54,9 +58,7 @@ function attachViewMenu({ store, spec, part }) {
 export function attachSide(app) {
   const { store, spec, part } = app;
   const panel = new BlockList(app, part("blocks"));
-  const compare = new BlockList(app, part("compare"));
   const showLesson = attachLessons(app);
-  const showRivalInUse = followUse(part("rivals"));
   attachViewMenu(app);
 
   const showTitle = whenChanged((/** @type {string} */ title) => {
@@ -69,28 +71,11 @@ export function attachSide(app) {
     showTitle(file ? "Your file" : (spec.views[view?.slug]?.title ?? ""));
     panel.update(file ?? view?.blocks ?? [], file ? CHOOSER : viewOwner(store, view?.slug));
   });
-  const showCompare = whenChanged((/** @type {any} */ section) => {
-    show(part("rivals"), section?.blocks.length);
-    compare.update(section?.blocks ?? [], viewOwner(store, "compare"));
-  });
 
-  let [drawnAt, timer] = [0, 0];
-  function drawLater() {
-    timer = 0;
-    store.refresh();
-  }
   store.renderers.push((state) => {
-    const wait = drawnAt + REDRAW_PAUSE - performance.now();
-    if (wait > 0) {
-      if (!timer) timer = setTimeout(drawLater, wait);
-      return;
-    }
-    if (state.pending.some((request) => request.live)) drawnAt = performance.now();
     show(part("side"), state.view || state.file || state.lesson);
     // Also once the server has answered, so that a control it overruled takes the server's value.
     showPanel(state.view, state.file, !state.pending.length, state.refusals);
-    showCompare(state.compare, state.refusals);
-    showRivalInUse((state.scene.options["compare.rival"] ?? "none") !== "none");
     showLesson(state.lesson);
     panel.point(state.hover);
   });
