@@ -5,10 +5,10 @@ import { attachPresets, attachTestSet } from "#js/controls/data.js";
 import { attachFeatures } from "#js/controls/features.js";
 import { attachHints } from "#js/controls/hints.js";
 import { attachLayout } from "#js/controls/layout.js";
-import { attachLifted } from "#js/controls/lift.js";
 import { attachMenus } from "#js/controls/menus.js";
 import { attachModel } from "#js/controls/model.js";
 import { attachNamed } from "#js/controls/named.js";
+import { attachOwnKernel } from "#js/controls/own-kernel.js";
 import { attachPresenting } from "#js/controls/presenting.js";
 import { attachReadOut } from "#js/controls/read-out.js";
 import { attachToolbar } from "#js/controls/toolbar.js";
@@ -60,7 +60,7 @@ export async function start(element, { files, spec }, host) {
     attachNotices,
     attachMenus,
     attachModel,
-    attachLifted,
+    attachOwnKernel,
     attachClassWeights,
     attachMachines,
     attachFeatures,

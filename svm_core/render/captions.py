@@ -84,7 +84,7 @@ def picture_label(snapshot: Snapshot, chosen: int | None) -> str:
         if snapshot.scene.target_column is not None:
             return "Scores: each point's prediction against its target."
         whose = f" of {machine_name(snapshot)}" if several else ""
-        return f"Scores{whose}: each point lies at its own f(x), so its side is the class that the fit gives it."
+        return f"Scores{whose}: each point lies at its own f(x), on the side that the fit gives it."
     sentences = [_slice_label(snapshot)]
     if several and chosen is not None:
         sentences.append(f"Margins and rings: {machine_name(snapshot)}.")

@@ -102,5 +102,5 @@ export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
     };
     keys.push(key(`${pinLetter(index)}: ${label}`, "Line", lineStyle(spec.strokes.ghost), unpin));
   }
-  return [...keys.filter((each) => !each.absent), ...keys.filter((each) => each.absent)];
+  return keys;
 }

@@ -8,9 +8,9 @@ const SETTINGS = { output: "mathml", displayMode: true, throwOnError: false, str
 let loading = null;
 
 /** @param {App} app */
-function loadKatex({ spec, host }) {
+function loadKatex({ spec }) {
   loading ??= new Promise((resolve) => {
-    const src = host.ownPage ? spec.katex.local : spec.katex.remote;
+    const src = spec.katex_address;
     document.head.append(h("script", { src, onload: resolve, onerror: resolve }));
   });
   return loading;

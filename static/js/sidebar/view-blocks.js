@@ -1,5 +1,5 @@
 // The kinds of block that belong to one view, by the name of their class in svm_core/views/.
-import { featureSwitches } from "#js/controls/lift.js";
+import { featureSwitches } from "#js/sidebar/feature-switches.js";
 import { answerForm } from "#js/sidebar/answer-form.js";
 import { gallery } from "#js/sidebar/gallery.js";
 import { linkButton } from "#js/sidebar/point-form.js";
