@@ -146,8 +146,7 @@ declare namespace Py {
   }
   interface FeatureSwitches {
     kind: "FeatureSwitches";
-    names: Array<string>;
-    chosen: Array<string>;
+    switches: Array<[string, string, boolean]>;
   }
   interface Field {
     kind: "Field";
@@ -303,13 +302,19 @@ declare namespace Py {
     margins: Array<Numbers>;
     divide: Numbers | null;
   }
+  interface OwnKernel {
+    kind: string;
+    tex: string;
+    parameters: Array<string>;
+    remark: string;
+    disproved: boolean;
+  }
   interface PageTables {
     version: number;
     tasks: Record<string, TaskEntry>;
     models: Record<string, ModelEntry>;
     kernels: Record<string, KernelEntry>;
     parameters: Record<string, Parameter>;
-    lift: Record<string, string>;
     multi_class: Record<string, string>;
     controls: Record<string, string>;
     presets: Record<string, PresetEntry>;
@@ -411,6 +416,7 @@ declare namespace Py {
     "file": OpenFileRequest;
     "flip": FlipRequest;
     "forget-file": CloseChooserRequest;
+    "formula": TypeFormulaRequest;
     "frame": FrameRequest;
     "fresh-test": DrawTestRequest;
     "hold-out": HoldOutRequest;
@@ -482,6 +488,7 @@ declare namespace Py {
     view: OpenView | null;
     lingering: Array<Mark>;
     offered: Array<string>;
+    own: OwnKernel | null;
     lesson: LessonCard | null;
     file: Array<Block> | null;
     points: Markers;
@@ -674,6 +681,11 @@ declare namespace Py {
     reads_file: boolean;
     ends: number | null;
     renumbers: boolean;
+  }
+  interface TypeFormulaRequest {
+    op: "formula";
+    kind: "kernel" | "map";
+    text: string;
   }
   interface TypeOptionRequest {
     op: "typed-option";

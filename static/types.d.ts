@@ -19,7 +19,7 @@ interface Connection {
 type Loss = "lost" | "full" | "locked";
 
 /** The server's tables. */
-type Spec = Py.PageTables & { katex: { local: string; remote: string } };
+type Spec = Py.PageTables & { katex_address: string };
 type Traits = Py.Traits;
 
 /** The requests that the browser answers from its history. */

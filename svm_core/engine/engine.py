@@ -17,6 +17,7 @@ from svm_core.engine.steps import Steps
 from svm_core.engine.view_runner import Drawn, ViewRunner
 from svm_core.engine.wire import Mirror, encode_section
 from svm_core.errors import InputError
+from svm_core.render import own_kernel
 from svm_core.render.lesson_card import lesson_card
 from svm_core.render.picture import Painter, point_size
 from svm_core.render.view import Options
@@ -143,6 +144,7 @@ class Engine:
                 "size": point_size(snapshot),
                 "places": snapshot.places.astype(np.float32) if snapshot.shows_scores else None,
             },
+            "own": own_kernel.section(snapshot),
             "lesson": lesson and lesson_card(lesson, snapshot, numbers),
             "file": chooser.blocks(scene, editor.files) if choosing else None,
             **self._painter.sections(snapshot, shown=shown, moving=self._moving),

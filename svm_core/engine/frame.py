@@ -8,6 +8,7 @@ from svm_core.engine.qr_code import Code
 from svm_core.engine.wire import Patch
 from svm_core.render.blocks import Block
 from svm_core.render.marks import Mark
+from svm_core.render.own_kernel import OwnKernel
 from svm_core.render.sections import LessonCard, Markers, OpenView, Outlines, RowValues, Status
 
 
@@ -15,6 +16,7 @@ class Sections(TypedDict):
     view: OpenView | None
     lingering: Sequence[Mark]  # of the views that are closed
     offered: Sequence[str]
+    own: OwnKernel | None
     lesson: LessonCard | None
     file: Sequence[Block] | None
     points: Markers

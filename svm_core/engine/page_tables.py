@@ -4,19 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from svm_core.engine import protocol  # noqa: F401 (it registers the requests)
 from svm_core.engine.editor import Course
-from svm_core.engine.protocol import traits
 from svm_core.model.formulations import FORMULATIONS, Ability
 from svm_core.model.kernels import KERNELS, PARAMETERS, Parameter
-from svm_core.model.lifted import TERMS
 from svm_core.model.spec import MULTI_CLASS
 from svm_core.model.tasks import TASKS
 from svm_core.render import theme
 from svm_core.scene import dataset, saving, schema
 from svm_core.scene.lifetimes import LIVES
 from svm_core.scene.links import CONTROLS
-from svm_core.scene.presets import PRESETS, is_generated, preset_scene
-from svm_core.scene.request import Traits
+from svm_core.scene.presets import EXERCISE, PRESETS, is_generated, preset_scene
+from svm_core.scene.request import Traits, traits
 from svm_core.tables import MAX_FILE_BYTES
 from svm_core.views import GROUPS, VIEWS
 
@@ -81,7 +80,6 @@ class PageTables:
     models: Mapping[str, ModelEntry]
     kernels: Mapping[str, KernelEntry]
     parameters: Mapping[str, Parameter]
-    lift: Mapping[str, str]
     multi_class: Mapping[str, str]
     controls: Mapping[str, str]
     presets: Mapping[str, PresetEntry]
@@ -119,10 +117,9 @@ def page_tables(course: Course) -> dict[str, Any]:
             for name, kind in KERNELS.items()
         },
         parameters=PARAMETERS,
-        lift={name: term.label for name, term in TERMS.items()},
         multi_class=MULTI_CLASS,
         controls=CONTROLS,
-        presets={name: _preset(name) for name in PRESETS},
+        presets={name: _preset(name) for name in PRESETS if name != EXERCISE},
         requests=traits(),
         lives=LIVES,
         views={slug: MenuEntry(slug, view.title, view.summary) for slug, view in VIEWS.items()},

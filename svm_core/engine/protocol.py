@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Base64Bytes, Field
 
-from svm_core.engine import file_requests
+from svm_core.engine import file_requests, formula_request
 from svm_core.engine.command import Command
 from svm_core.engine.editor import Editor
 from svm_core.engine.exports import EXPORTS
@@ -21,14 +21,15 @@ from svm_core.scene.dataset import Dataset
 from svm_core.scene.edits import Edit
 from svm_core.scene.edits.showing import Frame, SetWindow
 from svm_core.scene.lifetimes import Life
-from svm_core.scene.request import REPLACED, Request, traits
+from svm_core.scene.request import REPLACED, Request
 from svm_core.scene.saved_data import ARRAYS
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, Name, Option, one_of
 from svm_core.tables import MAX_FILE_BYTES
 from svm_core.views import VIEWS
 
-__all__ = ["Chunk", "Resize", "Restore", "Start", "carry_out", "file_requests", "traits"]
+# A request registers itself when its module is imported.
+MODULES = (file_requests, formula_request)
 
 Pixels = Annotated[float, Field(ge=1, le=1e5)]
 Address = Annotated[str, Field(max_length=2000)]

@@ -14,10 +14,10 @@ from svm_core.errors import InputError
 from svm_core.formula import parse_number
 from svm_core.model.formulations import FORMULATIONS
 from svm_core.model.kernels import KERNELS, PARAMETERS, Linear
-from svm_core.scene import edits, presets, saving
+from svm_core.scene import edits, presets, saving, worksheet
 from svm_core.scene.dataset import CLASS_NAMES, Dataset, check_size
 from svm_core.scene.lessons import Lesson
-from svm_core.scene.scene import Scene
+from svm_core.scene.scene import Recipe, Scene
 from svm_core.scene.schema import TYPED, Index, Record, checked, known_name
 
 STARTS = ("scene", "lesson", "points", "preset")  # a link names one, which the rest then change
@@ -27,12 +27,9 @@ NUMBERS = (*PARAMETERS, "gamma")
 FLAGS = ("standardize", "min_max")
 # The model and the kernel come first, since they decide what gamma means.
 SETTINGS = ("model", "kernel", "map", *NUMBERS, *FLAGS)
-CHANGES = (*SETTINGS, "test", "view", "mode", "controls")
-KEYS = (*STARTS, *RECIPE, *PLACE, *CHANGES)
-MODES: dict[str, dict[str, Any]] = {
-    "present": {"page.mode": "present"},
-    "worksheet": {"worksheet.on": True},
-}
+SHOWING = ("test", "view", "mode", "controls")
+KEYS = (*STARTS, *RECIPE, *PLACE, *SETTINGS, *SHOWING)
+MODES = ("present", "worksheet")
 CONTROLS = {
     "model": "Model",
     "kernel": "Kernel",
@@ -84,12 +81,20 @@ class LinkReader:
                 f"{next(iter(fields))!r:.40}."
             )
         scene, faults, taken = self._start(fields), _unused(fields), []
-        for key in filter(fields.__contains__, CHANGES):
-            try:
-                scene = self._change(scene, key, fields)
-                taken.append(key)
-            except InputError as error:
-                faults.append(f"The link's {key} was left out. {error}")
+
+        def changed(scene: Scene, keys: Iterable[str]) -> Scene:
+            for key in filter(fields.__contains__, keys):
+                try:
+                    scene = self._change(scene, key, fields)
+                    taken.append(key)
+                except InputError as error:
+                    faults.append(f"The link's {key} was left out. {error}")
+            return scene
+
+        scene = changed(scene, SETTINGS)
+        if (recipe := _own_recipe(scene, fields)) and recipe.name == presets.EXERCISE:
+            scene = worksheet.blank(presets.as_exercise(scene, recipe.seed))
+        scene = changed(scene, SHOWING)
         return Opened(scene, faults, _idle_numbers(scene, fields) + _idle_settings(scene, taken))
 
     def step(self, slug: str, page: int, answer: int | None = None) -> Scene:
@@ -128,9 +133,9 @@ class LinkReader:
         if key == "controls":
             names = _names(word, [*CONTROLS, "none"], "control")
             return scene.with_options({"page.controls": ",".join(names) or "none"})
-        for mode in _names(word, MODES, "mode"):
-            scene = scene.with_options(MODES[mode])
-        return replace(scene, view="worksheet") if scene.is_worksheet else scene
+        modes = _names(word, MODES, "mode")
+        scene = scene.with_options({"page.mode": "present"}) if "present" in modes else scene
+        return worksheet.blank(scene) if "worksheet" in modes else scene
 
 
 def from_link(link: str, views: Collection[str] = ()) -> Scene:
@@ -188,11 +193,17 @@ def _idle_settings(scene: Scene, keys: Iterable[str]) -> list[str]:
     ]
 
 
+def _own_recipe(scene: Scene, fields: Mapping[str, str]) -> Recipe | None:
+    """If the link starts from a preset. A saved scene or a lesson may have a recipe too."""
+    return scene.recipe if [key for key in STARTS if key in fields] == ["preset"] else None
+
+
 def _idle_numbers(scene: Scene, fields: Mapping[str, str]) -> list[str]:
-    if "preset" not in fields or scene.recipe is None:
+    recipe = _own_recipe(scene, fields)
+    if recipe is None:
         return []
-    preset = presets.PRESETS[scene.recipe.name]
-    used = {*presets.numbers_of(scene.recipe.name), *(["seed"] if "test" in fields else [])}
+    preset = presets.PRESETS[recipe.name]
+    used = {*presets.numbers_of(recipe.name), *(["seed"] if "test" in fields else [])}
     idle = [key for key in RECIPE if key in fields and key not in used]
     return [f"The link's {key} has no effect on “{preset.title}”." for key in idle]
 

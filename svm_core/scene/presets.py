@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,12 +11,16 @@ import numpy as np
 from pydantic import Field
 
 from svm_core.analysis import datasets
+from svm_core.analysis.homework import exercises
+from svm_core.errors import InputError
+from svm_core.model.formulations import Ability
 from svm_core.scene.dataset import MAX_POINTS, Dataset
 from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Recipe, Scene
 from svm_core.scene.schema import TYPED, Index, Record, checked, one_of
 from svm_core.scene.settings import Settings
 
+EXERCISE = "exercise"  # only links offer it
 SAMPLES = Path(__file__).with_name("samples")
 Seed = Annotated[Index, TYPED]
 
@@ -58,6 +62,7 @@ PRESETS = {
     ),
     "line": Preset("On a line", Settings(C=100.0), n=9, projection=Projection(features=(0,))),
     "wave": Preset("Wave", Settings("rbf", C=10.0, model="svr", epsilon=0.3), n=60, noise=0.25),
+    EXERCISE: Preset("Exercise", Settings("linear", hard=True)),
 }
 
 
@@ -82,13 +87,29 @@ def is_generated(name: str) -> bool:
 
 def numbers_of(name: str) -> tuple[str, ...]:
     """Those of an order that change its points."""
+    if name == EXERCISE:
+        return ("seed",)
     return ("n", "noise", "seed") if is_generated(name) else ()
 
 
 def draw(recipe: Recipe) -> Dataset:
     if PRESETS[recipe.name].credit:
         return _sample(recipe.name)
+    if recipe.name == EXERCISE:
+        return _exercise(recipe.seed, PRESETS[EXERCISE].settings)
     return Dataset.of(*datasets.generate(recipe.name, recipe.n, recipe.noise, recipe.seed))
+
+
+@lru_cache(maxsize=64)
+def _exercise(seed: int, settings: Settings) -> Dataset:
+    return Dataset.of(*exercises.exercise(seed, settings.make_kernel(), settings.price))
+
+
+def as_exercise(scene: Scene, seed: int) -> Scene:
+    """With points whose solution is neat under the scene's own kernel and C."""
+    if not scene.settings.record.can(Ability.HINGE) or scene.settings.scaler:
+        raise InputError("An exercise is for the C-SVM, on points that are not scaled.")
+    return replace(scene, data=_exercise(seed, scene.settings)).framed(exercises.GRID)
 
 
 @cache

@@ -75,9 +75,7 @@ class Scene:
 
     @property
     def is_worksheet(self) -> bool:
-        return (
-            self.options.get("worksheet.on") is True or self.options.get("page.mode") == "worksheet"
-        )
+        return self.options.get("worksheet.on") is True
 
     @property
     def hides_solution(self) -> bool:

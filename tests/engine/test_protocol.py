@@ -7,7 +7,7 @@ from svm_core.engine import protocol
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.errors import InputError
-from svm_core.scene.request import REQUESTS, parse
+from svm_core.scene.request import REQUESTS, parse, traits
 from svm_core.scene.saving import from_document, to_json
 from svm_core.scene.settings import Settings
 from tests.frames import decode, run
@@ -25,7 +25,7 @@ def test_a_new_request_is_one_record_and_its_handler():
         engine = Engine(Course())
         assert run(engine, {"op": "greet", "times": 2})["greeting"] == "hello " * 2
         assert "times" in run(engine, {"op": "greet", "times": "x"})["error"]
-        assert protocol.traits()["greet"].quiet
+        assert traits()["greet"].quiet
     finally:
         del REQUESTS["greet"]
 

@@ -113,6 +113,23 @@ def test_modes_and_controls_go_with_any_start():
     assert READER.open("points=0,0,1;1,1,-1&mode=worksheet").scene.view == "worksheet"
 
 
+def test_a_formula_keeps_its_pluses():
+    settings = from_link("preset=moons&kernel=rbf+0.5*linear").settings
+    assert settings.kernel == "rbf+0.5*linear"
+    mapped = solved(from_link("preset=rings&map=x1^2+x2^2,%20x1"))
+    assert mapped.scene.settings.kernel == "linear" and mapped.fit.errors == 0
+
+
+def test_an_exercise_follows_its_seed_and_the_links_kernel():
+    links = ["seed=1", "seed=1", "seed=2", "seed=1&kernel=poly&degree=2&C=1"]
+    scenes = [from_link(f"preset=exercise&{link}") for link in links]
+    assert all(scene.hides_solution and scene.view == "worksheet" for scene in scenes)
+    assert len({scene.data.X.tobytes() for scene in scenes}) == 3
+    for keys in ("kernel=rbf", "model=svr", "standardize"):
+        with pytest.raises(InputError, match="An exercise"):
+            from_link(f"preset=exercise&{keys}")
+
+
 def test_a_link_that_names_no_start_opens_the_served_scene():
     served = preset_scene({"name": "iris"})
     scene = LinkReader(served, views=["dual"]).open("view=dual").scene
