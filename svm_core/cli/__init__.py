@@ -39,5 +39,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         line = "".join(c if c.isprintable() else " " for c in str(error))
         print(f"svm-lab: {line}", file=sys.stderr)
         return 2
+    except BrokenPipeError:  # Its reader, such as head, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except KeyboardInterrupt:
         return 130

@@ -10,31 +10,44 @@ import numpy as np
 
 from svm_core.analysis.evaluation.validation import Sample, Validated
 from svm_core.arrays import Floats, Ints
+from svm_core.cli.problem import Problem
 from svm_core.model import metrics
 from svm_core.model.fit import BOUND, Fit
-from svm_core.model.kernels import Linear
+from svm_core.model.formulations import Ability
+from svm_core.model.kernels import KERNELS, Linear, Mapped
 from svm_core.model.outcomes import Cure
 from svm_core.model.predictor import Machine, Predictor
 from svm_core.model.spec import MULTI_CLASS
+from svm_core.model.tasks import Score, Task
 from svm_core.tables import FileData
 from svm_core.tables.text import counted, listed, printable, quoted
 
 _MAX_LISTED = 50
 _MAX_MATRIX_CLASSES = 20  # A wider confusion matrix is of no use on a terminal.
-_NAME_WIDTH = 17
+_NAME_WIDTH = 18
 
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    data: FileData
-    train: Sample
-    test: Sample  # May be empty.
+    problem: Problem
     predictor: Predictor
     folds: int | None
     validated: Validated | None
 
     @property
-    def task(self) -> str:
+    def data(self) -> FileData:
+        return self.problem.data
+
+    @property
+    def train(self) -> Sample:
+        return self.problem.train
+
+    @property
+    def test(self) -> Sample:
+        return self.problem.test
+
+    @property
+    def task(self) -> Task:
         return self.predictor.spec.task
 
     @property
@@ -48,7 +61,7 @@ class Report:
 
     @cached_property
     def confusion(self) -> Ints | None:
-        if self.task != "classes" or not len(self.test):
+        if not self.task.has_classes or not len(self.test):
             return None
         truth = self.test.target.astype(np.int64)
         return metrics.confusion(truth, self.test_predicted, len(self.class_names))
@@ -67,34 +80,27 @@ class Report:
         if not predictor.converged:
             return ""
         if any(machine.fit.flat for machine in predictor.machines):
-            faults.append("w = 0" if len(predictor.machines) == 1 else "a machine has w = 0")
-        if self.task == "classes" and np.ptp(predictor.predicted) == 0:
+            faults.append("w = 0" if len(predictor.machines) == 1 else "a classifier has w = 0")
+        if self.task.has_classes and np.ptp(predictor.predicted) == 0:
             name = self.class_names[int(predictor.predicted[0])]
             faults.append(f"it predicts {quoted(name)} at every training row")
         return " and ".join(faults)
 
     @property
     def message(self) -> str:
-        tried = [Cure.STANDARDIZE] if self.predictor.spec.standardize else []
+        tried = [Cure.STANDARDIZE] if self.predictor.spec.scaler else []
         outcome = self.predictor.worst.message_without(*tried)
         return f"{outcome} But the fit is useless: {self._fault}." if self._fault else outcome
 
-    def scores(self) -> dict[str, dict[str, float]]:
-        """For each of "train", "test" and "cv" that there is: errors, or RMSE and R²."""
-        pairs = {"train": (self.train.target, self.predictor.predicted)}
+    @cached_property
+    def scores(self) -> dict[str, Score]:
+        """For each of "train", "test" and "cv" that there is."""
+        scores = {"train": self.task.score(self.train.target, self.predictor.predicted)}
         if len(self.test):
-            pairs["test"] = (self.test.target, self.test_predicted)
+            scores["test"] = self.task.score(self.test.target, self.test_predicted)
         if self.validated:
-            pairs["cv"] = (self.train.target, self.validated.predicted)
-        if self.task != "regression":
-            return {part: {"errors": int((y != guess).sum())} for part, (y, guess) in pairs.items()}
-        return {
-            part: {
-                "rmse": metrics.rmse(y.astype(float), guess),
-                "r2": metrics.r_squared(y.astype(float), guess),
-            }
-            for part, (y, guess) in pairs.items()
-        }
+            scores["cv"] = self.task.score(self.train.target, self.validated.predicted)
+        return scores
 
     def warnings(self) -> list[str]:
         """What a reader of the JSON alone should not miss."""
@@ -102,8 +108,9 @@ class Report:
         return [line for line in (self.data.left_out_summary, *self._notes(), verdict) if line]
 
     def as_json(self) -> dict[str, Any]:
-        data, predictor, scores = self.data, self.predictor, self.scores()
-        machines = predictor.machines
+        data, predictor, scores = self.data, self.predictor, self.scores
+        machines, test_file = predictor.machines, self.problem.test_file
+        figures = {part: score.figures for part, score in scores.items()}
 
         def by_machine(value: Callable[[Fit], Any]) -> Any:
             values = [value(machine.fit) for machine in machines]
@@ -111,22 +118,25 @@ class Report:
 
         return {
             "model": predictor.spec.formulation.name,
+            "parameters": {name: _finite(value) for name, value in self._parameters.items()},
             "n_points": len(self.train),
             "n_support": len(predictor.support),
             "n_bound": int((predictor.status == BOUND).sum()),
             "n_support_by_class": self._by_class(predictor.support),
             "n_test": len(self.test),
             **{
-                f"{part}_{score}": _finite(scores.get(part, {}).get(score, math.nan))
+                f"{part}_{score}": _finite(figures.get(part, {}).get(score, math.nan))
                 for score in ("errors", "rmse", "r2")
                 for part in ("train", "test", "cv")
             },
             "cv_converged": bool(self.validated.converged) if self.validated else None,
             "confusion": None if self.confusion is None else self.confusion.tolist(),
             "auc": _finite(self.auc),
-            "machines": [*map(self._sides, machines)] if self.task == "classes" else None,
+            "machines": [*map(self._sides, machines)] if self.task.has_classes else None,
             "intercept": by_machine(lambda fit: _finite(fit.intercept)),
-            "coef": by_machine(_weights) if isinstance(predictor.spec.kernel, Linear) else None,
+            "coef": by_machine(_weights)
+            if isinstance(predictor.spec.kernel, Linear | Mapped)
+            else None,
             "margin": by_machine(_margin),
             "dual": by_machine(lambda fit: _finite(fit.dual)),
             "gap": _finite(predictor.gap),
@@ -135,34 +145,37 @@ class Report:
             "message": self.message,
             "standardized": predictor.spec.standardize,
             "sheet": data.choice.sheet,
-            "features": data.feature_names,
+            "features": self.problem.coding.names,
             "label": data.label_name,
             "classes": self.class_names or None,
             "unused_columns": [name for name, _ in data.left_out],
             "skipped_rows": data.skipped_rows,
+            "skipped_test_rows": test_file.skipped_rows if test_file else (),
+            "notes": self._notes(),
         }
 
     def as_text(self) -> str:
         facts = self._data_facts() | self._model_facts() | self._score_facts() | self._fit_facts()
-        lines = [f"{name:<{_NAME_WIDTH}}{value}" for name, value in facts.items() if value]
+        lines = [f"{name + ' ':<{_NAME_WIDTH}}{value}" for name, value in facts.items() if value]
         return "\n".join([*lines, *self._matrix_lines(), *self._notes(), self.message])
 
     def _notes(self) -> list[str]:
-        notes = [self.data.skipped_summary] if self.data.skipped_summary else []
+        notes = list(self.problem.notes)
         if self.validated and not self.validated.converged:
             notes.append("Some of the folds' fits stopped early, so their score is not certified.")
         return notes
 
     def _data_facts(self) -> dict[str, str]:
-        data, features = self.data, listed(self.data.feature_names, _MAX_LISTED)
-        role = {"classes": "Label", "regression": "Target", "novelty": "Label (unused)"}[self.task]
+        data, scaler = self.data, self.predictor.spec.scaler
+        columns = zip(data.feature_names, self.problem.coding.seen, strict=True)
+        names = [f"{name} ({len(levels)} levels)" if levels else name for name, levels in columns]
+        role = "Label" if data.choice.positive else self.task.label_role
         facts = {
             "Sheet": printable(str(data.choice.sheet or "")),
-            "Features": f"{features} (standardised)"
-            if self.predictor.spec.standardize
-            else features,
-            "Label" if data.choice.positive else role: printable(data.label_name or ""),
+            "Features": listed(names, _MAX_LISTED) + (f"; {scaler.adjective}" if scaler else ""),
+            role: printable(data.label_name or ""),
             "Not used": listed([f"{name} ({why})" for name, why in data.left_out]),
+            "Gaps": self._filled_gaps(),
         }
         sizes = self._by_class(np.arange(len(self.train))) or []
         classes = [
@@ -173,22 +186,36 @@ class Report:
             return facts | {"Positive": classes[1], "Negative": classes[0]}
         return facts | {"Classes": listed(classes) or listed(self.class_names)}
 
+    def _filled_gaps(self) -> str:
+        if not self.predictor.spec.fill_gaps:
+            return ""
+        counts = np.isnan(self.train.X).sum(axis=0) + np.isnan(self.test.X).sum(axis=0)
+        columns = zip(self.problem.coding.names, counts, strict=True)
+        gaps = listed([f"{count:,} in {name}" for name, count in columns if count])
+        return gaps and f"{gaps}; filled with the training mean"
+
+    @cached_property
+    def _parameters(self) -> dict[str, float]:
+        """As they were used, with γ beside σ."""
+        values = self.predictor.spec.parameters
+        return values | ({"gamma": 0.5 / values["sigma"] ** 2} if "sigma" in values else {})
+
     def _model_facts(self) -> dict[str, str]:
         spec, machines = self.predictor.spec, self.predictor.machines
-        settings = [
-            f"{name} = {getattr(part, name):g}"
-            for part in (spec.kernel, spec.formulation)
-            for name in part.parameters()
+        model, kernel = spec.formulation, spec.kernel
+        own = [f"{name} = {getattr(model, name):g}" for name in model.parameters()]
+        others = [
+            f"{n} = {v:g}" for n, v in self._parameters.items() if n not in model.parameters()
         ]
+        name = kernel.name if type(kernel) in KERNELS.values() else printable(kernel.formula, 200)
         facts = {
-            "Model": spec.formulation.title,
-            "Kernel": ", ".join([spec.kernel.name, *settings]),
+            "Model": ", ".join([model.title, *own]),
+            "Kernel": ", ".join([name, *others]) + (" (from the data)" if spec.gamma_rule else ""),
         }
         if len(machines) > 1:
-            facts["Model"] += (
-                f", {MULTI_CLASS[spec.multi_class].lower()}: {len(machines):,} machines"
-            )
-        elif self.task == "classes" and "C" not in spec.formulation.parameters():
+            way = MULTI_CLASS[spec.multi_class].lower()
+            facts["Model"] += f", {way}: {len(machines):,} classifiers"
+        elif model.can(Ability.MARGINS) and "C" not in model.parameters():
             facts["Equivalent C"] = f"{machines[0].fit.C:.6g}"
         if isinstance(spec.class_weight, tuple):
             pairs = zip(self.class_names, spec.class_weight, strict=True)
@@ -196,7 +223,9 @@ class Report:
         elif spec.class_weight:
             facts["Class weights"] = spec.class_weight
         if (self.train.weights != 1).any():
-            facts["Row weights"] = "from the file"
+            column = self.data.selection.weight
+            named = "from the file" if column is None else self.data.table.column_name(column)
+            facts["Row weights"] = printable(named)
         n_bound = (self.predictor.status == BOUND).sum()
         facts["Support vectors"] = f"{len(self.predictor.support):,} ({n_bound:,} at the bound)"
         if len(machines) > 1:
@@ -205,18 +234,13 @@ class Report:
 
     def _score_facts(self) -> dict[str, str]:
         facts = {}
-        for part, scores in self.scores().items():
+        for part, score in self.scores.items():
             title = {"train": "Training", "test": "Test", "cv": "CV"}[part]
-            count = len(self.test if part == "test" else self.train)
-            if self.task == "regression":
-                name = f"{title} RMSE"
-                facts[name] = f"{scores['rmse']:.6g} on {counted(count, 'point')}"
-                facts[name] += f", R² {scores['r2']:.4f}" if math.isfinite(scores["r2"]) else ""
-            else:
-                name = f"{title} {'outside' if self.task == 'novelty' else 'errors'}"
-                facts[name] = f"{scores['errors']:,} of {count:,} ({scores['errors'] / count:.1%})"
+            (name, first), *others = score.facts(lambda value: f"{value:.6g}")
+            texts = [f"{first} on {counted(score.rows, 'point')}", *map(" ".join, others)]
             if part == "cv":
-                facts[name] += ", leave-one-out" if self.folds == count else f", {self.folds} folds"
+                texts.append("leave-one-out" if self.folds == score.rows else f"{self.folds} folds")
+            facts[f"{title} {name}"] = ", ".join(texts)
         return facts | {"Test AUC": f"{self.auc:.5f}" if math.isfinite(self.auc) else ""}
 
     def _fit_facts(self) -> dict[str, str]:
@@ -224,9 +248,13 @@ class Report:
             return {"Worst gap": f"{self.predictor.gap:.1e}"}
         fit = self.predictor.machines[0].fit
         weights = [f"{weight:.6g}" for weight in _weights(fit) or () if weight is not None]
-        has_margin = self.task == "classes" and _margin(fit) is not None
+        if weights and self.problem.coding.indicators and isinstance(fit.kernel, Linear):
+            weights = [
+                f"{w} ({n})" for w, n in zip(weights, self.problem.coding.names, strict=False)
+            ]
+        has_margin = self.task.has_classes and _margin(fit) is not None
         facts = {
-            "Weights": listed(weights, _MAX_LISTED),
+            "Coefficients": listed(weights, _MAX_LISTED),
             "Intercept": f"{fit.intercept:.6g}",
             "Margin": f"{fit.margin:.6g}" if has_margin else "",
             "Dual objective": f"{fit.dual:.7g}",
@@ -243,11 +271,11 @@ class Report:
         rows += [[name, *map(str, row)] for name, row in zip(names, self.confusion, strict=True)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ("  ".join(map(str.rjust, row, widths)) for row in rows)
-        heading = f"{'Test confusion':<{_NAME_WIDTH}}true classes down, predicted across"
+        heading = f"{'Test confusion':<{_NAME_WIDTH}}actual classes down, predicted across"
         return [heading, *(" " * _NAME_WIDTH + line for line in lines)]
 
     def _by_class(self, rows: Ints) -> list[int] | None:
-        if self.task != "classes":
+        if not self.task.has_classes:
             return None
         labels = self.train.target[rows].astype(np.int64)
         return [int(count) for count in np.bincount(labels, minlength=len(self.class_names))]
@@ -262,7 +290,7 @@ def _margin(fit: Fit) -> float | None:
 
 
 def _weights(fit: Fit) -> list[float | None] | None:
-    if isinstance(fit.kernel, Linear) and fit.weights is not None:
+    if isinstance(fit.kernel, Linear | Mapped) and fit.weights is not None:
         return [_finite(weight) for weight in fit.weights]
     return None
 

@@ -1,7 +1,5 @@
 """`svm-lab fit`, and the published results that it reproduces."""
 
-import json
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -13,37 +11,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
 from svm_core import KernelSVM
-from svm_core.cli import fit, main
+from svm_core.cli import terminal
+from tests.cli.conftest import strict_json
 from tests.tables import samples
 from tests.tables.samples import PUBLIC, needs_public_files
 
-
-@pytest.fixture
-def run(capsys, tmp_path):
-    def run(source, *options):
-        if isinstance(source, bytes):
-            (tmp_path / "data").write_bytes(source)
-            source = tmp_path / "data"
-        return main(["fit", str(source), *map(str, options)]), *capsys.readouterr()
-
-    return run
-
-
-def strict_json(text):
-    return json.loads(text, parse_constant=pytest.fail)
-
-
-@pytest.fixture
-def result(run):
-    def result(source, options="", *more):
-        status, out, err = run(source, *options.split(), *more, "--json")
-        assert status == 0, err
-        return strict_json(out)
-
-    return result
-
-
 TESTED = "--gamma 4 --test synth.te"
+KHAN_TEST = "--test Khan_xtest.csv --test-labels Khan_ytest.csv"
 PETALS = "--features Petal.Length Petal.Width --kernel linear"
 PENGUINS = "--model svr --label body_mass_g --features flipper_length_mm --standardize"
 # A value given as text is right to its last digit.
@@ -76,6 +50,27 @@ PUBLISHED = {
         "n_points": 342, "n_support": 194, "intercept": "4415.41", "train_rmse": "375.52",
         "train_r2": "0.7801",
     },
+    "Heart.csv --standardize --gamma 0.05": {
+        "n_points": 299, "n_features": 19, "n_support": 159, "train_errors": 32,
+    },
+    "Heart.csv --features Age MaxHR --standardize": {"n_points": 303},
+    "vote.arff --gamma 0.05": {"n_features": 48, "n_support": 103, "train_errors": 14},
+    "insurance.csv --model svr --standardize --gamma 0.1 -C 10^4 --epsilon 500": {
+        "n_features": 9, "n_support": 534, "train_r2": "0.8408",
+    },
+    "Auto.csv --label mpg>median --standardize --kernel linear": {
+        "classes": ["mpg ≤ 22.75", "mpg > 22.75"], "n_features": 7, "n_support": 88,
+        "train_errors": 33,
+    },
+    f"Khan_xtrain.csv --labels Khan_ytrain.csv --kernel linear -C 10 {KHAN_TEST}": {
+        "n_features": 2308, "n_support": 54, "n_test": 20, "test_errors": 2,
+    },
+    "svmguide1 --min-max --gamma 1/4 --test svmguide1.t": {"n_test": 4000, "test_errors": 154},
+    "svmguide1 --min-max --gamma 2 -C 2 --test svmguide1.t": {"test_errors": 125},
+    "a1a --gamma 0.05 --test a1a.t": {"n_support": 691, "test_errors": 4883},
+    "spamTrain.mat --kernel linear -C 0.1 --test spamTest.mat": {
+        "n_points": 4000, "train_errors": 7, "n_test": 1000, "test_errors": 11,
+    },
 }  # fmt: skip
 
 
@@ -84,7 +79,7 @@ PUBLISHED = {
 def test_published_results(result, monkeypatch, command):
     monkeypatch.chdir(PUBLIC)
     found = result(*command.split(maxsplit=1))
-    assert found["converged"]
+    found["n_features"] = len(found["features"])
     for key, expected in PUBLISHED[command].items():
         if isinstance(expected, str):
             digits = len(expected.rpartition(".")[2])
@@ -164,7 +159,20 @@ def test_regression_is_scored_on_training_test_and_folds(result, run, tmp_path):
     X, X_test = blobs()[0], blobs(seed=1)[0]
     for name, rows in (("train", X), ("test", X_test)):
         np.savetxt(tmp_path / name, rows, header="dose response")
-    options = ["--model", "svr", "-C", 100, "--epsilon", 5, "--test", tmp_path / "test", "--cv", 36]
+    options = [
+        "--model",
+        "svr",
+        "-C",
+        100,
+        "--epsilon",
+        5,
+        "--sigma",
+        1,
+        "--test",
+        tmp_path / "test",
+        "--cv",
+        36,
+    ]
     found = result(tmp_path / "train", "", *options)
     svr = SVR(C=100, epsilon=5, gamma=0.5, tol=1e-9).fit(X[:, :1], X[:, 1])
     left_out = cross_val_predict(svr, X[:, :1], X[:, 1], cv=LeaveOneOut())
@@ -172,7 +180,7 @@ def test_regression_is_scored_on_training_test_and_folds(result, run, tmp_path):
     assert found["cv_rmse"] == approx(rmse(X[:, 1], left_out), rel=1e-5)
     assert (found["label"], found["train_errors"], found["classes"]) == ("response", None, None)
     assert (
-        f"Test RMSE        {found['test_rmse']:.6g} on 36" in run(tmp_path / "train", *options)[1]
+        f"Test RMSE         {found['test_rmse']:.6g} on 36" in run(tmp_path / "train", *options)[1]
     )
 
 
@@ -190,7 +198,7 @@ def test_the_report_says_what_was_used_and_keeps_control_characters_out(run):
     report = " ".join(out.split())
     for fact in (r"Features a\x1b[2J, b", "Label kind", "Not used note", r"Negative q\x07"):
         assert fact in report
-    assert "Skipped 1 row with missing values: 3." in report
+    assert "Skipped 1 row with a gap in b: 3." in report
     assert out.replace("\n", "").isprintable()
 
 
@@ -202,10 +210,10 @@ def test_standardize_is_suggested_and_matches_scikit_learn(run):
     assert "--standardize" not in err
 
 
-def test_an_unconverged_fit_is_reported_and_exits_0(run):
+def test_an_unconverged_fit_is_reported_and_exits_1(run):
     xor = b"0,0,a\n1,1,a\n0,1,b\n1,0,b\n"
     status, out, err = run(xor, "--kernel", "linear", "-C", "inf", "--json")
-    assert (status, strict_json(out)["converged"]) == (0, False)
+    assert (status, strict_json(out)["converged"]) == (1, False)
     assert "Not separable" in err
 
 
@@ -218,7 +226,7 @@ def test_an_optimal_fit_that_is_useless_says_so_and_has_no_margin(run):
 
 
 def test_progress_goes_to_stderr(run, monkeypatch):
-    monkeypatch.setattr(fit, "PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(terminal, "PROGRESS_SECONDS", 0)
     _, out, err = run(samples.delimited(), "--json")
     assert strict_json(out)["n_points"] == 4
     assert "steps, gap" in err
@@ -232,8 +240,8 @@ def test_progress_goes_to_stderr(run, monkeypatch):
         (samples.delimited(), ["-C", "0"], "C must be"),
         (samples.delimited(), ["--degree", "2.5"], "degree must be"),
         (samples.delimited(), ["--label", "colour"], "no column"),
-        (samples.delimited(), ["--exclude", "1-2"], "column of numbers is needed"),
-        (samples.delimited(), ["--gamma", "wide"], "gamma must be"),
+        (samples.delimited(), ["--exclude", "1-2"], "or categories is needed"),
+        (samples.delimited(), ["--gamma", "wide"], "--gamma: 'wide' is not a number"),
         (samples.delimited(), ["--nu", "0.3"], "--nu needs --model nu or one-class"),
         (samples.delimited(labels=[0, 0, 0, 1]), ["--model", "nu", "--nu", "0.9"], "ν is 0.5"),
         (samples.delimited(), ["--class-weight", "2=5"], "The classes are: 0, 1"),
