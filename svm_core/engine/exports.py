@@ -1,5 +1,6 @@
 """The files that the page offers. Scenes and pictures are saved in the browser."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -8,31 +9,63 @@ from numpy.typing import NDArray
 
 from svm_core.arrays import Ints
 from svm_core.engine.script import sklearn_script
+from svm_core.errors import InputError
 from svm_core.model.fit import STATUS_NAMES
+from svm_core.scene.predictions import Predictions
+from svm_core.scene.roles import value_name
+from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
-from svm_core.tables import dataset_csv
-from svm_core.tables.export import Cell
+from svm_core.tables import Cell, dataset_csv, predictions_csv
 
 
 def csv_text(snapshot: Snapshot) -> str:
-    data, target = snapshot.scene.data, snapshot.scene.target_column
-    columns = sorted(range(data.X.shape[1]), key=lambda column: column == target)  # It goes last.
+    scene, data, target = snapshot.scene, snapshot.scene.data, snapshot.scene.target_column
+    # The columns "class" and "weight" say all that these do.
+    restated = data.reserved - {target}
+    if data.label and data.label.above is not None:
+        restated.discard(data.label.column)
+    columns = sorted(set(_own_columns(scene)) - restated, key=lambda c: (c == target, c))
+    used = {*scene.inputs, target}
     return dataset_csv(
         data.X[:, columns],
-        data.labels,
+        np.where(data.unlabelled, -1, data.labels),
         [data.column_names[column] for column in columns],
         data.class_names,
         results=_results(snapshot),
         weights=data.weights,
         test=data.test,
+        levels=[data.levels[column] for column in columns],
+        unused=[place for place, column in enumerate(columns) if column not in used],
     )
+
+
+def _own_columns(scene: Scene) -> list[int]:
+    """Without the zeros along which a lone feature lies."""
+    used, varies = {*scene.inputs, scene.target_column}, np.count_nonzero(scene.data.X, axis=0)
+    return [column for column in range(len(varies)) if varies[column] or column in used]
+
+
+def predictions_text(snapshot: Snapshot) -> str:
+    data, found = snapshot.scene.data, Predictions.of(snapshot)
+    if found is None:
+        raise InputError("Saving predictions needs rows to predict, and a fit that has converged.")
+    has_cells = np.isfinite(found.rows).sum(axis=0)
+    columns = [column for column in _own_columns(snapshot.scene) if has_cells[column]]
+    cells = (
+        [
+            None if math.isnan(x) else value_name(data, c, x)
+            for c, x in zip(columns, row, strict=True)
+        ]
+        for row in found.rows[:, columns].tolist()
+    )
+    return predictions_csv([data.column_names[c] for c in columns], cells, found.columns(snapshot))
 
 
 def _results(snapshot: Snapshot) -> dict[str, list[Cell]]:
     """Blank unless the fit converged: the file could not say that its numbers are uncertified."""
     data, training, predictor = snapshot.scene.data, snapshot.training, snapshot.predictor
-    has_many = training.spec.task == "classes" and len(data.class_names) > 2
-    value = "prediction" if training.spec.task == "regression" else "f(x)"
+    has_many = training.spec.task.has_classes and len(data.class_names) > 2
+    value = training.spec.task.value_name
     names = ["predicted class", "status"] if has_many else ["alpha", value, "slack", "status"]
     results: dict[str, list[Cell]] = {name: [None] * len(data) for name in names}
     if predictor is None or not predictor.converged:
@@ -60,5 +93,9 @@ def _results(snapshot: Snapshot) -> dict[str, list[Cell]]:
 EXPORTS: dict[str, tuple[str, Callable[[Snapshot], str]]] = {
     # Without the byte-order mark, Excel garbles names.
     "csv": ("svm-lab-points.csv", lambda snapshot: "\ufeff" + csv_text(snapshot)),
+    "predictions": (
+        "svm-lab-predictions.csv",
+        lambda snapshot: "\ufeff" + predictions_text(snapshot),
+    ),
     "script": ("svm_lab_fit.py", sklearn_script),
 }

@@ -1,59 +1,124 @@
-"""The requests that open a file, and change what is taken from it."""
+"""The requests that read files. Each reads the chunks sent before it, and the server keeps none."""
 
-from svm_core.engine import chooser, importing
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from svm_core.engine import importing, matching
 from svm_core.engine.command import Command
 from svm_core.engine.editor import Editor
-from svm_core.engine.importing import File
+from svm_core.engine.importing import TooManyRows, Upload
 from svm_core.errors import InputError
+from svm_core.model.tasks import TASKS
 from svm_core.scene import saving
+from svm_core.scene.gaps import gap_sentences
+from svm_core.scene.lifetimes import Life
 from svm_core.scene.request import REPLACED
 from svm_core.scene.scene import Scene
-from svm_core.scene.schema import Name
+from svm_core.scene.schema import Index, Name, one_of
+from svm_core.scene.source import Parts, Use
+from svm_core.tables import ENCODINGS, Choice, NoTestLabelsError
+
+Size = Annotated[int, Field(ge=2, le=2**31)]
 
 
-class OpenFile(Command):
-    """Reads the chunks sent before it."""
+class FileRequest(Command):
+    """Its events: ``remark``, to be read; ``too_many``, which asks for a sample's size."""
 
-    op, reads_file, replaces = "file", True, REPLACED
+    reads_file = True
     name: Name
-    test: bool = False  # its rows join the scene as test rows
+    parts: Parts = ()  # of several files
     pasted: bool = False  # it must plainly be a table
-    again: bool = False  # the scene already came from it, but the server no longer had it
+    encoding: Annotated[str, one_of(ENCODINGS, "code page")] | None = None
+    test_sample: Size | None = None
 
     def handle(self, editor: Editor) -> Scene | None:
         try:
-            return self._read(editor.take_upload(), editor)
+            files = self.files(editor)
+            editor.events["received"] = files.digest
+            scene, remarks = self.read(replace(files, encoding=self.encoding), editor.scene)
+        except TooManyRows as many:
+            editor.events["too_many"] = {"text": str(many), "field": many.field, "room": many.room}
+            return None
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from error
+        if remarks:
+            editor.events["remark"] = " ".join(remarks)
+        return scene
 
-    def _read(self, data: bytes, editor: Editor) -> Scene | None:
-        scene, files = editor.scene, editor.files
-        if saving.is_scene_file(data) and not self.test:
-            return saving.from_json(data)
-        file = File.read(self.name, data, pasted=self.pasted)
-        if self.test:
-            loaded = scene.source if scene.source and not scene.source.waits else None
-            return importing.with_test_file(scene, file.tables, files.taken(loaded))
-        opened = None if self.again else importing.load(scene, file, importing.first_choice(scene))
-        files.keep(file)  # last, since it may be refused
-        editor.events["received"] = file.digest
-        return opened
+    def files(self, editor: Editor) -> Upload:
+        return Upload.of(self.name, editor.take_upload(), self.parts)
 
+    def read(self, files: Upload, scene: Scene) -> matching.Told:
+        raise NotImplementedError
 
-class Choose(Command):
-    op, reads_file, replaces = "choose", True, REPLACED
-    option: Name
-    value: bool | int | str | None = None
-
-    def handle(self, editor: Editor) -> Scene | None:
-        if editor.lacking:
-            editor.events["deferred"] = True  # the browser sends the file, and then asks again
-            return None
-        return chooser.choose(editor.scene, editor.files, self.option, self.value)
+    def tested(self, files: Upload, scene: Scene, use: Use, labels: Use) -> matching.Told:
+        """A test file without labels can still be predicted."""
+        tables, name = files.tables(use, labels), files.name(use) or ""
+        try:
+            return matching.with_test_rows(scene, tables, name, self.test_sample)
+        except NoTestLabelsError:
+            scene, notes = matching.with_rows_to_predict(scene, tables, more=False)
+            cure = "To test on them, open it together with the file of its labels."
+            return scene, [f"{name} has no labels, so its rows are predicted. {cure}", *notes]
 
 
-class CloseChooser(Command):
-    op, undo_step = "forget-file", False
+class OpenFile(FileRequest):
+    """A scene or a table, with any files of labels and of test rows."""
 
-    def handle(self, editor: Editor) -> Scene:
-        return editor.scene.with_options({"file.open": None})
+    op, replaces, ends = "file", REPLACED, Life.DATA
+    served: bool = False  # it is the one that the server offers, so no chunks came
+    again: bool = False  # the scene's own, whose columns keep their roles
+    sheet: Name | None = None
+    label: Index | None = None  # a column
+    task: Annotated[str, one_of(TASKS, "task")] | None = None
+    sample: Size | None = None
+
+    def files(self, editor: Editor) -> Upload:
+        if not self.served:
+            return replace(super().files(editor), pasted=self.pasted)
+        if editor.course.file is None:
+            raise InputError("This server no longer offers it.")
+        return editor.course.file
+
+    def read(self, files: Upload, scene: Scene) -> matching.Told:
+        if len(files.parts) == 1 and saving.is_scene_file(files.data):
+            return saving.from_json(files.data), []
+        label = None if self.label is None else self.label + 1
+        choice = Choice(sheet=self.sheet, label=label, task=TASKS.get(self.task or ""))
+        fresh = importing.opened(scene, files, choice, self.sample)
+        assert fresh.source is not None
+        source = replace(fresh.source, test_sample=self.test_sample)
+        source = replace(source, digest="") if self.served else source
+        fresh = replace(fresh, source=source if label is None else replace(source, rival=None))
+        if self.again:
+            fresh = importing.with_choices_of(scene, fresh)
+        if not files.name("test"):
+            gone = scene.data.test_file if self.again and not fresh.data.test_file else ""
+            return fresh, [f"Open {gone} again to test on it."] if gone else []
+        try:
+            tested, notes = self.tested(files, fresh, "test", "test_labels")
+        except InputError as error:
+            return fresh, [f"{files.name('test')} was left out. {error}"]
+        return replace(tested, source=replace(source, notes=(*source.notes, *notes)[:20])), []
+
+
+class OpenTestFile(FileRequest):
+    op = "test-file"
+
+    def read(self, files: Upload, scene: Scene) -> matching.Told:
+        if files.name("test"):  # alone, a test file's name does not mark it as one
+            raise InputError("Open one test file, alone or with the file of its labels.")
+        tested, notes = self.tested(files, scene, "train", "labels")
+        return tested, [*notes, *gap_sentences(tested)]
+
+
+class OpenRowsToPredict(FileRequest):
+    """A file replaces the rows that there are, and pasted ones join them."""
+
+    op = "predict-file"
+
+    def read(self, files: Upload, scene: Scene) -> matching.Told:
+        tables = files.tables("train", "labels")
+        return matching.with_rows_to_predict(scene, tables, more=self.pasted)

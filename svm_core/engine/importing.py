@@ -1,225 +1,237 @@
-"""From a file's tables to a scene's rows."""
+"""From the files that a visitor opens to a scene."""
 
 import hashlib
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import cast
+from itertools import accumulate, pairwise
 
 import numpy as np
 
+from svm_core.arrays import Ints
 from svm_core.errors import InputError
 from svm_core.model.sampling import stratified_sample
-from svm_core.scene.dataset import MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_POINTS, Dataset
+from svm_core.model.tasks import CLASSES, NOVELTY, Task
+from svm_core.scene import learning, opening, roles
+from svm_core.scene.dataset import MAX_COLUMNS, MAX_POINTS, Dataset, Label, room_for
+from svm_core.scene.lifetimes import Life
 from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Scene
-from svm_core.scene.settings import Settings
-from svm_core.scene.source import Source
+from svm_core.scene.schema import MAX_NAME
+from svm_core.scene.snapshot import solved
+from svm_core.scene.source import MAX_SENTENCE, Part, Rival, Source, Use
 from svm_core.tables import (
     Choice,
     FileData,
     NoLabelError,
-    Schema,
     Table,
     choose_dataset,
-    match_test,
+    pair_files,
     read_tables,
+    with_labels,
 )
-from svm_core.tables.choice import Task
 
-WORD_BYTES = 60  # what Python spends on a string beyond its letters
-MODEL_FOR = {"classes": "svc", "regression": "svr", "novelty": "one-class"}
+USES: tuple[Use, ...] = ("train", "labels", "test", "test_labels")
+TRAINING_SHARE = 0.75  # of the canvas, at most, when a test file is to follow
+
+
+class TooManyRows(Exception):
+    """The visitor is asked how many to take, and the request comes again with ``field`` set."""
+
+    def __init__(self, field: str, name: str, rows: int, room: int) -> None:
+        self.field, self.room = field, room
+        super().__init__(f"{name} has {rows:,} rows, and the canvas has room for {room:,} of them.")
 
 
 @dataclass(frozen=True, eq=False)
-class File:
-    name: str
-    digest: str
-    tables: tuple[Table, ...]
+class Upload:
+    """Those that were opened together, end to end."""
+
+    data: bytes
+    parts: tuple[Part, ...]
+    encoding: str | None = None
+    pasted: bool = False
 
     @classmethod
-    def read(cls, name: str, data: bytes, *, pasted: bool = False) -> "File":
-        return cls(name, hashlib.sha256(data).hexdigest(), read_tables(data, pasted=pasted))
+    def of(cls, name: str, data: bytes, parts: tuple[Part, ...] = ()) -> "Upload":
+        """With each part's use, which their names tell unless it is given."""
+        parts = parts or (Part(name, len(data)),)
+        if sum(part.size for part in parts) != len(data):
+            raise InputError("Only part of it arrived. Open it again.")
+        if len(parts) == 1:
+            parts = (replace(parts[0], use="train"),)
+        elif not all(part.use for part in parts):
+            pairing = pair_files([part.name for part in parts])
+            uses = {getattr(pairing, use): use for use in USES}
+            parts = tuple(replace(part, use=uses.get(place)) for place, part in enumerate(parts))
+        return cls(data, parts)
 
-    @cached_property
-    def nbytes(self) -> int:
-        columns = [column for table in self.tables for column in table.columns]
-        words = sum(WORD_BYTES + len(word) for column in columns for word in column.words)
-        return words + sum(column.numbers.nbytes + column.codes.nbytes for column in columns)
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
-    def take(self, choice: Choice) -> FileData:
-        return choose_dataset(self.tables, choice, canvas=True)
+    def name(self, use: Use) -> str | None:
+        return next((part.name for part in self.parts if part.use == use), None)
+
+    def tables(self, use: Use, labels: Use) -> tuple[Table, ...]:
+        tables = self._read(use)
+        return with_labels(tables, self._read(labels)) if self.name(labels) else tables
+
+    def _read(self, use: Use) -> tuple[Table, ...]:
+        spans = pairwise(accumulate((part.size for part in self.parts), initial=0))
+        for part, (start, stop) in zip(self.parts, spans, strict=True):
+            if part.use == use:
+                data = self.data[start:stop]
+                return read_tables(data, pasted=self.pasted, encoding=self.encoding)
+        raise InputError("None of these files holds the rows to train on.")
+
+
+def sampled(strata: Ints, size: int | None, room: int, field: str, name: str) -> Ints:
+    """The rows to take: all, or a stratified sample of the size that was chosen."""
+    if room < 1:
+        raise InputError("The canvas is full. Take a smaller sample of the training file.")
+    if size is None and len(strata) > room:
+        raise TooManyRows(field, name, len(strata), room)
+    return stratified_sample(strata, min(size or room, room))
+
+
+def opened(old: Scene, files: Upload, choice: Choice, sample: int | None) -> Scene:
+    """The training file's scene, with the Columns view open on what was guessed."""
+    guess, task = _guess(files.tables("train", "labels"), choice)
+    table, name = guess.table, files.name("train") or ""
+    if len(table.columns) > MAX_COLUMNS:
+        raise InputError(
+            f"It has {len(table.columns):,} columns; the canvas takes {MAX_COLUMNS:,}."
+        )
+    uses = {use.number - 1: use for use in guess.offer.columns}
+    column = next((index for index, use in uses.items() if use.role == "label"), None)
+    has_classes = column is not None and not task.has_target
+    strata = np.zeros(len(table.rows), dtype=np.int64)
+    if column is not None and has_classes:
+        strata += table.columns[column].classes()[1]
+    if table.test is not None:
+        strata = 2 * strata + table.test
+    room = room_for(len(table.columns))
+    if files.name("test") and len(strata) >= room:
+        room = int(TRAINING_SHARE * room)
+    rows = sampled(strata, sample, room, "sample", name)
+
+    categories = {index for index, use in uses.items() if use.role == "category"}
+    if column is not None and has_classes and table.columns[column].words:
+        categories.add(column)
+    data = opening.dataset_of(table, rows, categories)
+    if column is not None and has_classes:
+        data = roles.with_label(data, _label(data, column))
+    data = replace(opening.with_second_axis(data), test_file=name if data.test.any() else "")
+    features = tuple(index for index, use in uses.items() if use.role in ("feature", "category"))
+    settings = old.lasting_settings().changed({"model": task.first_model})
+    projection = Projection(features=features)
+    if column is not None and task.has_target:
+        settings = learning.in_units(settings, learning.decade(data, column))
+        projection = Projection(across=int(column == 0), up=column, features=features)
+    source = _source(files, guess, len(rows))
+    scene = Scene(data, settings, projection, source=source, private=True)
+    return replace(opening.first_model(scene).after(old, Life.DATA), view="columns")
+
+
+def _guess(tables: tuple[Table, ...], choice: Choice) -> tuple[FileData, Task]:
+    """Where no column looks like a label, the rows come all the same, and the page asks."""
+    try:
+        guess = choose_dataset(tables, replace(choice, keep_gaps=True), canvas=True)
+    except NoLabelError:
+        unlabelled = Choice(sheet=choice.sheet, task=NOVELTY, keep_gaps=True)
+        return choose_dataset(tables, unlabelled, canvas=True), CLASSES
+    return guess, guess.task
+
+
+def _label(data: Dataset, column: int) -> Label:
+    """The file's classes may be numbers, which a threshold would make nonsense of."""
+    label = roles.first_label(data, column)
+    if label.above is None:
+        return label
+    return Label(column, positive=max(roles.values_of(data, column).values()))
+
+
+def _source(files: Upload, guess: FileData, taken: int) -> Source:
+    table, doubt = guess.table, guess.doubt
+    return Source(
+        name=files.name("train") or "",
+        digest=files.digest,
+        parts=files.parts,
+        sheet=guess.offer.sheet and guess.offer.sheet[:MAX_NAME],
+        sheets=tuple(sheet[:MAX_NAME] for sheet in guess.offer.sheets),
+        encoding=files.encoding or table.assumed_encoding,
+        rows=len(table.rows),
+        sample=taken if taken < len(table.rows) else None,
+        width=len(table.columns),
+        has_header=table.has_header,
+        reasons=tuple(
+            (use.number - 1, use.why[:MAX_NAME]) for use in guess.offer.columns if use.why
+        ),
+        notes=tuple(note[:MAX_SENTENCE] for note in guess.notes[:20]),
+        rival=Rival(doubt.number - 1, doubt.task.name, doubt.sentence[:MAX_SENTENCE])
+        if doubt
+        else None,
+    )
+
+
+def with_choices_of(old: Scene, fresh: Scene) -> Scene:
+    """Another sample or code page of the same table, used as it was."""
+    data, was = fresh.data, old.data
+    if data.X.shape[1] != was.X.shape[1]:
+        return fresh
+    data = roles.without_label(data)
+    for column, (before, now) in enumerate(zip(was.levels, data.levels, strict=True)):
+        if before and not now:
+            data = roles.as_category(data, column)
+        elif now and not before:
+            data = roles.as_numbers(data, column)
+    if was.label:
+        data = roles.with_label(data, _same_label(was, data, was.label))
+    if was.weight_column is not None:
+        data = roles.with_weights(data, was.weight_column)
+    if len(data) == len(was) and not data.test_file:
+        data = replace(data, test=was.test)
+    projection = replace(old.projection, anchor=None)
+    return replace(old, data=data, source=fresh.source, projection=projection).framed()
+
+
+def _same_label(was: Dataset, data: Dataset, label: Label) -> Label:
+    """A level is found by its name or, if that is spelt otherwise now, by its place."""
+    values = roles.values_of(data, label.column)
+
+    def same(value: float | None) -> float | None:
+        if value is None:
+            return None
+        spare = min(value, max(values.values()))
+        return values.get(roles.value_name(was, label.column, value), spare)
+
+    return replace(label, positive=same(label.positive), negative=same(label.negative))
+
+
+def served(old: Scene, files: Upload) -> Scene:
+    """The scene of the file that a server offers. Nobody is there to choose a sample's size."""
+    scene = opened(old, files, Choice(task=None), MAX_POINTS)
+    assert scene.source is not None
+    return replace(scene, source=replace(scene.source, digest="")).framed(solved(scene).extent)
+
+
+# Until editor.py and session.py have let go of these.
+class File:
+    read = Upload.of
 
 
 class Files:
-    """The one table that a visitor has open. It may be dropped, since the browser has the file."""
+    nbytes = 0
 
-    def __init__(self, served: File | None = None) -> None:
-        self._served = served  # every visitor's, and never dropped
-        self._own: File | None = None
-        self._taken: tuple[Source, FileData] | None = None
-
-    @property
-    def nbytes(self) -> int:
-        taken = self._taken[1].X.nbytes if self._taken else 0
-        return taken + (self._own.nbytes if self._own else 0)
+    def __init__(self, served: object) -> None:
+        pass
 
     def clear(self) -> None:
-        self._own = self._taken = None
-
-    def keep(self, file: File) -> None:
-        self._own, self._taken = file, None
-
-    def find(self, source: Source | None) -> File | None:
-        held = {file.digest: file for file in (self._served, self._own) if file}
-        return held.get(source.digest) if source else None
-
-    def taken(self, source: Source | None) -> FileData | None:
-        """What the source's choices take from its file, if that is here and they take anything."""
-        file = self.find(source)
-        if source is None or file is None or not source.columns:
-            return None
-        if self._taken is None or self._taken[0] != source:
-            self._taken = source, file.take(choice_of(source))
-        return self._taken[1]
+        pass
 
 
-def choice_of(source: Source) -> Choice:
-    features = tuple(column for column in source.columns if column != source.label)
-    return Choice(
-        sheet=source.sheet,
-        features=features or None,
-        label=source.label,
-        positive=source.positive,
-        negative=source.negative,
-        task=source.task,
-    )
+def first_choice(scene: Scene) -> None:
+    pass
 
 
-def first_choice(scene: Scene) -> Choice:
-    """Guess the task too, unless the visitor has already turned from classes to another."""
-    task = cast(Task, scene.settings.task)
-    return Choice(task=None if task == "classes" else task)
-
-
-def load(
-    scene: Scene, file: File, choice: Choice, *, axes: Sequence[int] = (), sampled: bool = False
-) -> Scene:
-    """The scene on the file's rows, with the file's columns ``axes`` on the canvas if given.
-
-    Where the visitor has to decide something first, the rows stay and the source says what.
-    """
-    chooser_open = scene.with_options({"file.open": True})
-    try:
-        data = _within_limits(file, file.take(choice), axes)
-    except NoLabelError as error:
-        sheet = error.offer.sheet if error.offer else None
-        question = Source(file.name, file.digest, sheet, choice.task or "classes", waits=str(error))
-        return replace(chooser_open, source=question)
-    source = _source(file, data, sampled)
-    if len(data.X) > MAX_POINTS and not sampled:
-        waits = f"The canvas holds {MAX_POINTS:,} points, so nothing is loaded yet."
-        return replace(chooser_open, source=replace(source, waits=waits))
-    loaded = Scene(
-        data=dataset_of(data),
-        settings=_settings(scene.settings, data),
-        projection=_projection(data, source, axes),
-        source=source,
-        view=scene.view,
-        options={"file.open": True},
-    )
-    return loaded.on_page_of(scene).framed()
-
-
-def dataset_of(data: FileData) -> Dataset:
-    """A numeric target is the last column. Too many rows give a stratified sample."""
-    X, names = data.X, data.feature_names
-    if data.target is not None:
-        X, names = np.column_stack([X, data.target]), (*names, data.label_name or "target")
-    labels = np.ones(len(X), dtype=np.int64) if data.labels is None else data.labels
-    rows = stratified_sample(labels, MAX_POINTS)
-    return Dataset.of(
-        X[rows],
-        labels[rows],
-        weights=data.weights[rows],
-        test=data.test[rows],
-        column_names=names,
-        class_names=() if data.labels is None else data.class_names,
-    )
-
-
-def with_test_file(scene: Scene, tables: Sequence[Table], training: FileData | None) -> Scene:
-    """``training`` is what the scene's own file gave, which says most about how to match."""
-    schema = training.schema if training else _schema(scene)
-    found = match_test(tables, schema)
-    if len(found.X) + len(scene.data) > MAX_POINTS:
-        raise InputError(
-            f"The canvas holds at most {MAX_POINTS:,} points, and with these test rows it would "
-            f"have {len(found.X) + len(scene.data):,}. `svm-lab fit --test` takes more."
-        )
-    return replace(scene, data=scene.data.extended(dataset_of(found))).framed()
-
-
-def _schema(scene: Scene) -> Schema:
-    data, source = scene.data, scene.source
-    names = data.column_names[: len(source.columns)] if source else data.column_names
-    clicked = data.column_names == Dataset.column_names  # its columns have no names of their own
-    if scene.settings.task != "classes":
-        return Schema(names, task="novelty", has_header=not clicked)
-    return Schema(names, data.class_names, has_header=not clicked)
-
-
-def _within_limits(file: File, data: FileData, axes: Sequence[int]) -> FileData:
-    """With one class against the rest if there are too many, and only as many columns as fit."""
-    choice = data.choice
-    if len(data.class_names) > MAX_CLASSES and data.labels is not None:
-        choice = replace(choice, positive=data.class_names[-1])
-    columns = [int(column) for column in choice.features or ()]
-    room = min(MAX_COLUMNS, MAX_CELLS // min(len(data.X), MAX_POINTS)) - 1  # one for a target
-    if len(columns) > room:
-        shown = [column for column in axes if column in columns] or [columns[n] for n in data.plane]
-        kept = list(dict.fromkeys([*shown, *columns]))[:room]
-        choice = replace(choice, features=tuple(sorted(kept)))
-    return data if choice == data.choice else file.take(choice)
-
-
-def _source(file: File, data: FileData, sampled: bool) -> Source:
-    choice = data.choice
-    label = None if choice.label is None else int(choice.label)
-    target = [label] if label and data.target is not None else []
-    return Source(
-        name=file.name,
-        digest=file.digest,
-        sheet=None if choice.sheet is None else str(choice.sheet),
-        task=choice.task or "classes",
-        label=label,
-        columns=(*map(int, choice.features or ()), *target),
-        positive=None if choice.positive is None else str(choice.positive),
-        negative=None if choice.negative is None else str(choice.negative),
-        sampled=sampled,
-        left_out=data.left_out_summary,
-    )
-
-
-def _projection(data: FileData, source: Source, axes: Sequence[int]) -> Projection:
-    """It opens on two columns, and fits on those."""
-    chosen = [source.columns.index(column) for column in axes if column in source.columns]
-    plane = list(dict.fromkeys([*chosen, *data.plane]))
-    if data.target is not None:
-        target = len(source.columns) - 1
-        plane = [next(column for column in plane if column != target), target]
-    across, up = (*plane, 1)[:2]  # a single feature lies along a column of zeros
-    return Projection(across=across, up=up, features=tuple(sorted(plane[:2])))
-
-
-def _settings(settings: Settings, data: FileData) -> Settings:
-    """A model for the file's task. C and ε are in the target's units, so they start at its size."""
-    task = data.choice.task or "classes"
-    settings = replace(settings, class_weights=())
-    if settings.task != task:
-        settings = replace(settings, model=MODEL_FOR[task])
-    if data.target is not None and 1e-50 < (spread := float(data.target.std())) < 1e50:
-        decade = round(math.log10(spread))
-        settings = replace(settings, C=float(f"1e{decade}"), epsilon=float(f"1e{decade - 1}"))
-    return settings
+def load(scene: Scene, file: Upload, choice: None) -> Scene:
+    return served(scene, file)

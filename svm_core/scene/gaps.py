@@ -4,6 +4,7 @@ import numpy as np
 
 from svm_core.arrays import Bools
 from svm_core.scene.scene import Scene
+from svm_core.tables.text import counted, listed
 
 
 def needed_columns(scene: Scene) -> list[int]:
@@ -22,3 +23,30 @@ def unlabelled_rows(scene: Scene) -> Bools:
 def skipped_rows(scene: Scene) -> Bools:
     gaps, skipped = np.isnan(scene.data.X), unlabelled_rows(scene)
     return skipped | gaps[:, needed_columns(scene)].any(axis=1) if gaps.any() else skipped
+
+
+def gap_sentences(scene: Scene) -> list[str]:
+    """Which rows are skipped or filled in, and for which columns."""
+    data, sentences = scene.data, []
+    gaps, unlabelled = np.isnan(data.X), unlabelled_rows(scene)
+    if data.label and unlabelled.any():
+        name = data.column_names[data.label.column]
+        why = "of neither class" if data.label.negative is not None else f"with no {name}"
+        sentences.append(f"Skipped {_rows(scene, unlabelled)} {why}.")
+    needed = needed_columns(scene)
+    filled = [c for c in scene.inputs if c not in needed and not data.levels[c]]
+    for columns, text in (
+        (needed, "Skipped {} with a gap in {}."),
+        (filled, "Filled in the training mean for {} with a gap in {}."),
+    ):
+        own = gaps[:, columns] & ~unlabelled[:, None]
+        if own.any():
+            names = [data.column_names[columns[place]] for place in np.flatnonzero(own.any(axis=0))]
+            sentences.append(text.format(_rows(scene, np.any(own, axis=1)), listed(names, 5)))
+    return sentences
+
+
+def _rows(scene: Scene, chosen: Bools) -> str:
+    tests = int((chosen & scene.data.test).sum())
+    counts = ((int(chosen.sum()) - tests, "row"), (tests, "test row"))
+    return " and ".join(counted(count, noun) for count, noun in counts if count)

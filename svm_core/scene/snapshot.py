@@ -167,6 +167,14 @@ class Snapshot:
         values = self.values if self.shows_scores else None
         return self.scene.places if values is None else self._scores(self.scene.data.X, values)
 
+    @property
+    def extent(self) -> Floats:
+        """What a window should hold: the rows that are drawn, and those to predict."""
+        queries, places = self.scene.data.queries, self.places[~self.skipped]
+        if queries is not None:
+            places = np.vstack([places, self.places_of(queries)])
+        return places[np.isfinite(places).all(axis=1)]
+
     def places_of(self, rows: Floats) -> Floats:
         """Where rows that are not the scene's would lie. NaN where a gap leaves that open."""
         if not self.shows_scores:

@@ -1,26 +1,55 @@
-"""Where a scene's rows came from."""
+"""Where a scene's rows came from. The browser keeps the files, and sends them to be read again."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import with_config
+from pydantic import Field, with_config
 
+from svm_core.scene.dataset import MAX_COLUMNS
 from svm_core.scene.schema import NO_EXTRAS, Index, Name
+
+MAX_SENTENCE = 2000
+Sentence = Annotated[str, Field(max_length=MAX_SENTENCE)]
+Use = Literal["train", "labels", "test", "test_labels"]
+
+
+@with_config(NO_EXTRAS)
+@dataclass(frozen=True)
+class Part:
+    """One of the files that were opened together. They travel end to end."""
+
+    name: Name
+    size: Index
+    use: Use | None = None  # None: the names say
+
+
+Parts = Annotated[tuple[Part, ...], Field(max_length=4)]
+
+
+@with_config(NO_EXTRAS)
+@dataclass(frozen=True)
+class Rival:
+    """Another column that may be the one to learn."""
+
+    column: Index
+    task: Name
+    sentence: Sentence
 
 
 @with_config(NO_EXTRAS)
 @dataclass(frozen=True)
 class Source:
-    """The file that the rows came from, and what was taken from it. The browser keeps the file."""
-
     name: Name
-    digest: Name  # SHA-256 of its bytes
-    sheet: str | None = None
-    task: Literal["classes", "regression", "novelty"] = "classes"
-    label: Index | None = None  # this and the next are the file's columns, counted from 1
-    columns: tuple[Index, ...] = ()  # the one behind each column of the data set
-    positive: str | None = None  # None: every class
-    negative: str | None = None  # None: all the rest
-    sampled: bool = False
-    left_out: str = ""  # the columns that were passed over, and why
-    waits: str = ""  # why the rows are not the file's yet
+    digest: Name  # SHA-256 of the parts' bytes; empty for the file that the server offers
+    parts: Parts = ()
+    sheet: Name | None = None
+    sheets: tuple[Name, ...] = ()
+    encoding: Name | None = None  # the code page, unless the bytes leave no doubt
+    rows: Index = 0  # of the file, beside its test file's
+    sample: Index | None = None  # how many of those were taken; None: all
+    test_sample: Index | None = None
+    width: Index | None = None  # the file's columns are the data's first; None: only some are
+    has_header: bool = True
+    reasons: Annotated[tuple[tuple[Index, Name], ...], Field(max_length=MAX_COLUMNS)] = ()
+    notes: Annotated[tuple[Sentence, ...], Field(max_length=20)] = ()
+    rival: Rival | None = None

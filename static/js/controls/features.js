@@ -1,87 +1,106 @@
-// For data with more than two columns: which are on the axes, which are fitted, and the picture.
-import { taskOf } from "#js/controls/model.js";
-import { fillChildren, h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+// For a table with more columns than the canvas has axes: which are on the axes, and the picture.
+import { h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
 import { showChoices } from "#js/sidebar/inputs.js";
+import { inputsOf, reservedOf, taskOf } from "#js/state/table.js";
 
-const SHORT_LIST = 8; // features; a longer list can be searched
+/** @type {(scene: Scene) => boolean} */
+const isTable = ({ data, source }) => Boolean(source) || data.column_names.length > 2;
+
+/** Beside Standardise, for a table. @param {App} app */
+function attachMinMax({ store, part }) {
+  const onchange = () => store.send({ op: "set", values: { min_max: box.checked } });
+  const box = h("input", { type: "checkbox", onchange });
+  const title = "Scale each feature to [−1, 1]";
+  const row = h("label", { class: "toggle", title, "data-control": "standardize" }, box, "Min-max");
+  part("standardize").parentElement.after(row);
+  store.renderers.push(({ scene }) => {
+    show(row, isTable(scene) || scene.settings.min_max);
+    box.checked = scene.settings.min_max;
+  });
+}
 
 /** @param {App} app */
-export function attachFeatures({ store, spec, part }) {
+export function attachFeatures(app) {
+  const { store, spec, part } = app;
   const project = (/** @type {object} */ changes) => store.send({ op: "project", ...changes });
-  const boxes = () => [...part("input-list").querySelectorAll("input")];
-  const pictures = [...part("pictures").children];
+  attachMinMax(app);
 
-  for (const axis of ["across", "up"]) {
-    part(axis).addEventListener("change", () => project({ [axis]: part(axis).selectedIndex }));
-  }
-  for (const button of pictures) {
-    button.addEventListener("click", () => project({ picture: button.value }));
-  }
-  part("all-inputs").addEventListener("click", () => project({ features: [...boxes().keys()] }));
-  part("axes-only").addEventListener("click", () => {
-    const { across, up } = store.state.scene.projection;
-    project({ features: [across, up] });
+  /** The columns that an axis can show. @type {number[]} */
+  let offered = [];
+  const [across, up] = [
+    ["across", "x axis"],
+    ["up", "y axis"],
+  ].map(([axis, name]) => {
+    const onchange = () => project({ [axis]: offered[list.selectedIndex] });
+    const list = h("select", { "aria-label": name, onchange });
+    return h("label", { class: "select" }, h("span", {}, name), list);
   });
-  part("input-list").addEventListener("change", (/** @type {any} */ { target }) => {
-    const features = boxes().flatMap((box, column) => (box.checked ? [column] : []));
-    if (features.length) project({ features });
-    else {
-      target.checked = true;
-      store.emit("notice", { text: "The fit needs at least one feature.", error: true });
-    }
-  });
-  part("at-means").addEventListener("click", () => project({ anchor: "means" }));
-  part("at-point").addEventListener("click", () => store.setLocal({ tool: "anchor" }));
-
-  /** The target is no input, so it is not listed. @type {number | null} */
-  let target = null;
-  function filterList() {
-    const sought = part("input-filter").value.trim().toLowerCase();
-    [...part("input-list").children].forEach((row, column) => {
-      show(row, column !== target && row.textContent.toLowerCase().includes(sought));
-    });
-  }
-  part("input-filter").addEventListener("input", filterList);
-
-  /** @type {(names: string[], inputs: number[]) => void} */
-  function showInputs(names, inputs) {
-    const newRow = () =>
-      h("label", { class: "toggle" }, h("input", { type: "checkbox" }), h("span"));
-    fillChildren(part("input-list"), names, newRow, ({ firstChild, lastChild }, name, column) => {
-      firstChild.checked = inputs.includes(column);
-      setText(lastChild, name);
-    });
-    if (names.length <= SHORT_LIST) part("input-filter").value = "";
-    show(part("input-filter"), names.length > SHORT_LIST);
-    filterList();
-    const offered = target === null ? names.length : names.length - 1;
-    setText(part("inputs-gist"), `${inputs.length} of ${offered} features`);
-  }
-
-  const showProjection = whenChanged(
-    /** @type {(projection: any, names: string[], task: string) => void} */
-    ({ across, up, features, picture, anchor }, names, task) => {
-      show(part("features"), names.length > 2 || picture === "score");
-      target = task === "regression" ? up : null;
-      /** @type {number[]} */
-      const chosen = features.filter((/** @type {number} */ column) => column !== target);
-      const inputs = chosen.length ? chosen : [across];
-      const someUnseen = inputs.some((column) => column !== across && column !== up);
-      const upName = target === null ? "Up" : "Target";
-      showChoices(part("across"), names, across);
-      showChoices(part("up"), names, up);
-      setText(part("up-name"), upName);
-      setAttribute(part("up"), "aria-label", upName);
-      showInputs(names, inputs);
-      show(part("pictures"), someUnseen || picture === "score");
-      for (const button of pictures) setAttribute(button, "aria-pressed", button.value === picture);
-      show(part("anchors"), someUnseen && picture === "slice");
-      setAttribute(part("at-means"), "aria-pressed", anchor === null);
-      setAttribute(part("at-point"), "aria-pressed", anchor !== null);
-    },
+  /** @type {(text: string, title: string, onclick: () => void) => HTMLElement} */
+  const button = (text, title, onclick) => h("button", { title, onclick }, text);
+  const view = (/** @type {string} */ slug) => () => store.send({ op: "view", view: slug });
+  const columns = button("", "Choose the label and the features", view("columns"));
+  const predict = button("Predict", "Ask about new rows", view("predict"));
+  const [slice, score] = [
+    button("Slice", "A plane through the two features on the axes", () =>
+      project({ picture: "slice" }),
+    ),
+    button("Scores", "Each point at its own f(x)", () => project({ picture: "score" })),
+  ];
+  const [means, point] = [
+    button("Means", "A category at its commonest level", () => project({ anchor: "means" })),
+    button("A point", "Pick a point on the canvas", () => store.setLocal({ tool: "anchor" })),
+  ];
+  const pictures = h("div", { class: "segments", role: "group", "aria-label": "Picture" });
+  pictures.append(slice, score);
+  const anchors = h(
+    "div",
+    { id: "anchors", class: "select", role: "group", "aria-label": "Hold the rest at" },
+    h("span", {}, "Hold the rest at"),
+    h("div", { class: "segments" }, means, point),
   );
+  part("features").replaceChildren(
+    h("h2", { class: "title" }, "Features"),
+    h("div", { class: "buttons" }, columns, predict),
+    pictures,
+    across,
+    up,
+    anchors,
+  );
+
+  const showProjection = whenChanged(() => {
+    const { scene } = store.state;
+    const { data, projection } = scene;
+    const { has_target } = taskOf(spec, scene);
+    const isSlice = projection.picture === "slice";
+    const axes = [projection.across, projection.up];
+    show(part("features"), isTable(scene) || !isSlice);
+    const inputs = inputsOf(spec, scene);
+    const count = `${inputs.length.toLocaleString("en")} fitted`;
+    setText(columns, `Columns (${count})`);
+    const barred = [...reservedOf(data), ...(has_target ? [projection.up] : [])];
+    offered = [...data.levels.keys()].filter(
+      (at) =>
+        axes.slice(0, has_target ? 1 : 2).includes(at) ||
+        !(data.levels[at].length || barred.includes(at)),
+    );
+    const names = offered.map((at) => data.column_names[at]);
+    showChoices(across.lastChild, names, offered.indexOf(projection.across));
+    showChoices(up.lastChild, names, offered.indexOf(projection.up));
+    show(across, isSlice);
+    show(up, isSlice && !has_target);
+    const someUnseen = inputs.some((column) => !axes.includes(column));
+    const canSlice = axes.every((column) => !data.levels[column].length);
+    show(pictures, canSlice && (someUnseen || !isSlice));
+    setAttribute(slice, "aria-pressed", isSlice);
+    setAttribute(score, "aria-pressed", !isSlice);
+    show(anchors, someUnseen && isSlice);
+    setAttribute(means, "aria-pressed", projection.anchor === null);
+    setAttribute(point, "aria-pressed", projection.anchor !== null);
+  });
   store.renderers.push(({ scene, pending, refusals }) => {
-    if (!pending.some((request) => request.op === "project"))
-      showProjection(scene.projection, scene.data.column_names, taskOf(spec, scene), refusals);
+    if (pending.some((request) => request.op === "project")) return;
+    const { column_names, levels, label, weight_column } = scene.data;
+    const roles = [column_names, levels, label, weight_column, scene.settings.model];
+    showProjection(scene.projection, scene.source, ...roles, refusals);
   });
 }

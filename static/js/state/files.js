@@ -1,90 +1,94 @@
 // Files in, by picking, dropping or pasting; and the files that the server makes.
+import { attachSampleQuestion } from "#js/controls/sample.js";
 import { download } from "#js/dom.js";
 
 const SLOW_BYTES = 500_000; // a larger file is worth a word while it travels
-const MAX_NAME = 200;
-const TEST_NAME = /(?<![a-z])(test(ing)?|valid(ation)?|val|holdout)(?![a-z])|\.t$/i;
-const TRAINING_NAME = /(?<![a-z])train(ing)?(?![a-z])/i;
+const [MAX_NAME, MAX_FILES] = [200, 4];
+const MIDDLE_BUTTON = 1;
 const FIELDS =
   "input:not([type=range], [type=checkbox], [type=radio], [type=button]), textarea, [contenteditable]";
+const REQUESTS = { open: "file", labels: "file", test: "test-file", predict: "predict-file" };
 
 /**
- * Of two files, which trains and which tests; null if their names do not say.
- * @template {{name: string}} T
- * @param {T[]} files
- * @returns {T[] | null}
+ * What a file is for. Labels join the files of the request `beside`.
+ * @typedef {{pick?: keyof typeof REQUESTS, pasted?: boolean, beside?: any}} Purpose
  */
-export function trainingAndTest(files) {
-  if (files.length !== 2) return null;
-  // So that "digitsTest" has the word, and "latest" has not.
-  const named = (/** @type {RegExp} */ word) =>
-    files.filter(({ name }) => word.test(name.replace(/([a-z])([A-Z])/g, "$1 $2")));
-  const [tests, trainings] = [named(TEST_NAME), named(TRAINING_NAME)];
-  const other = (/** @type {T} */ file) => files[1 - files.indexOf(file)];
-  if (tests.length === 1) return [other(tests[0]), tests[0]];
-  return trainings.length === 1 ? [trainings[0], other(trainings[0])] : null;
-}
 
 /** @param {App} app */
-export function attachFiles({ store, spec, part, root, keys }) {
+export function attachFiles(app) {
+  const { store, spec, part, root, keys } = app;
   const refuse = (/** @type {string} */ text) => store.emit("notice", { text, error: true });
+  attachSampleQuestion(app);
 
-  /**
-   * @param {File} file
-   * @returns {Promise<LabRequest | null>}
-   */
-  async function requestFor(file) {
-    const { name, size } = file;
-    if (size > spec.limits.file) {
-      const limit = Math.floor(spec.limits.file / 1e6);
-      refuse(`${name} is ${(size / 1e6).toFixed(1)} MB, over the limit of ${limit} MB.`);
-      return null;
-    }
-    try {
-      const upload = await store.work.uploads.keep(new Uint8Array(await file.arrayBuffer()));
-      return { op: "file", name: name.slice(0, MAX_NAME).toWellFormed(), upload };
-    } catch (error) {
-      refuse(`${name} could not be read: ${/** @type {Error} */ (error).message}`);
-      return null;
-    }
+  /** The files of an earlier request, but for their labels. @param {any} request */
+  async function filesOf({ upload, parts }) {
+    const bytes = await store.work.uploads.find(upload);
+    if (!bytes) throw new Error("This browser no longer has the first file. Open both together.");
+    let at = 0;
+    return parts
+      .map((/** @type {any} */ { name, size, use }) => {
+        at += size;
+        return Object.assign(new File([bytes.slice(at - size, at)], name), { use });
+      })
+      .filter((/** @type {any} */ { use }) => use !== "labels");
   }
 
   /**
-   * @param {File[]} files one, or a training file and a test file
-   * @param {{test?: boolean, pasted?: boolean}} [how]
+   * The files travel end to end in one upload, and the server tells them apart by their names.
+   * @param {File[]} picked
+   * @param {Purpose} purpose
+   * @returns {Promise<any>}
    */
-  async function open(files, how = {}) {
-    const ordered = files.length > 1 ? trainingAndTest(files) : files;
-    if (!ordered) {
-      refuse(
-        `None of these ${files.length} files was opened. Open one, or a training file and a ` +
-          "test file with “test” in its name.",
-      );
-      return;
+  async function requestFor(picked, { pick = "open", pasted = false, beside }) {
+    /** @type {(File & {use?: string})[]} */
+    const files = beside
+      ? [...(await filesOf(beside)), Object.assign(picked[0], { use: "labels" })]
+      : picked;
+    const parts = files.map(({ name, size, use = null }) => ({
+      name: name.slice(0, MAX_NAME).toWellFormed(),
+      size,
+      use,
+    }));
+    const whole = new Blob(files);
+    if (files.length > MAX_FILES)
+      throw new Error("Open at most four files at once: training rows, test rows and their labels.");
+    if (whole.size > spec.limits.file) {
+      const names = parts.map(({ name }) => name).join(" with ");
+      const limit = Math.floor(spec.limits.file / 1e6);
+      throw new Error(`${names} is ${(whole.size / 1e6).toFixed(1)} MB, over the limit of ${limit} MB.`);
     }
-    const [first, second] = await Promise.all(ordered.map(requestFor));
-    if (!first || second === null || !store.send({ ...first, ...how })) return;
-    if (second) store.send({ ...second, test: true, follows: true });
+    const upload = await store.work.uploads.keep(new Uint8Array(await whole.arrayBuffer()));
+    return { ...beside, op: REQUESTS[pick], name: parts[0].name, parts, pasted, upload };
+  }
+
+  /** @type {(files: File[], purpose: Purpose) => Promise<void>} */
+  async function open(files, purpose) {
+    if (!files.length) return;
+    const request = await requestFor(files, purpose).catch((error) => refuse(error.message));
+    if (!request || !store.send(request)) return;
     store.setLocal({ edited: true });
-    if (files.some((file) => file.size > SLOW_BYTES)) {
-      store.emit("notice", { text: `Reading ${ordered[0].name}…`, untilRead: true });
-    }
+    if (files.some((file) => file.size > SLOW_BYTES))
+      store.emit("notice", { text: `Reading ${request.name}…`, untilRead: true });
   }
 
   const picker = part("picker");
-  let pickingTest = false;
-  function pick({ test = false }) {
-    pickingTest = test;
-    picker.multiple = !test;
+  /** @type {Purpose} */
+  let picking = {};
+  function pick(/** @type {Purpose & {test?: boolean}} */ purpose) {
+    picking = purpose.test ? { pick: "test" } : purpose;
+    picker.multiple = picking.pick !== "labels" && picking.pick !== "predict";
     picker.click();
   }
   store.on("pick-file", pick);
   part("open").addEventListener("click", () => pick({}));
   picker.addEventListener("change", async () => {
-    await open([...picker.files], pickingTest ? { test: true } : {});
-    pickingTest = false;
+    await open([...picker.files], picking);
+    picking = {};
     picker.value = "";
   });
+
+  /** While Predict is open, what is dropped or pasted is for it. @returns {Purpose} */
+  const unasked = () => (store.state?.scene.view === "predict" ? { pick: "predict" } : {});
 
   root.addEventListener("dragover", (event) => {
     event.preventDefault();
@@ -94,17 +98,28 @@ export function attachFiles({ store, spec, part, root, keys }) {
   root.addEventListener("drop", (event) => {
     event.preventDefault();
     root.classList.remove("dropping");
-    open([...(event.dataTransfer?.files ?? [])]);
+    open([...(event.dataTransfer?.files ?? [])], unasked());
   });
+
+  // On Linux, letting go of the middle button pastes whatever is selected anywhere, at once.
+  let middleReleased = false;
+  const noteRelease = (/** @type {any} */ { button }) => {
+    middleReleased = button === MIDDLE_BUTTON;
+    setTimeout(() => (middleReleased = false));
+  };
+  keys.addEventListener("pointerup", noteRelease, { capture: true });
 
   keys.addEventListener("paste", (event) => {
     const { clipboardData } = /** @type {ClipboardEvent} */ (event);
     const [target] = event.composedPath();
-    if (!clipboardData || (target instanceof Element && target.matches(FIELDS))) return;
+    if (!clipboardData || middleReleased) return;
     // Spreadsheets put a picture of the cells on the clipboard too, so text comes first.
     const text = clipboardData.getData("text/plain");
-    if (text.trim()) open([new File([text], "Pasted cells")], { pasted: true });
-    else open([...clipboardData.files]);
+    const isRowToPredict = unasked().pick && /[\t\n]/.test(text.trim());
+    if (target instanceof Element && target.matches(FIELDS) && !isRowToPredict) return;
+    event.preventDefault();
+    if (text.trim()) open([new File([text], "Pasted cells")], { ...unasked(), pasted: true });
+    else open([...clipboardData.files], unasked());
   });
 
   store.on("frame", (frame) => {

@@ -11,21 +11,30 @@ from svm_core.model.sampling import held_out
 from svm_core.scene import presets
 from svm_core.scene.dataset import MAX_POINTS
 from svm_core.scene.edits.edit import Edit
+from svm_core.scene.gaps import skipped_rows
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, must_be
 
 
 class Split(Edit):
-    """Every row is dealt afresh, so a fraction of 0 gives the test rows back to training."""
+    """Every row is dealt afresh, so a fraction of 0 gives the test rows back to training.
 
-    op = "split"
+    Any other fraction replaces a test file, whose rows were never meant to be trained on.
+    """
+
+    op, replaces = "split", "Removed the test file's"
     fraction: Annotated[float, Field(ge=0, lt=1), must_be("a fraction from 0 to below 1")] = 0.3
     seed: Index = 0
 
     def apply(self, scene: Scene) -> Scene:
-        data = scene.data
-        strata = data.labels if scene.settings.task == "classes" else np.zeros(len(data))
-        return replace(scene, data=replace(data, test=held_out(strata, self.fraction, self.seed)))
+        if scene.data.test_file and self.fraction:
+            scene = DropTest().apply(scene)
+        data, used = scene.data, ~skipped_rows(scene)
+        test = np.zeros(len(data), dtype=bool)
+        test[used] = held_out(
+            scene.settings.task.strata(data.labels[used]), self.fraction, self.seed
+        )
+        return replace(scene, data=replace(data, test=test, test_file=""))
 
 
 class DrawTest(Edit):
@@ -49,4 +58,4 @@ class DropTest(Edit):
     op, replaces = "drop-test", "Removed"
 
     def apply(self, scene: Scene) -> Scene:
-        return replace(scene, data=scene.data.take(~scene.data.test))
+        return replace(scene, data=replace(scene.data.take(~scene.data.test), test_file=""))
