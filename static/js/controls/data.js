@@ -29,7 +29,7 @@ export function attachPresets({ store, spec, part }) {
       store.send({ op: "preset", ...wanted, keep_settings: true });
     });
   }
-  store.renderers.push(({ scene: { recipe, source }, pending, file }) => {
+  store.renderers.push(({ scene: { recipe }, pending }) => {
     if (pending.some((request) => request.op === "preset")) return;
     wanted = recipe;
     const preset = spec.presets[recipe?.name];
@@ -40,8 +40,6 @@ export function attachPresets({ store, spec, part }) {
     show(part("credit"), preset?.credit);
     show(part("recipe"), preset?.generated);
     for (const name of RECIPE) setField(part(name), recipe?.[name] ?? "");
-    setText(part("reopen"), source ? `Columns of ${source.name}` : "");
-    show(part("reopen"), source && !file);
   });
 }
 
@@ -54,20 +52,20 @@ export function attachTestSet({ store, spec, part }) {
     seed = held ? seed + 1 : (store.state.scene.recipe?.seed ?? 0);
     store.send({ op: "split", fraction: part("share").valueAsNumber / 100, seed });
   });
-  part("test-file").addEventListener("click", () => store.emit("pick-file", { test: true }));
+  part("test-file").addEventListener("click", () => store.emit("pick-file", { pick: "test" }));
   part("testing").addEventListener("change", () => {
     const { tool } = store.local;
     store.setLocal({ testing: part("testing").checked, tool: typeof tool === "number" ? tool : 1 });
   });
 
-  const showCount = whenChanged((/** @type {Uint8Array} */ test) => {
+  const showCount = whenChanged((/** @type {Numbers} */ test, /** @type {string} */ file) => {
     held = test.filter(Boolean).length;
     const count = `${held.toLocaleString("en")} ${held === 1 ? "point" : "points"}`;
-    setText(part("test-gist"), held ? count : "");
+    setText(part("test-gist"), held ? count + (file && ` of ${file}`) : "");
     show(part("test-edits"), held);
   });
   store.renderers.push(({ scene: { data, recipe }, testing }) => {
-    showCount(data.test);
+    showCount(data.test, data.test_file);
     show(part("fresh-test"), spec.presets[recipe?.name]?.generated);
     part("testing").checked = Boolean(testing);
   });

@@ -1,52 +1,73 @@
 // The card beside the point under the pointer.
 import { figure, h, setText, show } from "#js/dom.js";
+import { cellOf, inputsOf, shownCell, taskOf } from "#js/state/table.js";
+
+/** @typedef {Spec["tasks"][string]} Task */
 
 const GAP = 18; // pixels from the point
+const MAX_CELLS = 8;
 const ON_MARGIN = 1e-6; // less slack than this is the solver's tolerance
 
-/** What the fit says of a row. It is known only at rest. @type {(state: any, row: number) => [string, number | string][]} */
-function fitRows({ values, points, scene, status }, row) {
+/** @typedef {[term: string, value: number | string]} Line */
+
+/** What the fit says of a row. It is known only at rest. @type {(state: State, task: Task, row: number) => Line[]} */
+function fitLines({ values, points, scene }, task, row) {
   if (values?.f.length !== points.labels.length) return [];
-  const [alpha, f] = [values.alpha[row], values.f[row]];
-  /** @type {[string, number | string][]} */
-  const rows = [];
-  if (values.predicted) rows.push(["Predicted", scene.data.class_names[values.predicted[row]]]);
-  if (Number.isNaN(f)) return rows;
-  if (values.machine) rows.push(["Machine", values.machine]);
-  if (Number.isNaN(alpha)) return [...rows, ["f(x)", f]];
-  /** @type {(excess: number) => [string, number]} */
+  const [alpha, f, owner] = [values.alpha[row], values.f[row], values.owner[row]];
+  /** @type {Line[]} */
+  const lines = [];
+  if (values.predicted) lines.push(["Predicted", scene.data.class_names[values.predicted[row]]]);
+  if (Number.isNaN(f)) return lines;
+  if (values.machines.length) lines.push(["Classifier", values.machines[owner]]);
+  if (Number.isNaN(alpha)) return [...lines, ["f(x)", f]];
+  /** @type {(excess: number) => Line} */
   const slack = (excess) => ["slack", excess < ON_MARGIN ? 0 : excess];
-  rows.push(["α", alpha]);
-  if (status.task === "classes") {
-    const margin = points.labels[row] === values.positive ? f : -f;
-    return [...rows, ["y f(x)", margin], slack(1 - margin)];
+  lines.push(["α", alpha]);
+  if (task.has_classes) {
+    const margin = points.labels[row] === values.positives[owner] ? f : -f;
+    return [...lines, ["y f(x)", margin], slack(1 - margin)];
   }
-  if (status.task === "novelty") return [...rows, ["f(x)", Math.abs(f) < ON_MARGIN ? 0 : f]];
-  const residual = points.X[2 * row + 1] - f;
-  return [...rows, ["f(x)", f], slack(Math.abs(residual) - scene.settings.epsilon)];
+  if (!task.has_target) return [...lines, ["f(x)", Math.abs(f) < ON_MARGIN ? 0 : f]];
+  const residual = cellOf(scene.data, row, scene.projection.up) - f;
+  return [...lines, ["f(x)", f], slack(Math.abs(residual) - values.tube)];
 }
 
-/** `pixel` is the hovered point's, or null for no card. @type {(card: any, state: any, pixel: number[] | null) => void} */
-export function showCard(card, state, pixel) {
+/** The axes' columns, then other features, with categories first. @type {(spec: Spec, state: State, row: number) => Line[]} */
+function cellLines(spec, { scene, status }, row) {
+  const { data, projection } = scene;
+  const axes = [projection.across, projection.up].filter((_, axis) => status.axes[axis] !== null);
+  const inputs = inputsOf(spec, scene);
+  const target = taskOf(spec, scene).has_target ? [projection.up] : [];
+  const first = projection.picture === "slice" ? axes : [...target, ...axes.filter((axis) => inputs.includes(axis))];
+  const categories = inputs.filter((column) => data.levels[column].length);
+  const columns = [...new Set([...first, ...categories, ...inputs])];
+  /** @type {Line[]} */
+  const lines = columns
+    .slice(0, MAX_CELLS)
+    .map((at) => [data.column_names[at], shownCell(data, at, cellOf(data, row, at))]);
+  const more = columns.length - lines.length;
+  return more ? [...lines, ["Other features", more.toLocaleString("en")]] : lines;
+}
+
+/** `pixel` is the hovered point's, or null for no card. @type {(card: any, state: State, pixel: number[] | null, spec: Spec) => void} */
+export function showCard(card, state, pixel, spec) {
+  const { hover: row, points, scene } = state;
   show(card, pixel);
-  if (!pixel) return;
-  const { hover: row, points, scene, status } = state;
+  if (!pixel || row === null) return;
+  const task = taskOf(spec, scene);
   const [x, y] = [points.X[2 * row], points.X[2 * row + 1]];
   let stacked = 0;
   for (let i = 0; i < points.labels.length; i++)
     if (points.X[2 * i] === x && points.X[2 * i + 1] === y) stacked++;
-  const digits = scene.projection.picture === "score" ? 4 : 10;
   const rows = [
-    ...[x, y].flatMap((value, i) =>
-      status.axes[i] === null ? [] : [[status.axes[i], figure(value, digits)]],
-    ),
+    ...cellLines(spec, state, row),
     ...(points.weights[row] === 1 ? [] : [["Weight", points.weights[row]]]),
     ...(stacked > 1 ? [["Points here", stacked]] : []),
-    ...fitRows(state, row),
+    ...fitLines(state, task, row),
   ];
   const name = `${points.test[row] ? "Test point" : "Point"} ${row + 1}`;
   const label = scene.data.class_names[points.labels[row]];
-  setText(card.firstElementChild, status.task === "classes" ? `${name}: ${label}` : name);
+  setText(card.firstElementChild, task.has_classes ? `${name}: ${label}` : name);
   card.lastElementChild.replaceChildren(
     ...rows.flatMap(([term, value]) => [
       h("dt", {}, term),

@@ -31,7 +31,7 @@ function about({ data, source }, column, role) {
     .join(" · ");
 }
 
-/** Each column's role. @type {(spec: any, scene: Scene) => string[]} */
+/** Each column's role. @type {(spec: Spec, scene: Scene) => string[]} */
 function rolesOf(spec, scene) {
   const { data, projection } = scene;
   const { has_target } = taskOf(spec, scene);

@@ -2,26 +2,28 @@
 import { figure, h, onTyped, parseNumber, setAttribute, setField, setText } from "#js/dom.js";
 import { markerPath } from "#js/plot/markers.js";
 import { showChoices } from "#js/sidebar/inputs.js";
+import { cellOf, taskOf } from "#js/state/table.js";
 
+const MAX_CHOICES = 100; // a column with more levels holds names, which are only shown
 const TOLERANCE = 1e-6; // less than this, beside the target, is the solver's or float32's rounding
 
 /**
  * @typedef {object} Source what the cells read
  * @property {Scene} scene
- * @property {any} spec
- * @property {any} block svm_core/views/points.py's PointTable
+ * @property {Spec} spec
+ * @property {Py.PointTable} block
  * @property {{alpha: ArrayLike<number>, f: ArrayLike<number>} | null} values
  *
  * @typedef {object} Column
  * @property {string} key
  * @property {string} title
  * @property {(source: Source, row: number) => number} value it sorts by this; NaN if there is none
- * @property {(send: (request: LabRequest) => void) => HTMLElement} create `send` adds the row
+ * @property {(send: (request: any) => void) => HTMLElement} create `send` adds the row
  * @property {(element: any, value: number, source: Source) => void} fill
  * @property {string} [label] of its controls, if it has any
  */
 
-/** @type {(key: string, title: string, value: Column["value"], request: (typed: unknown) => LabRequest) => Column} */
+/** @type {(key: string, title: string, value: Column["value"], request: (typed: number | string) => object) => Column} */
 function numberField(key, title, value, request) {
   return {
     key,
@@ -34,7 +36,7 @@ function numberField(key, title, value, request) {
       return input;
     },
     fill: (input, number) =>
-      setField(input, String(Number(number.toPrecision(12))).replace("-", "−")),
+      setField(input, Number.isNaN(number) ? "" : String(Number(number.toPrecision(12))).replace("-", "−")),
   };
 }
 
@@ -48,18 +50,28 @@ const result = (key, title, value) => ({
     setText(span, Number.isNaN(number) ? "–" : figure(number, Math.abs(number) < 1000 ? 3 : 4)),
 });
 
-/** @type {(source: Source, row: number, column: number) => number} */
-const cellOf = ({ scene: { data } }, row, column) =>
-  data.X[row * data.column_names.length + column];
-
-/** @type {(scene: Scene, column: number) => Column} */
-const feature = (scene, column) =>
-  numberField(
-    `x${column}`,
-    scene.data.column_names[column],
-    (source, row) => cellOf(source, row, column),
-    (value) => ({ op: "cell", column, value }),
-  );
+/** A blank is a gap. @type {(scene: Scene, column: number) => Column} */
+function feature({ data }, column) {
+  const [key, title, levels] = [`x${column}`, data.column_names[column], data.levels[column]];
+  /** @type {Column["value"]} */
+  const value = ({ scene }, row) => cellOf(scene.data, row, column);
+  const request = (/** @type {unknown} */ cell) => ({ op: "cell", column, value: cell === "" ? null : cell });
+  if (!levels.length) return numberField(key, title, value, request);
+  if (levels.length > MAX_CHOICES)
+    return { ...result(key, title, value), fill: (span, code) => setText(span, levels[code] ?? "") };
+  return {
+    key,
+    title,
+    label: title,
+    value,
+    create(send) {
+      const onchange = () => send(request(list.selectedIndex < levels.length ? list.selectedIndex : ""));
+      const list = h("select", { class: "level-cell", onchange });
+      return list;
+    },
+    fill: (list, code) => showChoices(list, [...levels, "missing"], Number.isNaN(code) ? levels.length : code),
+  };
+}
 
 /** It shows the class's marker, which leaves room for the figures. @type {Column} */
 const CLASS = {
@@ -131,19 +143,20 @@ function marginOf(source, row) {
 
 /** @type {Column["value"]} */
 function slackOf(source, row) {
-  const { block, scene } = source;
+  const { block, scene, spec } = source;
+  const task = taskOf(spec, scene);
   if (Number.isNaN(alphaOf(source, row))) return NaN;
-  if (block.task === "classes") return cleaned(Math.max(0, 1 - marginOf(source, row)));
-  if (block.task === "novelty") return cleaned(Math.max(0, -fOf(source, row)));
-  const target = cellOf(source, row, scene.projection.up);
-  const excess = Math.abs(target - fOf(source, row)) - scene.settings.epsilon;
+  if (task.has_classes) return cleaned(Math.max(0, 1 - marginOf(source, row)));
+  if (!task.has_target) return cleaned(Math.max(0, -fOf(source, row)));
+  const target = cellOf(scene.data, row, scene.projection.up);
+  const excess = Math.abs(target - fOf(source, row)) - block.tube;
   return cleaned(Math.max(0, excess), Math.abs(target));
 }
 
 /** @type {Column} */
 const CASE = {
   key: "case",
-  title: "Case",
+  title: "Support vector",
   value: ({ block }, row) => block.cases[row] ?? NaN,
   create: () => h("span"),
   fill: (span, kind, { block }) => setText(span, block.case_names[kind] ?? "–"),
@@ -151,31 +164,33 @@ const CASE = {
 
 /**
  * The columns on the canvas that the fit uses: data on a line has only one.
- * @type {(scene: Scene, task: string) => number[]}
+ * @type {(spec: Spec, scene: Scene) => number[]}
  */
-export function shownAxes({ projection: { across, up, features } }, task) {
-  return task === "regression" || features.includes(up) ? [across, up] : [across];
+export function shownAxes(spec, scene) {
+  const { across, up, features } = scene.projection;
+  return taskOf(spec, scene).has_target || features.includes(up) ? [across, up] : [across];
 }
 
 /** The canvas's columns, and what the fit says of each row. @type {(source: Source) => Column[]} */
-export function solutionColumns({ scene, block: { task } }) {
+export function solutionColumns({ scene, spec }) {
+  const { has_classes, supervised } = taskOf(spec, scene);
   const f = result("f", "f(x)", (source, row) =>
-    task === "novelty" ? cleaned(fOf(source, row)) : fOf(source, row),
+    supervised ? fOf(source, row) : cleaned(fOf(source, row)),
   );
   return [
-    ...shownAxes(scene, task).map((column) => feature(scene, column)),
-    ...(task === "classes" ? [CLASS] : []),
+    ...shownAxes(spec, scene).map((column) => feature(scene, column)),
+    ...(has_classes ? [CLASS] : []),
     result("alpha", "α", alphaOf),
-    task === "classes" ? result("margin", "y f(x)", marginOf) : f,
+    has_classes ? result("margin", "y f(x)", marginOf) : f,
     result("slack", "Slack", slackOf),
     CASE,
   ];
 }
 
 /** @type {(source: Source, columns: number[]) => Column[]} */
-export function dataColumns({ scene, block }, columns) {
+export function dataColumns({ scene, spec }, columns) {
   const features = columns.map((column) => feature(scene, column));
-  return [...features, ...(block.task === "classes" ? [CLASS] : []), WEIGHT, TEST, DELETE];
+  return [...features, ...(taskOf(spec, scene).has_classes ? [CLASS] : []), WEIGHT, TEST, DELETE];
 }
 
 /**

@@ -1,8 +1,10 @@
 // The table of points. It reads the scene that the browser holds, and shows a page of it at a time,
 // so that it is a plain table to a screen reader and costs the same at any size.
 import { fillChildren, h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+import { pager } from "#js/sidebar/pager.js";
 import { dataColumns, solutionColumns, sortedRows } from "#js/sidebar/point-columns.js";
-import { newRowForm } from "#js/sidebar/point-form.js";
+import { newRowForm, reveal } from "#js/sidebar/point-form.js";
+import { cellOf, reservedOf } from "#js/state/table.js";
 
 /** @import {Column, Source} from "#js/sidebar/point-columns.js" */
 
@@ -18,21 +20,15 @@ class PointTable {
   /** The scene's rows, as sorted. @type {number[]} */
   order = [];
   sort = { key: "", falling: false };
-  page = 0;
-  /** Of the data's columns; null shows the solution. @type {number | null} */
-  firstColumn = null;
+  /** Which few of the data's columns show; null shows the solution. @type {number | null} */
+  group = null;
   head = h("tr");
   body = h("tbody");
   table = h("table", { "aria-label": "Points" }, h("thead", {}, this.head), this.body);
   chooser = h("select", { "aria-label": "Columns" });
-  range = h("span");
-  turners = [-1, 1].map((way) => {
-    const label = way < 0 ? "Previous rows" : "Next rows";
-    const onclick = () => this.#change({ page: this.page + way });
-    return h("button", { "aria-label": label, title: label, onclick }, way < 0 ? "‹" : "›");
-  });
+  pages = pager("rows", PAGE_ROWS, () => this.render());
 
-  constructor(/** @type {App} */ app, /** @type {any} */ block) {
+  constructor(/** @type {App} */ app, /** @type {Py.PointTable} */ block) {
     this.store = app.store;
     this.block = block;
     this.source = { scene: app.store.state.scene, spec: app.spec, block, values: null };
@@ -40,17 +36,16 @@ class PointTable {
       this.sort = { key: "", falling: false };
       this.#change({ page: Infinity });
     });
-    this.pager = h("span", { class: "pager" }, this.turners[0], this.range, this.turners[1]);
     this.element = h(
       "div",
       { class: "blocks point-table" },
-      h("div", { class: "table-bar" }, this.chooser, this.pager),
+      h("div", { class: "table-bar" }, this.chooser, this.pages.element),
       h("div", { class: "table sheet" }, this.table),
       this.form.element,
     );
     this.chooser.addEventListener("change", () => {
       const index = this.chooser.selectedIndex;
-      this.#change({ firstColumn: index ? (index - 1) * PAGE_COLUMNS : null });
+      this.#change({ group: index ? index - 1 : null });
     });
     const pointAt = (/** @type {any} */ { target }) =>
       this.store.setLocal({ hover: this.#rowOf(target) });
@@ -62,8 +57,9 @@ class PointTable {
     );
   }
 
-  /** @param {Partial<PointTable>} values */
-  #change(values) {
+  /** @param {Partial<PointTable> & {page?: number}} changes */
+  #change({ page = this.pages.page, ...values }) {
+    this.pages.page = page;
     Object.assign(this, values);
     this.render();
   }
@@ -79,7 +75,7 @@ class PointTable {
     const { target, key } = event;
     if (!(key in ROW_STEPS) || target.tagName === "SELECT") return;
     event.preventDefault();
-    const place = PAGE_ROWS * this.page + target.closest("tr").sectionRowIndex + ROW_STEPS[key];
+    const place = PAGE_ROWS * this.pages.page + target.closest("tr").sectionRowIndex + ROW_STEPS[key];
     if (place < 0 || place >= this.order.length) return;
     const { cellIndex } = target.closest("td");
     target.blur(); // so that what was typed goes to the row that it was typed in
@@ -99,25 +95,27 @@ class PointTable {
     this.source = { ...this.source, scene, block: this.block, values };
     this.table.toggleAttribute("data-waiting", values !== null && values !== sent);
 
-    const names = scene.data.column_names;
-    if ((this.firstColumn ?? 0) >= names.length) this.firstColumn = 0;
-    this.#showColumns(JSON.stringify([names, scene.projection, this.block.task, this.firstColumn]));
+    const { column_names, levels, label, weight_column } = scene.data;
+    const table = [column_names, levels, label, weight_column];
+    this.#showColumns(...table, scene.projection, this.block.task, this.group);
     const focused = this.body.querySelector(":focus");
     // Rows stay where they are under a dragging or a typing hand.
     if (count !== this.order.length || (state.held == null && !focused))
       this.#sortRows(scene.data, this.block, values, this.sort, this.columns);
     if (!focused?.dataset.typing) this.#turnTo(state.held ?? state.hover);
     this.#showPage(state.held ?? state.hover);
-    this.form.update(scene, this.block.task);
+    this.form.update(scene);
   }
 
   #showColumns = whenChanged(() => {
-    /** @type {string[]} */
-    const names = this.source.scene.data.column_names;
-    const groups = Array.from({ length: Math.ceil(names.length / PAGE_COLUMNS) }, (_, i) =>
-      [...names.keys()].slice(i * PAGE_COLUMNS, (i + 1) * PAGE_COLUMNS),
+    const { data } = this.source.scene;
+    const names = data.column_names;
+    // The class and the weight have controls of their own.
+    const editable = [...names.keys()].filter((column) => !reservedOf(data).includes(column));
+    const groups = Array.from({ length: Math.ceil(editable.length / PAGE_COLUMNS) }, (_, i) =>
+      editable.slice(i * PAGE_COLUMNS, (i + 1) * PAGE_COLUMNS),
     );
-    const group = this.firstColumn === null ? -1 : this.firstColumn / PAGE_COLUMNS;
+    const group = this.group === null ? -1 : Math.min(this.group, groups.length - 1);
     const titles = groups.map((columns) => `Edit ${columns.map((i) => names[i]).join(", ")}`);
     const choices = ["Solution", ...(groups.length > 1 ? titles : ["Weights, test, delete"])];
     fillChildren(this.chooser, choices, () => h("option"), setText);
@@ -152,24 +150,14 @@ class PointTable {
   /** The page follows the pointer on the canvas. */
   #turnTo = whenChanged((/** @type {number | null} */ row) => {
     const place = row == null ? -1 : this.order.indexOf(row);
-    if (place >= 0) this.page = Math.floor(place / PAGE_ROWS);
+    if (place >= 0) this.pages.page = Math.floor(place / PAGE_ROWS);
   });
 
   /** @param {number | null} lit */
   #showPage(lit) {
-    const count = this.order.length;
-    const last = Math.max(0, Math.ceil(count / PAGE_ROWS) - 1);
-    this.page = Math.min(Math.max(0, this.page), last);
-    const first = this.page * PAGE_ROWS;
-    const rows = this.order.slice(first, first + PAGE_ROWS);
-    const [from, to, total] = [first + 1, first + rows.length, count].map((n) =>
-      n.toLocaleString("en"),
-    );
-    show(this.pager, last > 0);
-    setText(this.range, `${from}–${to} of ${total}`);
-    setAttribute(this.turners[0], "aria-disabled", this.page === 0);
-    setAttribute(this.turners[1], "aria-disabled", this.page === last);
-    setAttribute(this.table, "aria-rowcount", count + 1);
+    const rows = this.pages.of(this.order);
+    const first = this.pages.page * PAGE_ROWS;
+    setAttribute(this.table, "aria-rowcount", this.order.length + 1);
     setAttribute(this.head, "aria-rowindex", 1);
     fillChildren(
       this.body,
@@ -192,8 +180,14 @@ class PointTable {
 
   #newLine() {
     const line = h("tr", {}, h("th", { scope: "row" }));
-    const send = (/** @type {LabRequest} */ request) =>
-      this.store.send({ ...request, index: this.#rowOf(line) });
+    const send = (/** @type {any} */ request) => {
+      const index = /** @type {number} */ (this.#rowOf(line));
+      const { data, projection } = this.source.scene;
+      const axes = [projection.across, projection.up];
+      const place = axes.map((at) => (at === request.column ? request.value : cellOf(data, index, at)));
+      const moves = axes.includes(request.column) && place.every((x) => x !== null && !Number.isNaN(x));
+      if (this.store.send({ ...request, index }) && moves) reveal(this.store, place);
+    };
     line.append(
       ...this.columns.map((column) => h("td", { "data-key": column.key }, column.create(send))),
     );
@@ -201,7 +195,7 @@ class PointTable {
   }
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.PointTable>} */
 export function pointTable(app, first) {
   const table = new PointTable(app, first);
   return {

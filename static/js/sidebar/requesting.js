@@ -5,7 +5,7 @@ import { showChoices } from "#js/sidebar/inputs.js";
 /** @type {(store: App["store"], sent: any) => void} */
 const send = (store, sent) => (sent.pick ? store.emit("pick-file", sent) : store.send(sent));
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.RequestMenu>} */
 function menu({ store }, block) {
   const list = h("select", {
     "aria-label": block.option,
@@ -15,13 +15,13 @@ function menu({ store }, block) {
     element: h("label", { class: "select" }, h("span", {}, block.option), list),
     update(latest) {
       block = latest;
-      const texts = block.choices.map((/** @type {string[]} */ [text]) => text);
+      const texts = block.choices.map(([text]) => text);
       showChoices(list, texts, block.chosen);
     },
   };
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.RequestField>} */
 function field({ store }, block) {
   const input = h("input", { type: "text", maxlength: 200, autocomplete: "off" });
   onTyped(input, (/** @type {unknown} */ typed) =>
@@ -36,7 +36,7 @@ function field({ store }, block) {
   };
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.RequestButtons>} */
 function buttons({ store }, block) {
   const element = h("div", { class: "buttons" });
   const onclick = (/** @type {any} */ event) =>
@@ -49,7 +49,7 @@ function buttons({ store }, block) {
         element,
         block.choices,
         () => h("button", { onclick }),
-        (button, /** @type {any} */ [text], place) => {
+        (button, [text], place) => {
           setAttribute(button, "value", place);
           setText(button, text);
         },

@@ -11,14 +11,14 @@ export function shownCell({ levels }, column, value) {
   return levels[column][value] ?? String(Number(value.toPrecision(SHOWN_DIGITS))).replace("-", "−");
 }
 
-/** @type {(spec: any, scene: Scene) => {has_classes: boolean, has_target: boolean}} */
+/** @type {(spec: Spec, scene: Scene) => Spec["tasks"][string]} */
 export const taskOf = (spec, scene) => spec.tasks[spec.models[scene.settings.model].task];
 
 /** The columns that give the labels and the weights. @type {(data: Dataset) => number[]} */
 export const reservedOf = ({ label, weight_column }) =>
   [label?.column, weight_column].filter((column) => column != null);
 
-/** The fitted columns, as Scene.inputs has them. @type {(spec: any, scene: Scene) => number[]} */
+/** The fitted columns, as Scene.inputs has them. @type {(spec: Spec, scene: Scene) => number[]} */
 export function inputsOf(spec, scene) {
   const { across, up, features } = scene.projection;
   const barred = [...reservedOf(scene.data), ...(taskOf(spec, scene).has_target ? [up] : [])];
@@ -52,7 +52,7 @@ export const anchorOf = ({ data, projection }) => [...(projection.anchor ?? mean
 
 /**
  * Whether the fit passes over a row, as scene/gaps.py decides it.
- * @type {(spec: any, scene: Scene) => (row: number) => boolean}
+ * @type {(spec: Spec, scene: Scene) => (row: number) => boolean}
  */
 function skipping(spec, scene) {
   const { data, settings, projection } = scene;
@@ -67,7 +67,7 @@ function skipping(spec, scene) {
 
 /**
  * Each row's x and y on the canvas. A skipped row has NaN, and so is not drawn.
- * @param {any} spec
+ * @param {Spec} spec
  * @param {Scene} scene
  * @param {Numbers | null} [scores] the score picture's places, which are the fit's
  * @returns {Numbers}
@@ -95,7 +95,7 @@ export function placesOf(spec, scene, scores) {
 
 /**
  * The scene with only the columns that it fits or shows, for a link. It gives the same fit.
- * @type {(spec: any, scene: Scene) => Scene}
+ * @type {(spec: Spec, scene: Scene) => Scene}
  */
 export function inUse(spec, scene) {
   const { data, projection, pins } = scene;
