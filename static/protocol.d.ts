@@ -24,6 +24,10 @@ declare namespace Py {
     verdict: Array<string>;
     faulty: Array<number>;
   }
+  interface AskRequest {
+    op: "ask";
+    row: Record<string, number | string | null>;
+  }
   interface Axis {
     label: string | null;
     low: number;
@@ -77,11 +81,6 @@ declare namespace Py {
     stale: boolean;
     dragged: boolean;
   }
-  interface ChooseRequest {
-    op: "choose";
-    option: string;
-    value?: boolean | number | string | null;
-  }
   interface ChunkRequest {
     op: "chunk";
     data: string;
@@ -96,9 +95,6 @@ declare namespace Py {
   }
   interface ClearRequest {
     op: "clear";
-  }
-  interface CloseChooserRequest {
-    op: "forget-file";
   }
   interface Code {
     image: string;
@@ -166,6 +162,10 @@ declare namespace Py {
     blocks: Array<Block>;
     gist: string;
   }
+  interface ForgetRequest {
+    op: "forget";
+    index?: number | null;
+  }
   interface Formula {
     kind: "Formula";
     tex: string;
@@ -178,8 +178,7 @@ declare namespace Py {
     download?: Array<string>;
     qr?: Code;
     received?: string;
-    wanted?: string;
-    deferred?: boolean;
+    too_many?: TooMany;
     ack?: number;
     steps?: Array<Step>;
     patch?: Array<Array<any>>;
@@ -211,6 +210,10 @@ declare namespace Py {
     above: number | null;
     positive: number | null;
     negative: number | null;
+  }
+  interface LearnRequest {
+    op: "learn";
+    task: string;
   }
   interface LessonCard {
     slug: string;
@@ -273,9 +276,16 @@ declare namespace Py {
   interface OpenFileRequest {
     op: "file";
     name: string;
-    test?: boolean;
+    parts?: Array<Part>;
     pasted?: boolean;
+    encoding?: string | null;
+    test_sample?: number | null;
+    served?: boolean;
     again?: boolean;
+    sheet?: string | null;
+    label?: number | null;
+    task?: string | null;
+    sample?: number | null;
   }
   interface OpenLessonRequest {
     op: "lesson";
@@ -286,6 +296,22 @@ declare namespace Py {
   interface OpenRequest {
     op: "open";
     link: string;
+  }
+  interface OpenRowsToPredictRequest {
+    op: "predict-file";
+    name: string;
+    parts?: Array<Part>;
+    pasted?: boolean;
+    encoding?: string | null;
+    test_sample?: number | null;
+  }
+  interface OpenTestFileRequest {
+    op: "test-file";
+    name: string;
+    parts?: Array<Part>;
+    pasted?: boolean;
+    encoding?: string | null;
+    test_sample?: number | null;
   }
   interface OpenView {
     slug: string;
@@ -339,6 +365,11 @@ declare namespace Py {
     high: number;
     log: boolean;
     step: number | null;
+  }
+  interface Part {
+    name: string;
+    size: number;
+    use: "train" | "labels" | "test" | "test_labels" | null;
   }
   interface Pin {
     label: string;
@@ -405,8 +436,8 @@ declare namespace Py {
   interface Requests {
     "act": ActRequest;
     "add": AddRequest;
+    "ask": AskRequest;
     "cell": SetCellRequest;
-    "choose": ChooseRequest;
     "chunk": ChunkRequest;
     "classes": SetClassesRequest;
     "clear": ClearRequest;
@@ -415,27 +446,32 @@ declare namespace Py {
     "export": ExportRequest;
     "file": OpenFileRequest;
     "flip": FlipRequest;
-    "forget-file": CloseChooserRequest;
+    "forget": ForgetRequest;
     "formula": TypeFormulaRequest;
     "frame": FrameRequest;
     "fresh-test": DrawTestRequest;
     "hold-out": HoldOutRequest;
+    "label": SetLabelRequest;
+    "learn": LearnRequest;
     "lesson": OpenLessonRequest;
     "move": MoveRequest;
     "open": OpenRequest;
     "options": SetOptionsRequest;
     "pin": PinFitRequest;
+    "predict-file": OpenRowsToPredictRequest;
     "preset": LoadPresetRequest;
     "project": ProjectRequest;
     "qr": ShowCodeRequest;
     "resize": ResizeRequest;
     "restore": RestoreRequest;
+    "role": SetRoleRequest;
     "set": SetRequest;
     "settle": SettleRequest;
     "shift": ShiftRequest;
     "split": SplitRequest;
     "start": StartRequest;
     "stretch": StretchRequest;
+    "test-file": OpenTestFileRequest;
     "typed-option": TypeOptionRequest;
     "unpin": UnpinRequest;
     "view": ShowViewRequest;
@@ -452,6 +488,11 @@ declare namespace Py {
     scene?: Record<string, any> | null;
     head?: number;
     tail?: number;
+  }
+  interface Rival {
+    column: number;
+    task: string;
+    sentence: string;
   }
   interface RowValues {
     alpha: Numbers;
@@ -490,7 +531,6 @@ declare namespace Py {
     offered: Array<string>;
     own: OwnKernel | null;
     lesson: LessonCard | null;
-    file: Array<Block> | null;
     points: Markers;
     flags: Numbers | null;
     values: RowValues | null;
@@ -514,6 +554,13 @@ declare namespace Py {
     op: "classes";
     count: number;
   }
+  interface SetLabelRequest {
+    op: "label";
+    column: number;
+    above?: number | string | null;
+    positive?: string | null;
+    negative?: string | null;
+  }
   interface SetOptionsRequest {
     op: "options";
     values: Record<string, boolean | number | string | Array<number> | null>;
@@ -521,6 +568,11 @@ declare namespace Py {
   interface SetRequest {
     op: "set";
     values: Record<string, any>;
+  }
+  interface SetRoleRequest {
+    op: "role";
+    column: number;
+    role: "label" | "feature" | "category" | "weight" | "unused";
   }
   interface SetWindowRequest {
     op: "window";
@@ -575,15 +627,18 @@ declare namespace Py {
   interface Source {
     name: string;
     digest: string;
+    parts: Array<Part>;
     sheet: string | null;
-    task: "classes" | "regression" | "novelty";
-    label: number | null;
-    columns: Array<number>;
-    positive: string | null;
-    negative: string | null;
-    sampled: boolean;
-    left_out: string;
-    waits: string;
+    sheets: Array<string>;
+    encoding: string | null;
+    rows: number;
+    sample: number | null;
+    test_sample: number | null;
+    width: number | null;
+    has_header: boolean;
+    reasons: Array<[number, string]>;
+    notes: Array<string>;
+    rival: Rival | null;
   }
   interface Space {
     kind: "Space";
@@ -672,6 +727,11 @@ declare namespace Py {
     option: string;
     label: string;
     value: boolean;
+  }
+  interface TooMany {
+    text: string;
+    field: string;
+    room: number;
   }
   interface Traits {
     merges: boolean;

@@ -26,8 +26,7 @@ type Traits = Py.Traits;
 type Travel =
   { op: "undo" } | { op: "redo" } | { op: "leave" } | { op: "revisit"; from: string; to: string };
 /** `upload` names the bytes that are sent ahead of it. */
-type LabRequest = (Py.Requests[keyof Py.Requests] | Travel) &
-  Py.Envelope & { upload?: string; follows?: boolean };
+type LabRequest = (Py.Requests[keyof Py.Requests] | Travel) & Py.Envelope & { upload?: string };
 /** A request in the journal. Only those that outlast a reload have a number above 0. */
 type Entry = { number: number; request: LabRequest };
 
@@ -72,8 +71,8 @@ interface Local {
   /** The rows under the pointer, and in the hand. */
   hover: number | null;
   held: number | null;
-  /** The row that the keyboard is on. */
-  picked?: number | null;
+  /** The row, or the handle's option, that the keyboard is on. */
+  picked?: number | string | null;
   /** While it is set, a press on a point goes to it, and edits nothing. */
   picker?: ((row: number) => void) | null;
   /** The two rows of the matrix cell under the pointer. */

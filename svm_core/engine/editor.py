@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from svm_core.engine import chooser, importing
+from svm_core.engine import importing
 from svm_core.engine.fitter import Fitter
 from svm_core.engine.frame import Events
-from svm_core.engine.importing import File, Files
+from svm_core.engine.importing import Upload
 from svm_core.scene import saving
 from svm_core.scene.lessons import Lesson
 from svm_core.scene.links import LinkReader
@@ -22,14 +22,13 @@ class Course:
 
     lessons: Mapping[str, Lesson] = field(default_factory=dict)
     first_scene: Scene = field(default_factory=lambda: preset_scene({"name": "eight"}))
-    file: File | None = None
+    file: Upload | None = None
 
     def with_file(self, name: str, data: bytes) -> "Course":
         if saving.is_scene_file(data):
             return replace(self, first_scene=replace(saving.from_json(data), private=True))
-        file, scene = File.read(name, data), self.first_scene
-        loaded = importing.load(scene, file, importing.first_choice(scene))
-        return replace(self, first_scene=replace(loaded, private=True), file=file)
+        file = Upload.of(name, data)
+        return replace(self, first_scene=importing.served(self.first_scene, file), file=file)
 
 
 class Editor:
@@ -41,18 +40,10 @@ class Editor:
         self.scene = course.first_scene
         self.at_rest = self.scene  # as it was before the present gesture
         self.fitter = Fitter()
-        self.files = Files(course.file)
+        self.files = importing.Files(course.file)
         self.upload = bytearray()
         self.pixels = Snapshot.pixels
         self.events: Events = {}  # they go out with the next answer
-
-    @property
-    def lacking(self) -> str | None:
-        """The digest of the file whose chooser is open, if the browser must send it again."""
-        source = self.scene.source
-        if source and chooser.is_open(self.scene) and not self.files.find(source):
-            return source.digest
-        return None
 
     def take_upload(self) -> bytes:
         """What the chunks so far add up to."""

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.engine import chooser, protocol
+from svm_core.engine import protocol
 from svm_core.engine.editor import Course, Editor
 from svm_core.engine.fitter import Fitter
 from svm_core.engine.steps import Steps
@@ -121,9 +121,9 @@ class Engine:
 
     def _draw(self) -> bytes:
         snapshot, editor = self.editor.snapshot(), self.editor
-        scene, choosing = snapshot.scene, chooser.is_open(snapshot.scene)
-        drawn = self._draw_views(snapshot, "" if choosing else scene.view)
-        opened = None if choosing else drawn.get(scene.view)
+        scene = snapshot.scene
+        drawn = self._draw_views(snapshot, scene.view)
+        opened = drawn.get(scene.view)
         numbers = {
             name: value for each in drawn.values() for name, value in each.drawing.numbers.items()
         }
@@ -146,21 +146,19 @@ class Engine:
             },
             "own": own_kernel.section(snapshot),
             "lesson": lesson and lesson_card(lesson, snapshot, numbers),
-            "file": chooser.blocks(scene, editor.files) if choosing else None,
             **self._painter.sections(snapshot, shown=shown, moving=self._moving),
         }
         if not (self._moving and "offered" in self._mirror):
             sections["offered"] = offered(snapshot)
         self._drawn_at = time.monotonic()
-        frame = encode_section("patch", self._mirror.patch(sections))
-        return frame + encode_section("wanted", digest) if (digest := editor.lacking) else frame
+        return encode_section("patch", self._mirror.patch(sections))
 
     def _draw_views(self, snapshot: Snapshot, opened: str) -> dict[str, Drawn]:
         """The open view comes last. A hidden one has no runner, so it costs nothing."""
         slugs = [
             slug
             for slug, view in VIEWS.items()
-            if slug != opened and getattr(view, "lingers", lambda _: False)(Options(snapshot, slug))
+            if slug != opened and view.lingers(Options(snapshot, slug))
         ]
         self._runners = {
             slug: self._runners.get(slug) or ViewRunner(VIEWS[slug])

@@ -6,7 +6,6 @@ from typing import NotRequired, TypedDict
 from svm_core.arrays import Ints
 from svm_core.engine.qr_code import Code
 from svm_core.engine.wire import Patch
-from svm_core.render.blocks import Block
 from svm_core.render.marks import Mark
 from svm_core.render.own_kernel import OwnKernel
 from svm_core.render.sections import LessonCard, Markers, OpenView, Outlines, RowValues, Status
@@ -18,7 +17,6 @@ class Sections(TypedDict):
     offered: Sequence[str]
     own: OwnKernel | None
     lesson: LessonCard | None
-    file: Sequence[Block] | None
     points: Markers
     flags: Ints | None
     values: RowValues | None
@@ -40,6 +38,14 @@ class Refusal(TypedDict):
     text: str
 
 
+class TooMany(TypedDict):
+    """The request is to come again with a sample's size in this field."""
+
+    text: str
+    field: str
+    room: int
+
+
 class Events(TypedDict, total=False):
     error: str
     refused: Refusal
@@ -48,8 +54,7 @@ class Events(TypedDict, total=False):
     download: tuple[str, str]  # a file's name and text
     qr: Code
     received: str  # a file's digest
-    wanted: str
-    deferred: bool
+    too_many: TooMany
 
 
 class Frame(Events, total=False):

@@ -49,7 +49,7 @@ def carry_out(request: Request, editor: Editor) -> None:
     if isinstance(request, Edit | Act):
         scene = with_classes_followed(scene, before)
     if scene.projection.picture == "score" and _scores_need_framing(request, editor, scene):
-        scene = scene.framed(editor.snapshot(scene).places)  # only the fit knows those places
+        scene = scene.framed(editor.snapshot(scene).extent)  # only the fit knows those places
     if request.replaces and (notice := _loss_notice(request.replaces, before, scene)):
         editor.events["notice"] = notice
     editor.scene = scene

@@ -18,7 +18,6 @@ class Life(IntEnum):
 
 # Options are "view.name", and settings "settings.name". What is not here lives with the data.
 LIVES = {
-    "file.open": Life.VIEW,
     "page.*": Life.TAB,
     "*.mode": Life.STEP,
     "*.first": Life.STEP,

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict
 
 from svm_core.model.kernels import lifted_map
-from svm_core.scene.schema import Name, Number, Record, checked, must_be
+from svm_core.scene.schema import MAX_NAME, Name, Number, Record, checked, must_be
+from svm_core.scene.source import MAX_SENTENCE
 
 Document = dict[str, Any]  # JSON or TOML that has not been checked yet
 
@@ -53,14 +54,32 @@ def _from_version_1(saved: Document) -> Document:
 
 def _from_version_2(saved: Document) -> Document:
     options = _options(_table(saved, "options"))
-    view = saved.get("view")
-    if view == "" and options.get("compare.rival", "none") != "none":
-        view = "compare"  # a rival had a panel of its own
+    source, view = _source(saved.get("source")), saved.get("view")
+    if options.pop("file.open", None) and source:
+        view = "columns"
+    elif view == "" and options.get("compare.rival", "none") != "none":
+        view = "compare"
     return saved | {
         "settings": _settings(_table(saved, "settings")),
+        "source": source,
         "view": view,
         "options": options,
         "private": saved.get("source") is not None,
+    }
+
+
+def _source(source: Any) -> Any:
+    """It told what was taken from a file, and waited if the rows were not yet the file's."""
+    if not isinstance(source, dict):
+        return source
+    if source.get("waits"):
+        return None
+    sheet, left_out = str(source.get("sheet") or ""), str(source.get("left_out") or "")
+    return {
+        "name": source.get("name"),
+        "digest": source.get("digest"),
+        "sheet": sheet[:MAX_NAME] or None,
+        "notes": [left_out[:MAX_SENTENCE]] if left_out else [],
     }
 
 

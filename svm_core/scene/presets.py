@@ -1,9 +1,9 @@
 """The data sets on offer, each with the settings that suit it."""
 
 import csv
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +14,7 @@ from svm_core.analysis import datasets
 from svm_core.analysis.homework import exercises
 from svm_core.errors import InputError
 from svm_core.model.formulations import Ability
+from svm_core.scene import opening
 from svm_core.scene.dataset import MAX_POINTS, Dataset
 from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Recipe, Scene
@@ -32,9 +33,26 @@ class Preset:
     n: int = 200
     noise: float = 0.0
     projection: Projection = Projection()
-    credit: str = ""  # a measured data set has one, and a file in SAMPLES
+    credit: str = ""  # a measured data set has one
+    read: Callable[[], Dataset] | None = None  # and a way to read it
 
 
+@cache
+def _measurements(name: str) -> Dataset:
+    """A sample's classes, and its first four columns of numbers."""
+    text = (SAMPLES / name).read_text(encoding="utf-8")
+    header, *rows = csv.reader(text.splitlines())
+    classes, labels = np.unique([row[0] for row in rows], return_inverse=True)
+    X = np.array([row[1:5] for row in rows], dtype=float)
+    return Dataset.of(X, labels, column_names=header[1:5], class_names=classes.tolist())
+
+
+@cache
+def _penguins_by_sex() -> Dataset:
+    return opening.read_sample(SAMPLES / "penguins-table.csv", label=6)
+
+
+PALMER = "Kristen Gorman and Palmer Station LTER; Horst, Hill and Gorman (2020). CC0."
 PRESETS = {
     "eight": Preset("Widest gap", Settings("linear", C=1.0), n=8),
     "nine": Preset("One stray", Settings("linear", C=10.0), n=9),
@@ -52,13 +70,23 @@ PRESETS = {
         n=150,
         projection=Projection(across=2, up=3, features=(2, 3)),
         credit="Measured by Edgar Anderson; published by R. A. Fisher (1936).",
+        read=partial(_measurements, "iris.csv"),
     ),
     "penguins": Preset(
         "Penguins",
         Settings("linear", C=1.0, standardize=True),
         n=342,
         projection=Projection(across=2, up=0, features=(0, 2)),
-        credit="Kristen Gorman and Palmer Station LTER; Horst, Hill and Gorman (2020). CC0.",
+        credit=PALMER,
+        read=partial(_measurements, "penguins-table.csv"),
+    ),
+    "penguins-table": Preset(
+        "Penguins' table",
+        Settings("linear", C=1.0, standardize=True),
+        n=342,
+        projection=Projection(across=2, up=4, features=(1, 2, 3, 4)),
+        credit=PALMER,
+        read=_penguins_by_sex,
     ),
     "line": Preset("On a line", Settings(C=100.0), n=9, projection=Projection(features=(0,))),
     "wave": Preset("Wave", Settings("rbf", C=10.0, model="svr", epsilon=0.3), n=60, noise=0.25),
@@ -93,8 +121,8 @@ def numbers_of(name: str) -> tuple[str, ...]:
 
 
 def draw(recipe: Recipe) -> Dataset:
-    if PRESETS[recipe.name].credit:
-        return _sample(recipe.name)
+    if read := PRESETS[recipe.name].read:
+        return read()
     if recipe.name == EXERCISE:
         return _exercise(recipe.seed, PRESETS[EXERCISE].settings)
     return Dataset.of(*datasets.generate(recipe.name, recipe.n, recipe.noise, recipe.seed))
@@ -110,15 +138,6 @@ def as_exercise(scene: Scene, seed: int) -> Scene:
     if not scene.settings.record.can(Ability.HINGE) or scene.settings.scaler:
         raise InputError("An exercise is for the C-SVM, on points that are not scaled.")
     return replace(scene, data=_exercise(seed, scene.settings)).framed(exercises.GRID)
-
-
-@cache
-def _sample(name: str) -> Dataset:
-    text = (SAMPLES / f"{name}.csv").read_text(encoding="utf-8")
-    header, *rows = csv.reader(text.splitlines())
-    classes, labels = np.unique([row[0] for row in rows], return_inverse=True)
-    X = np.array([row[1:] for row in rows], dtype=float)
-    return Dataset.of(X, labels, column_names=header[1:], class_names=classes.tolist())
 
 
 def preset_scene(order: Order | Mapping[str, Any]) -> Scene:

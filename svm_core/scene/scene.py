@@ -117,11 +117,6 @@ class Scene:
         """For other data: the defaults, but for the settings that outlive this data."""
         return Settings(**outliving(vars(self.settings), Life.DATA, "settings."))
 
-    def on_page_of(self, other: "Scene") -> "Scene":
-        """Presenting, and the choice of controls, outlast a change of data or of lesson."""
-        page = {k: v for k, v in other.options.items() if k.startswith("page.")}
-        return self.with_options({k: v for k, v in page.items() if v != "worksheet"})
-
     def framed(self, places: Floats | None = None) -> "Scene":
         """With the window round the points, and equal axes unless that would flatten them."""
         places = self.places if places is None else places

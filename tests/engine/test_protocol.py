@@ -40,7 +40,7 @@ def test_a_new_request_is_one_record_and_its_handler():
             {"op": "preset", "name": "moons", "n": 1},
             "The number of points must be at least 2, not 1",
         ),
-        ({"op": "set", "values": {"C": "abc"}}, "C must be a positive number"),
+        ({"op": "set", "values": {"C": "abc"}}, "C: 'abc' is not a number"),
         ({"op": "set", "values": {"kernal": "rbf"}}, "kernal: unknown field."),
         ({"op": "set", "values": {"class_weights": [1, -1]}}, "The weight of class 2 must be a"),
         ({"op": "typed-option", "name": "compare.rank", "text": "abc"}, "'abc' is not a number"),

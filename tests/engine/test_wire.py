@@ -1,7 +1,6 @@
 """Frames carry only what changed, and any server can be given the scene."""
 
 import base64
-import hashlib
 import json
 import shutil
 import subprocess
@@ -21,7 +20,6 @@ from tests.frames import HELD, chunk, decode, run
 from tests.serving import ROOT
 
 START, SETTLE = {"op": "start"}, {"op": "settle"}
-FLOWERS = b"length,width,height,kind\n1,2,9,rose\n2,1,8,rose\n5,6,7,iris\n6,5,6,iris\n"
 
 
 def random_requests(random, count):
@@ -138,18 +136,6 @@ def test_a_refused_restore_says_which_scene_stays(fault):
     engine = Engine(Course())
     seen = run(engine, restore(engine.editor.scene) | fault)
     assert seen["error"] and seen["steps"][0]["refused"] and len(seen["scene"]["data"]["X"]) == 8
-
-
-def test_a_server_that_lacks_the_file_asks_for_it_and_then_takes_the_choice():
-    first, second = Engine(Course()), Engine(Course())
-    digest = run(first, chunk(FLOWERS), {"op": "file", "name": "f.csv"})["received"]
-    assert digest == hashlib.sha256(FLOWERS).hexdigest()
-    assert run(second, restore(first.editor.scene))["wanted"] == digest
-    choice = {"op": "choose", "option": "positive", "value": "iris"}
-    assert run(second, choice)["deferred"]
-    seen = run(second, chunk(FLOWERS), {"op": "file", "name": "f.csv", "again": True}, choice)
-    assert not seen.keys() & {"wanted", "deferred", "error"}
-    assert seen["scene"]["data"]["class_names"] == ["rose", "iris"]
 
 
 def test_a_fault_keeps_no_step_from_the_page(monkeypatch):

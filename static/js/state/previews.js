@@ -2,7 +2,7 @@
 // Each gives exactly the server's scene, or else null. tests/engine/test_previews.py holds them to it.
 import { spliced } from "#js/state/frames.js";
 import { LIFE, lifeOf } from "#js/state/history.js";
-import { anchorOf, reservedOf } from "#js/state/table.js";
+import { anchorOf, reservedOf, taskOf } from "#js/state/table.js";
 
 const [LEAST, MOST] = [1e-100, 1e100]; // of a parameter whose slider is logarithmic
 const MAX_OPTION = 2 ** 53;
@@ -147,8 +147,10 @@ const PREVIEWS = {
     if (!Object.entries(values).every((entry) => isSureSetting(spec, ...entry))) return null;
     const settings = { ...scene.settings, ...values };
     if (settings.standardize && settings.min_max) return null;
-    const classes = scene.data.class_names.length;
-    return settings.class_weights.length > classes ? null : { ...scene, settings };
+    if (settings.class_weights.length > scene.data.class_names.length) return null;
+    const next = { ...scene, settings };
+    const movesLabel = taskOf(spec, next).has_target !== taskOf(spec, scene).has_target;
+    return scene.private && movesLabel ? null : next;
   },
 
   options(spec, scene, { values }) {
@@ -192,7 +194,7 @@ function trainedClasses({ data: { labels, weights, test }, settings }) {
  * @returns {Scene | null} null if only the server can tell, or if it may refuse
  */
 export function preview(spec, scene, request) {
-  if ("index" in request && !isIndex(request.index, scene.data.labels.length)) return null;
+  if ("index" in request && !isIndex(request.index ?? -1, scene.data.labels.length)) return null;
   // In the score picture, the fit decides where the points and the window are.
   if (scene.projection.picture === "score" && spec.requests[request.op]?.undo_step) return null;
   const next = PREVIEWS[request.op]?.(spec, scene, /** @type {never} */ (request));

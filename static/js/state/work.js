@@ -12,6 +12,7 @@ import { Uploads } from "#js/state/uploads.js";
 
 const MAX_IN_FLIGHT = 200; // requests; the server takes no more in one message
 const MAX_BATCH_CHARACTERS = 500_000;
+const LOST = "This browser no longer has that file. Open it again.";
 /** @type {LabRequest} */
 const RESTORE = { op: "restore" };
 
@@ -36,8 +37,6 @@ export class Work {
   #served = null;
   /** @type {LabRequest[]} the last `resize`, which each server must hear */
   #size = [];
-  /** @type {string | undefined} the digest of a file that the server asks for */
-  #wanted;
   /** @type {Py.Frame} */
   #lastAnswer = {};
   /** @type {Played | null} */
@@ -116,13 +115,12 @@ export class Work {
 
   /** @param {Py.Frame} frame */
   receive(frame) {
-    const { steps = [], patch = [], ack, wanted, deferred } = frame;
+    const { steps = [], patch = [], ack } = frame;
     for (const step of steps) this.#take(step);
     if (this.#served) this.sections = patched(this.sections, patch);
-    this.#wanted ??= wanted;
     if (ack !== undefined) this.#lastAnswer = frame;
     const answered = this.#channel?.heard(ack) ?? 0;
-    if (answered && !deferred) this.#settle(answered);
+    if (answered) this.#settle(answered);
   }
 
   /** @param {Py.Step} step */
@@ -152,12 +150,10 @@ export class Work {
   async serve(channel) {
     this.#channel = channel;
     this.#served = null;
-    this.#wanted = undefined;
     const unsent = () => this.journal[channel.carrying]?.request;
     for (;;) {
-      await channel.until(() => this.#mustRestore || this.#wanted || unsent());
+      await channel.until(() => this.#mustRestore || unsent());
       if (this.#mustRestore) await this.#restore(channel);
-      else if (this.#wanted) await this.#resupply(channel, this.#wanted);
       else if (this.#goesAlone(unsent())) await this.#sendAlone(channel);
       else await this.#sendBatch(channel);
     }
@@ -188,7 +184,6 @@ export class Work {
    */
   async #sendAlone(channel) {
     await channel.drained();
-    if (this.#wanted) return;
     const first = () => this.journal[0]?.request;
     if (!isTravel(first())) return this.#sendFileRequest(channel);
     for (let request = first(); isTravel(request); request = first()) {
@@ -200,44 +195,15 @@ export class Work {
 
   /** @param {Channel} channel */
   async #sendFileRequest(channel) {
-    const { upload, follows, ...request } = this.journal[0].request;
-    // A test file is no use if its training file was refused.
-    let sendable = !(follows && this.#lastAnswer.error);
-    if (upload && sendable) {
-      const bytes = await this.uploads.find(upload);
-      sendable = Boolean(bytes);
-      if (bytes) await channel.upload(bytes);
-      else this.#reportLost();
-    }
-    channel.post([sendable ? request : { op: "settle" }], 1);
+    const { upload, ...request } = this.journal[0].request;
+    const bytes = upload ? await this.uploads.find(upload) : undefined;
+    const isLost = upload && !bytes;
+    if (bytes) await channel.upload(bytes);
+    if (isLost) this.#tell("notice", { text: LOST, error: true });
+    channel.post([isLost ? { op: "settle" } : request], 1);
     await channel.drained();
     const { received } = this.#lastAnswer;
-    if (upload && received) this.uploads.alias(upload, received);
-  }
-
-  /**
-   * @param {Channel} channel
-   * @param {string} digest
-   */
-  async #resupply(channel, digest) {
-    const name = this.#served?.source?.name ?? "";
-    const bytes = await this.uploads.find(digest);
-    if (bytes) {
-      await channel.upload(bytes);
-      channel.post([{ op: "file", name, again: true }]);
-      await channel.drained();
-    }
-    if (!bytes || this.#lastAnswer.received !== digest) {
-      this.#reportLost();
-      channel.post([{ op: "forget-file" }]);
-      await channel.drained();
-    }
-    this.#wanted = undefined;
-  }
-
-  #reportLost() {
-    const text = "This browser no longer has that file. Open it again to choose its columns.";
-    this.#tell("notice", { text, error: true });
+    if (upload && received && upload !== received) this.uploads.alias(upload, received);
   }
 
   /** @param {Channel} channel */

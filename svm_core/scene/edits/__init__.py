@@ -2,12 +2,22 @@
 
 from typing import cast
 
-from svm_core.scene.edits import columns, data, points, showing, test_rows
+from svm_core.scene.edits import columns, data, points, queries, showing, test_rows
 from svm_core.scene.edits.edit import Edit
 from svm_core.scene.request import REQUESTS, Message, parse
 from svm_core.scene.scene import Scene
 
-__all__ = ["Edit", "apply", "columns", "data", "parse_edit", "points", "showing", "test_rows"]
+__all__ = [
+    "Edit",
+    "apply",
+    "columns",
+    "data",
+    "parse_edit",
+    "points",
+    "queries",
+    "showing",
+    "test_rows",
+]
 
 
 def parse_edit(message: Message) -> Edit:

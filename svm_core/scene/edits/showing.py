@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from svm_core.scene import learning
 from svm_core.scene.edits.edit import Edit
 from svm_core.scene.edits.points import Coordinate
 from svm_core.scene.lifetimes import Life, outliving
@@ -15,7 +16,13 @@ class Set(Edit):
     values: dict[str, Any]  # some of Settings' fields, or gamma
 
     def apply(self, scene: Scene) -> Scene:
-        return replace(scene, settings=scene.settings.changed(self.values))
+        settings = scene.settings.changed(self.values)
+        if not (scene.private and settings.task.has_target != scene.settings.task.has_target):
+            return replace(scene, settings=settings)
+        # A file's label becomes its target, or the reverse.
+        learnt = learning.with_model(scene, settings.model)
+        learnt = replace(learnt, settings=learnt.settings.changed(self.values))
+        return learnt if learnt.axes == scene.axes else learnt.framed()
 
 
 class SetWindow(Edit):
