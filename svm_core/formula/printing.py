@@ -82,8 +82,8 @@ class _Tex(_Style):
         if tree.op == "/":
             return r"\frac{{{}}}{{{}}}".format(*map(self.write, tree.args))
         if tree.op == "^":
-            return f"{{{left}}}^{{{self.write(tree.args[1])}}}"
-        apart = right.lstrip("{").startswith((*"0123456789.", r"\frac"))
+            return f"{left}^{{{self.write(tree.args[1])}}}"
+        apart = right.startswith((*"0123456789.", r"\frac"))
         return rf"{left} \, {right}" if tree.op == "*" and not apart else ""
 
 

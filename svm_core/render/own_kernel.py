@@ -8,7 +8,7 @@ from svm_core.model.kernels.standing import MAX_TESTED
 from svm_core.scene.snapshot import Snapshot
 
 REMARKS = {
-    Standing.PROVEN: "A kernel, by the rules for building kernels.",
+    Standing.PROVEN: "A kernel, by the closure rules.",
     Standing.PASSED: "No negative eigenvalue on these points. That is no proof.",
     Standing.UNTESTED: f"Not known to be a kernel: the test takes up to {MAX_TESTED:,} points.",
     Standing.ASYMMETRIC: "Not a kernel: k(x, z) differs from k(z, x).",

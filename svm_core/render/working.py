@@ -27,15 +27,23 @@ class Working:
     """All of it as text."""
 
     title: str
+    w: Sequence[str]
     facts: Sequence[tuple[str, str]]
     f: str
     about: str
     folds: Sequence[Fold]
 
     def blocks(self, stale: bool) -> list[Block]:
-        f = [Note(self.f, "heading")] if 0 < len(self.f) <= MAX_EQUATION else []
-        facts = Facts(self.facts, stale)
-        return [Note(self.title, "heading"), facts, *f, Note(self.about), *self.folds]
+        w, fits_a_tile = f"({', '.join(self.w)})", 0 < len(self.w) <= 2
+        lines = [f"w = {w}"] if self.w and not fits_a_tile else []
+        lines += [self.f] if 0 < len(self.f) <= MAX_EQUATION else []
+        return [
+            Note(self.title, "heading"),
+            Facts([*[("w", w)] * fits_a_tile, *self.facts], stale),
+            *(Note(line, "heading") for line in lines),
+            Note(self.about),
+            *self.folds,
+        ]
 
 
 def working_steps(snapshot: Snapshot) -> Iterator[Working | None]:
@@ -58,7 +66,6 @@ def _is_short(exact: ExactSolution) -> bool:
 def _exactly(exact: ExactSolution, fit: Fit, rows: Ints) -> Working:
     norm = exact.norm_squared
     facts = _facts(
-        [*map(written, exact.w or [])],
         written(exact.b),
         written(square_root(Fraction(1) / norm)) if norm > 0 else "none",
         {row: written(a) for row, a in zip(rows.tolist(), exact.alpha, strict=True) if a},
@@ -74,9 +81,8 @@ def _exactly(exact: ExactSolution, fit: Fit, rows: Ints) -> Working:
     features = [[*map(written, point)] for point in exact.features or []]
     gram = [[*map(written, line)] for line in exact.gram.tolist()]
     f = "" if exact.f is None else f"f(x) = {written(exact.f)}"
-    return Working(
-        "The exact solution", facts, f, " ".join(sentences), _folds(fit, rows, features, gram)
-    )
+    w, folds = [*map(written, exact.w or [])], _folds(fit, rows, features, gram)
+    return Working("The exact solution", w, facts, f, " ".join(sentences), folds)
 
 
 def _rounded(fit: Fit, rows: Ints) -> Working:
@@ -86,14 +92,13 @@ def _rounded(fit: Fit, rows: Ints) -> Working:
         w = [*map(figure, phrases.coordinates("w", weights).values())]
         features, f = figures(values.T), equation(fit)
     alphas = {int(rows[n]): figure(fit.alpha[n]) for n in fit.support}
-    facts = _facts(w, figure(fit.intercept), "none" if fit.flat else figure(fit.margin), alphas)
+    facts = _facts(figure(fit.intercept), "none" if fit.flat else figure(fit.margin), alphas)
     folds = _folds(fit, rows, features, figures(fit.kernel.matrix(fit.X, fit.X)))
-    return Working("The solution", facts, f, ROUNDED, folds)
+    return Working("The solution", w, facts, f, ROUNDED, folds)
 
 
-def _facts(w: Sequence[str], b: str, margin: str, alphas: dict[int, str]) -> list[tuple[str, str]]:
+def _facts(b: str, margin: str, alphas: dict[int, str]) -> list[tuple[str, str]]:
     return [
-        *([("w", f"({', '.join(w)})")] if w else []),
         ("b", b),
         ("Margin r", margin),
         *((f"α{row + 1}".translate(SUBSCRIPTS), alpha) for row, alpha in alphas.items()),
@@ -106,9 +111,9 @@ def _folds(fit: Fit, rows: Ints, features: list[list[str]], gram: list[list[str]
     if space and not isinstance(fit.kernel, Linear):
         lines = [[str(row + 1), *line] for row, line in zip(rows.tolist(), features, strict=True)]
         table = Table(["Point", *space.labels(inputs)], lines, rows)
-        folds.append(Fold("φ(x) of each point", [table], "the features that w weighs"))
+        folds.append(Fold("φ(x) of each point", [table]))
     if len(rows) <= MAX_IN_NUMBERS:
-        folds.append(Fold("The Gram matrix", [gram_table(rows, gram)], "k of each pair"))
+        folds.append(Fold("The Gram matrix", [gram_table(rows, gram)]))
     return folds
 
 

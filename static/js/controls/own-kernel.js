@@ -8,22 +8,22 @@ const PLACE = / \(at character (\d+)\)/;
 
 /** @typedef {"kernel" | "map"} Kind the setting that holds the text */
 
+const ANYWHERE = "sigma, a, c and d bring their sliders. Functions: exp, log, sqrt, abs, min, max, sin, cos, tanh.";
 const KINDS = {
   kernel: {
     title: "k(x, z)",
     label: "Your kernel, k(x, z)",
-    names: "dot, dist, dist1, x1, z1, …, linear, poly, rbf",
+    names: "dot is ⟨x, z⟩; dist and dist1 are the L2 and L1 distances. Also x1, z1, x2, …, linear, poly and rbf.",
     examples: [
       ["Laplace", "exp(-dist1/sigma)"],
       ["A sum", "rbf + 0.5*linear"],
-      ["Weighted", "2x1z1 + x2z2"],
-      ["No kernel", "max(0, 1 - dist^2/sigma^2)"],
+      ["One that fails", "max(0, 1 - dist^2/sigma^2)"],
     ],
   },
   map: {
     title: "Features φ(x)",
     label: "Your feature map, φ(x), with commas between the features",
-    names: "x1, x2, …, or x for them all, with commas between the features",
+    names: "Put commas between the features. They may use x1, x2, …; x alone is all of those.",
     examples: [
       ["+ x₁²", "x, x1^2"],
       ["+ x₂²", "x, x2^2"],
@@ -103,10 +103,12 @@ export function attachOwnKernel(app) {
   const why = h("button", { onclick: showWhy }, "Show why");
   const standing = h("p", { class: "standing", role: "status" }, remark, " ", why);
   const examples = h("div", { class: "examples", role: "group", "aria-label": "Examples" });
+  const help = h("p");
+  const fold = h("details", { class: "fold" }, h("summary", {}, "What can I type?"), help);
   const button = h("button", { value: "own", onclick: () => choose(last[kind]) }, "Your own");
   const group = h("div", { class: "segments", role: "group", "aria-label": "What to type" }, ...tabs);
   part("kernels").append(button);
-  part("own").append(group, field, mistake, typeset.element, standing, examples);
+  part("own").append(group, field, mistake, typeset.element, standing, examples, fold);
 
   store.on("frame", ({ refused }) => {
     if (refused?.asker !== ASKER || field.value !== sent) return;
@@ -118,8 +120,8 @@ export function attachOwnKernel(app) {
     const { label, names } = KINDS[shown];
     for (const tab of tabs) setAttribute(tab, "aria-pressed", tab.value === shown);
     setAttribute(field, "aria-label", label);
-    setAttribute(field, "placeholder", names);
-    setAttribute(field, "title", `Use ${names}. sigma, a, c and d bring their sliders.`);
+    setAttribute(field, "placeholder", KINDS[shown].examples[0][1]);
+    setText(help, `${names} ${ANYWHERE}`);
     examples.replaceChildren(
       ...KINDS[shown].examples.map(([name, text]) =>
         h("button", { title: text, onclick: () => choose(text) }, name),

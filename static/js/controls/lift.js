@@ -1,2 +1,0 @@
-export { featureSwitches } from "#js/sidebar/feature-switches.js";
-export const attachLifted = () => {};
