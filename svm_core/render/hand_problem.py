@@ -8,8 +8,8 @@ from svm_core.scene.snapshot import Snapshot
 
 
 def _is_small(snapshot: Snapshot) -> bool:
-    points, columns = snapshot.training.train.X.shape
-    return points <= MAX_POINTS and columns <= MAX_COLUMNS
+    X = snapshot.training.train.X
+    return len(X) <= MAX_POINTS and len(X.T) <= MAX_COLUMNS
 
 
 def _has_two_classes(snapshot: Snapshot) -> bool:

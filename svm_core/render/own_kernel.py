@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from svm_core.model.kernels import Kernel, Mapped, Standing, Typed
 from svm_core.model.kernels.standing import MAX_TESTED
@@ -19,7 +20,7 @@ DISPROVED = (Standing.ASYMMETRIC, Standing.INDEFINITE)
 
 @dataclass(frozen=True)
 class OwnKernel:
-    kind: str  # the setting that holds it: "kernel" or "map"
+    kind: Literal["kernel", "map"]  # the setting that holds it
     tex: str
     parameters: Sequence[str]
     remark: str

@@ -60,7 +60,7 @@ def working_steps(snapshot: Snapshot) -> Iterator[Working | None]:
 
 def _is_short(exact: ExactSolution) -> bool:
     numbers = [*exact.alpha, *exact.b_range, exact.norm_squared]
-    return max(max(abs(each.numerator), each.denominator) for each in numbers) < 10**MAX_DIGITS
+    return all(max(abs(n.numerator), n.denominator) < 10**MAX_DIGITS for n in numbers)
 
 
 def _exactly(exact: ExactSolution, fit: Fit, rows: Ints) -> Working:

@@ -12,7 +12,7 @@ from tests.browser.lab import pixels_of, tint
 
 def test_the_lift_turns_by_itself_and_the_grid_is_taken_and_exported(visit):
     lab = visit("preset=rings&n=40&kernel=linear&view=lift", reduced_motion="reduce")
-    stage, reminder = lab.view.get_by_role("application"), lab.page.locator("#lifted")
+    stage, reminder = lab.view.get_by_role("application"), lab.page.locator("#own textarea")
     expect(reminder).to_be_hidden()
     lab.button("x₁² + x₂²").click()
     expect(stage).to_have_accessible_name(re.compile("height x₁² . x₂².*40 of 40"))
@@ -37,7 +37,7 @@ def test_the_lift_turns_by_itself_and_the_grid_is_taken_and_exported(visit):
 
     lab.page.reload()
     lab.open_view("Grid")
-    expect(reminder).to_contain_text("x₁² + x₂²")
+    expect(reminder).to_have_value("x, x1^2+x2^2")
     cell = lab.view.get_by_role("button", name=re.compile(r"^C = 10: \d+ SVs, 0 errors"))
     expect(cell).to_have_attribute("aria-current", "true")
     cell.press("ArrowUp")
@@ -46,9 +46,9 @@ def test_the_lift_turns_by_itself_and_the_grid_is_taken_and_exported(visit):
     with lab.page.expect_download() as download:
         lab.view.get_by_role("button", name=re.compile("SVG")).click()
     text = re.sub("<[^>]+>", "", Path(download.value.path()).read_text(encoding="utf-8"))
-    assert "C = 1000" in text and "0 errors" in text and "with x₁² + x₂²" in text
-    lab.button("Remove the added features").click()
-    lab.scene(lambda scene: scene.settings.lift == () and scene.settings.C == 0.1)
+    assert "C = 1000" in text and "0 errors" in text and "x₁² + x₂²" in text
+    lab.button("Linear").click()
+    lab.scene(lambda scene: scene.settings.map == "" and scene.settings.C == 0.1)
 
 
 def test_the_table_edits_sorts_and_follows_the_canvas(visit):
@@ -56,7 +56,7 @@ def test_the_table_edits_sorts_and_follows_the_canvas(visit):
     rows, field = lab.view.locator("tbody tr"), lab.view.get_by_label
     lab.type(field("x₁ of point 5"), "2")
     # At C = 1 it is bound, so w = (1, 0) and b = −2, and it lies on the boundary.
-    expect(rows.nth(4).locator("td > span:not(.class-cell)")).to_have_text(["1", "0", "1", "bound"])
+    expect(rows.nth(4).locator("td > span:not(.class-cell)")).to_have_text(["1", "0", "1", "α = C"])
     field("x₁ of point 5").press("ArrowDown")
     expect(field("x₁ of point 6")).to_be_focused()
     field("Class of point 8").select_option("Green")
@@ -115,4 +115,38 @@ def test_a_worksheet_from_the_lecturer_to_the_student(visit):
     expect(verdict).to_contain_text("Right.")
     lab.button("Show the solution").click()
     lab.settle()
+    expect(lab.view).to_contain_text("f(x) = x₁ − 2")
     assert lab.shows(lambda places: places[:, 0] - 2)
+
+
+def test_a_kernel_is_typed_mistyped_and_disproved(visit):
+    lab = visit("preset=xor&n=40&kernel=linear")
+    own, field = lab.page.locator("#own"), lab.page.locator("#own textarea")
+    lab.button("Your own").click()
+    expect(lab.slider("σ")).to_be_visible()
+    lab.type(field, "rbf")  # on the way to something longer
+    expect(lab.button("RBF")).to_have_attribute("aria-pressed", "true")
+    field.fill("(c + x1z1 x2z2)")  # with no Enter
+    expect(lab.slider("c")).to_be_visible()
+    expect(lab.slider("σ")).to_be_hidden()
+    expect(own.locator("math")).to_be_visible()
+    lab.settle()
+    support = lab.count("support")
+
+    lab.type(field, "x₁z₁ + dit")
+    expect(own.locator("mark")).to_have_text("dit")
+    lab.type(field, "log(dot)")
+    expect(own).to_contain_text(re.compile(r"not finite at points \d+ and \d+"))
+    lab.settle()
+    assert lab.count("support") == support and not lab.notice.is_visible()
+
+    lab.button("One that fails").click()
+    lab.button("Show why").click()
+    expect(lab.view).to_contain_text(
+        re.compile("Not a kernel. The matrix of points .* eigenvalue −")
+    )
+    lab.button("Undo").click()
+    expect(field).to_have_value("(c + x1z1 x2z2)")
+    lab.button("Features φ(x)").click()
+    lab.button("+ x₁x₂").click()
+    lab.scene(lambda scene: (scene.settings.kernel, scene.settings.map) == ("linear", "x, x1*x2"))

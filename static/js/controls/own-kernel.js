@@ -8,12 +8,14 @@ const PLACE = / \(at character (\d+)\)/;
 
 /** @typedef {"kernel" | "map"} Kind the setting that holds the text */
 
-const ANYWHERE = "sigma, a, c and d bring their sliders. Functions: exp, log, sqrt, abs, min, max, sin, cos, tanh.";
+const ANYWHERE =
+  "sigma, a, c and d bring their sliders. Functions: exp, log, sqrt, abs, min, max, sin, cos, tanh.";
 const KINDS = {
   kernel: {
     title: "k(x, z)",
     label: "Your kernel, k(x, z)",
-    names: "dot is ⟨x, z⟩; dist and dist1 are the L2 and L1 distances. Also x1, z1, x2, …, linear, poly and rbf.",
+    names:
+      "dot is ⟨x, z⟩; dist and dist1 are the L2 and L1 distances. Also x1, z1, x2, …, linear, poly and rbf.",
     examples: [
       ["Laplace", "exp(-dist1/sigma)"],
       ["A sum", "rbf + 0.5*linear"],
@@ -63,7 +65,10 @@ export function attachOwnKernel(app) {
     const [letters, at] = [[...sent], Number(place?.[1]) - 1];
     const culprit = /^([a-z][a-z0-9]*|.)/iu.exec(letters.slice(at).join(""))?.[0] ?? "";
     const before = `${at > 24 ? "…" : ""}${letters.slice(Math.max(0, at - 24), at).join("")}`;
-    const after = letters.slice(at).join("").slice(culprit.length, culprit.length + 12);
+    const after = letters
+      .slice(at)
+      .join("")
+      .slice(culprit.length, culprit.length + 12);
     const pointed = h("code", {}, before, h("mark", {}, culprit || "\u00a0"), after);
     mistake.replaceChildren(...(place ? [pointed] : []), refusal.replace(PLACE, ""));
     show(mistake, refusal);
@@ -106,7 +111,11 @@ export function attachOwnKernel(app) {
   const help = h("p");
   const fold = h("details", { class: "fold" }, h("summary", {}, "What can I type?"), help);
   const button = h("button", { value: "own", onclick: () => choose(last[kind]) }, "Your own");
-  const group = h("div", { class: "segments", role: "group", "aria-label": "What to type" }, ...tabs);
+  const group = h(
+    "div",
+    { class: "segments", role: "group", "aria-label": "What to type" },
+    ...tabs,
+  );
   part("kernels").append(button);
   part("own").append(group, field, mistake, typeset.element, standing, examples, fold);
 

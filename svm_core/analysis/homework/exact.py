@@ -6,7 +6,7 @@ as they are written, so 0.1 is 1/10.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -31,7 +31,7 @@ DUST = 1e-7  # of the largest alpha: this near a bound, the solver may have mean
 CLOSENESS = 1e-9  # an alpha that the system leaves open starts as a fraction this near the solver's
 WALKS = 12  # to the corners of the set of optima, in search of a simple one
 
-as_fractions = np.frompyfunc(as_typed, 1, 1)
+as_fractions: Callable[[Floats], Fractions] = np.frompyfunc(as_typed, 1, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +68,12 @@ class _Problem:
     def __init__(self, fit: Fit) -> None:
         self.fit, self.X, self.y = fit, as_fractions(fit.X).tolist(), as_fractions(fit.y)
         hard = math.isinf(fit.C)
-        self.caps = fit.caps if hard else as_typed(fit.C) * as_fractions(fit.sample_weight)
+        self.caps: Any = (
+            fit.caps if hard else np.array(as_typed(fit.C)) * as_fractions(fit.sample_weight)
+        )
         self.gram: Fractions = np.empty((len(self.y), len(self.y)), dtype=object)
-        self.space, self.features = algebra.feature_space(fit.kernel, fit.X.shape[1]), None
+        self.space = algebra.feature_space(fit.kernel, fit.X.shape[1])
+        self.features: list[list[Exact]] | None = None
 
     def fill_gram(self) -> Iterator[None]:
         kernel, X = self.fit.kernel, self.X
@@ -125,10 +128,8 @@ class _Problem:
             yield None
         alpha = min(optima, key=lambda each: len("".join(map(str, each))))
         coefficients = alpha * self.y
-        w = self.features and [
-            algebra.inner(coefficients.tolist(), feature)
-            for feature in zip(*self.features, strict=True)
-        ]
+        by_feature = zip(*self.features or (), strict=True)
+        w = [algebra.inner(coefficients.tolist(), feature) for feature in by_feature] or None
         f: Exact | None = b
         letters = algebra.letters(len(self.X[0]))
         try:

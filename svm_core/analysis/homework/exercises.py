@@ -92,10 +92,10 @@ def _draw(
 def _denominators(numbers: Floats) -> Ints:
     """Each row's least common one, or more than any of NEAT. Large numerators count against it."""
     multiples = numbers[:, None, :] * np.arange(1, NEAT[-1] + 1)[:, None]
-    whole = (np.abs(multiples - multiples.round()) < 1e-8).all(axis=2)
+    whole = np.asarray((np.abs(multiples - multiples.round()) < 1e-8).all(axis=2))
     common = np.where(whole.any(axis=1), whole.argmax(axis=1) + 1, NEAT[-1] + 1)
     weight = np.ceil(np.abs(numbers).max(axis=1) / 5).clip(1, NEAT[-1] + 1)
-    return common * weight.astype(np.int64)
+    return np.asarray(common * weight, dtype=np.int64)
 
 
 def _completed(

@@ -191,8 +191,7 @@ class Typed(_Written, Unproven):
                 gaps = stood(x) - z
                 size(gaps, out=gaps)
                 total = gaps if total is None else np.add(total, gaps, out=total)
-            assert total is not None
-            return total
+            return np.asarray(total)
 
         return self._evaluate(self.trees, varying)[0]
 

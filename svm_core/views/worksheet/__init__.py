@@ -92,7 +92,7 @@ class Worksheet(View):
             yield None if fitted.state == "solving" else _Solved(fitted)
         if snapshot.state == "solved":
             for working in working_steps(snapshot):
-                yield working and _Solved(fitted, working)
+                yield _Solved(fitted, working) if working else None
 
     def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
         scene = snapshot.scene
