@@ -5,10 +5,11 @@ import time
 from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 LEAST_CHARGE = 1e-4  # seconds; a coarse clock may see no time pass
+Result = TypeVar("Result")
 
 
 class _Ticket(NamedTuple):
@@ -55,10 +56,10 @@ class Lane:
         if (ticket := self._waiting.pop(visitor, None)) and not ticket.granted.done():
             ticket.granted.set_result(False)
 
-    async def run(self, visitor: Hashable, work: Callable[[], bytes], *, brief: bool) -> bytes:
+    async def run(self, visitor: Hashable, work: Callable[[], Result], *, brief: bool) -> Result:
         """Do a turn's work. If it is brief, the hop to a thread and back would be a fair part."""
 
-        def timed() -> tuple[bytes, float]:
+        def timed() -> tuple[Result, float]:
             began = time.thread_time()  # not the wall's, which would charge for others' work
             return work(), time.thread_time() - began
 
@@ -86,12 +87,12 @@ class Lane:
                 ticket.granted.set_result(True)
 
 
-# Edits to small scenes have threads of their own, so that no long job can hold them up. Long jobs
+# Cheap answers have threads of their own, so that no long job can hold them up. Long jobs
 # come a slice at a time, and so take turns. The solver holds its row cache only during a slice,
 # so the number of threads also bounds its memory. Reading a file cannot be sliced.
-THREADS = {"quick": 2, "slow": 1, "small files": 2, "large files": 1}
+THREADS = {"quick": 3, "slow": 1, "small files": 2, "large files": 1}
 # Two turns at once pass the GIL to and fro at each call into NumPy, which made a click among drags
-# ten times slower. So the second quick thread only stands in when the first is taking long.
+# ten times slower. So another quick thread only stands in when the last is taking long.
 HEAD_STARTS = {"quick": 0.025}  # seconds
 _LANES: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, Lane]] = WeakKeyDictionary()
 

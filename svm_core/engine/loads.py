@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterable
 
-from svm_core.engine.file_requests import OpenFile
 from svm_core.engine.protocol import Chunk, Restore
 from svm_core.scene.request import REQUESTS, Message
 
-SMALL_SCENE = 3000  # points; a slice of work on more may take too long for the quick lane
+SMALL_SCENE = 3000  # points; to bring in more may take too long for the quick lane
 SMALL_FILE = 400_000  # characters of base64
 
 
@@ -23,7 +22,7 @@ def reads_file(request: Message) -> bool:
 def is_of_upload(request: Message) -> bool:
     """Whether it is a chunk, or takes what the chunks add up to."""
     op = request.get("op")
-    return op in (Chunk.op, OpenFile.op) or (op == Restore.op and "scene" not in request)
+    return op == Chunk.op or reads_file(request) or (op == Restore.op and "scene" not in request)
 
 
 def upload_size(request: Message, so_far: int) -> int:
@@ -36,5 +35,7 @@ def points_brought(request: Message) -> float:
     """Roughly: a link spends ten characters on a point."""
     if request.get("op") == Restore.op and "scene" not in request:  # so large as to need chunks
         return math.inf
-    count = request.get("n")
+    count, points = request.get("n"), request.get("points")
+    if isinstance(points, list):
+        return len(points)
     return count if isinstance(count, int | float) else len(str(request.get("link"))) / 10

@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 
 MAX_MESSAGE_BYTES = 1_000_000  # files come in chunks
 MAX_UNREAD_BYTES = 16_000_000
+LONG_MESSAGE = 20_000  # characters
 
 
 class Admission:
@@ -76,6 +77,8 @@ class Seat:
         # The page sends at most 100 messages a second.
         self._messages = Allowance(per_second=150, burst=300)
         self._characters = Allowance(per_second=2e6, burst=45e6)
+        # Seconds of parsing long messages, for which every other visitor waits.
+        self._parsing = Allowance(per_second=0.1, burst=0.1)
         self._unread_bytes = 0
         self.session = Session(course, self._send, admission.budget)
         self.taken = True
@@ -91,7 +94,10 @@ class Seat:
         elif not (self._messages.spend(1) and self._characters.spend(len(message))):
             self._expel("Too many messages")
         else:
+            began = time.thread_time()
             self.session.receive(message)
+            if len(message) > LONG_MESSAGE and not self._parsing.spend(time.thread_time() - began):
+                self._expel("Too many long messages")
 
     def leave(self) -> None:
         if self.taken:

@@ -12,7 +12,7 @@ from tests.engine.tab import Tab
 from tests.frames import chunk
 
 ADD = {"op": "add", "points": [[2, 2, 1]]}
-LARGE = {"op": "preset", "name": "blobs", "n": 20_000}
+LARGE = {"op": "preset", "name": "blobs", "n": 19_000}
 ROWS = [f"{n % 7},{n % 11},{'ab'[n % 7 > 3]},student number {n:060}\n" for n in range(9000)]
 TABLE = "".join(["x,y,class,name\n", *ROWS]).encode()
 OPEN = {"op": "file", "name": "marks.csv"}
@@ -60,13 +60,13 @@ def test_the_longest_idle_sheds_first_and_loses_nothing():
         budget = Budget(np.inf)
         tabs = [Tab(budget) for _ in range(3)]
         for tab in tabs[:2]:
-            await tab.ask(chunk(TABLE), OPEN)
+            await tab.ask(LARGE)
         budget.limit = 1.4 * budget.used
-        assert "error" not in await tabs[2].ask(chunk(TABLE), OPEN)
-        assert [tab.session.engine.editor.files.nbytes > 0 for tab in tabs] == [False, True, True]
-        assert budget.used < budget.limit
-        answer = await tabs[0].ask(ADD)
-        assert points(tabs[0]) == 9001 and "wanted" in answer and "error" not in answer
+        fitters = [tab.session.engine.editor.fitter for tab in tabs]
+        assert "error" not in await tabs[2].ask(LARGE)
+        kept = [tab.session.engine.editor.fitter in fitters for tab in tabs]
+        assert kept == [False, True, True] and budget.used < budget.limit
+        assert "error" not in await tabs[0].ask(ADD) and points(tabs[0]) == 19_001
 
     asyncio.run(scenario())
 

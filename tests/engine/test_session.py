@@ -1,7 +1,9 @@
 import asyncio
 import base64
 import threading
+import time
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 from svm_core.engine import loads, session
 from svm_core.engine.engine import Engine
@@ -9,6 +11,7 @@ from svm_core.engine.lanes import Lane, lane
 from tests.engine.tab import Tab
 
 ADD = {"op": "add", "points": [[2, 2, 1]]}
+DEAR = {"op": "set", "values": {"C": 2}}
 LONG_FIT = [
     {"op": "preset", "name": "overlap", "n": 20_000},
     {"op": "set", "values": {"kernel": "rbf", "sigma": 0.3, "C": 1e4}},
@@ -55,7 +58,36 @@ def test_a_batch_that_takes_many_turns_moves_to_the_slow_lane(monkeypatch):
             assert not busy.frames
         assert len((await busy.answer())["scene"]["data"]["X"]) == 11
 
-    monkeypatch.setattr(session, "TURN", -1)
+    monkeypatch.setattr(session, "TURN", 0)
+    asyncio.run(scenario())
+
+
+def test_the_lane_follows_what_answers_cost_and_not_the_points(monkeypatch):
+    def dear_if_asked(engine, requests, ack):
+        now[0] += 1.0 if requests[0] == DEAR else 0.001
+        return respond(engine, requests, ack)
+
+    async def waits(tab):
+        async with held("slow"):
+            tab.send(ADD)
+            other = Tab()
+            for _ in range(2):
+                await other.ask(ADD)
+            waiting = tab.session._lane == "slow"
+        await tab.answer()
+        return waiting
+
+    async def scenario():
+        large, small = Tab(), Tab()
+        await large.ask({"op": "preset", "name": "overlap", "n": 4000})
+        await small.ask(DEAR)
+        assert not await waits(large)
+        assert [await waits(small) for _ in range(4)] == [True, True, False, False]
+
+    respond, now = Engine.respond, [0.0]
+    monkeypatch.setattr(Engine, "respond", dear_if_asked)
+    clock = SimpleNamespace(thread_time=lambda: now[0], monotonic=time.monotonic)
+    monkeypatch.setattr(session, "time", clock)
     asyncio.run(scenario())
 
 

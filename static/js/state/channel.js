@@ -78,7 +78,7 @@ export class Channel {
     const count = this.#flights.findIndex((flight) => flight.sequence === ack) + 1;
     const answered = this.#flights.splice(0, count);
     const last = answered.at(-1);
-    if (last) this.#pace.learn(this.#heardAt - last.sentAt, last.inFlight);
+    if (last) this.#pace.learn(last, this.#heardAt);
     this.stir();
     return answered.reduce((sum, flight) => sum + flight.entries, 0);
   }
