@@ -84,7 +84,7 @@ class OpenFile(FileRequest):
 
     def read(self, files: Upload, scene: Scene) -> matching.Told:
         if len(files.parts) == 1 and saving.is_scene_file(files.data):
-            return saving.from_json(files.data), []
+            return saving.from_json(files.data).after(scene, Life.STEP), []
         label = None if self.label is None else self.label + 1
         choice = Choice(sheet=self.sheet, label=label, task=TASKS.get(self.task or ""))
         fresh = importing.opened(scene, files, choice, self.sample)

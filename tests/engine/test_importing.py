@@ -101,8 +101,8 @@ def test_whatever_takes_points_away_says_so(edits, notice):
 
 def test_a_doubtful_label_is_asked_about_until_it_is_answered():
     random = np.random.default_rng(0)
-    first, last = random.choice([-1, 1], 30), random.choice([1, 2, 3], 30)
-    rows = table("", first, *random.normal(size=(2, 30)).round(2), last)
+    first, last = random.choice([-1, 1], 30), random.choice([0, 1], 30)
+    rows = table("", first, *random.choice([0, 1], (2, 30)), last)
     visitor = Visitor().open(rows)
     guessed, other = visitor.scene.data.label.column, visitor.scene.source.rival.column
     assert {guessed, other} == {0, 3} and "is a guess" in visitor.panel
@@ -272,7 +272,7 @@ def test_an_exported_table_gives_the_same_fit_with_nothing_that_was_left_out():
     ("names", "settings", "support", "wrong"),
     [
         (["Heart.csv"], {"kernel": "rbf", "gamma": 0.05}, 159, 32),
-        (["vote.arff"], {"kernel": "rbf", "gamma": 0.05}, 103, 14),
+        (["vote.arff"], {"kernel": "rbf", "gamma": 0.05}, None, 14),  # repeated rows share α freely
         (["synth.te", "synth.tr"], {"kernel": "rbf", "gamma": 4}, 96, 96),
         (
             ["svmguide1", "svmguide1.t"],
