@@ -10,7 +10,7 @@ from svm_core.tables.coding import GAP, Coding, Levels
 from svm_core.tables.columns.features import restates
 from svm_core.tables.columns.label import Doubt
 from svm_core.tables.columns.plane import best_plane
-from svm_core.tables.columns.selection import ColumnUse, NoLabelError, Offer, offer_of
+from svm_core.tables.columns.selection import ColumnUse, NoLabelError, Offer
 from svm_core.tables.columns.threshold import Threshold
 from svm_core.tables.export import Cell, dataset_csv, predictions_csv
 from svm_core.tables.limits import MAX_FILE_BYTES, MAX_LEVELS
@@ -53,7 +53,6 @@ __all__ = [
     "match_test",
     "number",
     "number_name",
-    "offer_of",
     "pair_files",
     "predictions_csv",
     "read_dataset",

@@ -32,7 +32,7 @@ class Column:
     words: tuple[str, ...]  # Distinct, in the order they take as classes.
     codes: Codes  # An index into words, or -1.
     spelling: Spelling | None = None
-    merged: tuple[tuple[str, str], ...] = ()  # A word in another case, and the one it was read as.
+    merged: tuple[tuple[str, str], ...] = ()  # A stray spelling, and the word it was read as.
 
     @classmethod
     def of_numbers(

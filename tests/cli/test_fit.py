@@ -54,7 +54,7 @@ PUBLISHED = {
         "n_points": 299, "n_features": 19, "n_support": 159, "train_errors": 32,
     },
     "Heart.csv --features Age MaxHR --standardize": {"n_points": 303},
-    "vote.arff --gamma 0.05": {"n_features": 48, "n_support": 103, "train_errors": 14},
+    "vote.arff --gamma 0.05": {"n_features": 48, "train_errors": 14},
     "insurance.csv --model svr --standardize --gamma 0.1 -C 10^4 --epsilon 500": {
         "n_features": 9, "n_support": 534, "train_r2": "0.8408",
     },
@@ -95,6 +95,12 @@ def test_published_support_vectors_of_iris(result):
     # alphas is determined: SVC gives it to one of them, and sharing it is as optimal.
     assert found["n_support_by_class"] in ([1, 13, 12], [1, 13, 13])
     assert [*found["coef"][2], found["intercept"][2]] == approx([2.18293, 2.25366, -14.4149], 1e-5)
+
+
+@needs_public_files
+def test_published_support_vectors_of_the_votes(result):
+    # 101 distinct rows. Some members voted alike, and may share one alpha in any proportion.
+    assert 101 <= result(PUBLIC / "vote.arff", "--gamma 0.05")["n_support"] <= 103
 
 
 def test_a_line_lifted_to_a_parabola_has_the_margin_worked_by_hand(result):

@@ -94,7 +94,8 @@ def test_a_class_lost_to_gaps_is_named():
 
 
 def test_a_class_of_one_row_is_pointed_out():
-    assert 'one row has the class "ash."' in chosen(TREES + "2,2,ash.\n").notes[0]
+    assert 'one row has the class "ahs"' in chosen(TREES + "2,2,ahs\n").notes[0]
+    assert chosen(TREES + "2,2,ash.\n").notes == ('In "tree", read ash. as ash.',)
     assert chosen(TREES).notes == ()
 
 

@@ -14,6 +14,7 @@ from svm_core.tables import (
     local_tables,
     pair_files,
     read_dataset,
+    read_tables,
 )
 from tests.tables.samples import INPUTS
 
@@ -91,9 +92,23 @@ def test_words_alone_and_codes_that_are_partly_numbers():
     assert chosen(text).X.tolist() == chosen(text.split("\n", 1)[1]).X.tolist()
 
 
+def test_a_few_rows_of_words_are_matched_to_the_training_data():
+    data = read_dataset(INPUTS / "categories_only.csv")
+    assert data.transform(b"shape,glaze,handle\nr,m,y\n").tolist() == data.X[:1].tolist()
+    assert data.transform(b"shape,glaze,handle\nr,m,y\nf,d,n\n").tolist() == data.X[::17].tolist()
+    for name in ("categories.csv", "categories_only.csv"):
+        assert read_tables((INPUTS / name).read_bytes(), pasted=True)[0].has_header
+
+
+def test_a_first_row_with_a_stray_word_is_no_header():
+    text = (INPUTS / "categories.csv").read_text().replace("5.03", "about 5")
+    data = chosen(text)
+    assert (data.feature_names, data.skipped_rows) == (("depth", "soil", "light"), (2,))
+
+
 def test_labels_come_from_a_second_file_in_any_dress():
     points = b"id,u,v\n7,1.5,2\n3,2.5,1\n9,3.5,4\n5,0.5,3\n"
-    for labels in (b"p\nq\nq\np\n", b"kind\np\nq\nq\np\n", b"id,kind\n3,q\n5,p\n7,p\n9,q\n"):
+    for labels in (b"p\nq\nq\np\n", b"kind\np \nq\nq\np\n", b"id,kind\n3,q\n5,p\n7,p\n9,q\n"):
         X, y = read_dataset(points, labels=labels)
         assert (X.shape, y.tolist()) == ((4, 2), [*"pqqp"])
     assert read_dataset(points, labels=b"0.5\n1.7\n2.9\n0.1\n").y.tolist() == [0.5, 1.7, 2.9, 0.1]

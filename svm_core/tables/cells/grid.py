@@ -27,7 +27,8 @@ class Grid:
         width = room = 0
         for row_number, cells in rows:
             if not "".join(cells).strip():
-                blank.append(row_number)
+                if len(cells) > 1 or width == 1:
+                    blank.append(row_number)
                 continue
             if len(cells) > width or len(numbers) >= room:
                 width = max(width, len(cells))
@@ -85,11 +86,16 @@ class Grid:
         return Column(name, numbers, tuple(code_of), codes, spelling, tuple(usual.items()))
 
 
+def word_key(word: str) -> str:
+    """What spellings of one word share."""
+    return fold(word).removesuffix(".") or word
+
+
 def _usual_spellings(words: list[str], counts: list[int]) -> dict[str, str]:
-    """The words that are another in a different case: YES is Yes, but a grade "a" is not "A"."""
+    """The words that are another, typed differently: YES is Yes, but a grade "a" is not "A"."""
     variants: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for word, times in zip(words, counts, strict=True):
-        variants[fold(word)][word] += times
+        variants[word_key(word)][word] += times
     if len(variants) == 1:  # Case is all that tells them apart: AA, Aa, aa.
         return {}
     usual = {}

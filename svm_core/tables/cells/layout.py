@@ -8,13 +8,14 @@ from svm_core.arrays import Bools
 from svm_core.errors import InputError
 from svm_core.tables import export
 from svm_core.tables.cells import headers
-from svm_core.tables.cells.grid import Grid
+from svm_core.tables.cells.grid import Grid, word_key
 from svm_core.tables.cells.numbers import Kind
 from svm_core.tables.table import Table
 from svm_core.tables.text import fold, tidy
 
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "count", "min", "max"}
 _ROWS_TO_JUDGE_BY = 10
+_ROWS_TO_SEARCH = 1000
 _FEW_CODES = 10
 
 
@@ -49,7 +50,10 @@ def _plain_table(grid: Grid) -> Table:
 
     header = first if _is_numbered_header(grid, first, numeric) else _header(grid, first, numeric)
     start = 0 if header is None else header + 1
-    while start < first and (is_prose[start] or grid.kinds[start].max() == Kind.DASH):
+    while start < first and (
+        grid.kinds[start].max() == Kind.DASH
+        or (is_prose[start] and not (header is not None and _is_like_data(grid, start)))
+    ):
         start += 1  # A title, or a row of units.
     stop = len(grid.rows)
     while stop > start + 1 and (
@@ -72,26 +76,40 @@ def _is_coded(grid: Grid, column: int) -> bool:
 
 
 def _table_of_words(grid: Grid) -> Table:
-    """With no numbers to go by, the data are rows of one shape whose cells repeat."""
+    """With no numbers to go by, the data are the rows of the usual shape, whose cells repeat."""
     n_filled = (grid.kinds != Kind.EMPTY).sum(axis=1)
     usual = np.bincount(n_filled, minlength=1).argmax()
     is_data = n_filled >= min(2, usual)
-    if is_data.sum() < 3:
+    if is_data.sum() < 2:
         return Table((), grid.rows[:0])
-    start, last = np.flatnonzero(is_data)[[0, -1]].tolist()
-    ids = grid.ids[start : last + 1]
-    coded = [column for column in ids.T if 1 < len(np.unique(column)) <= len(column) // 2 + 1]
-    if not coded or is_data[start : last + 1].mean() < 0.9:
+    first, last = np.flatnonzero(is_data)[[0, -1]].tolist()
+    if is_data[first : last + 1].mean() < 0.9:
         return Table((), grid.rows[:0])
-    # A title, a header or units: none of their cells comes again.
-    top = ids[:_ROWS_TO_JUDGE_BY, 0]
-    above = next(
-        (row for row in range(len(top)) if any(c[row] and c[row] in c[row + 1 :] for c in coded)), 0
-    )
-    named = [len(set(ids[row].tolist()) - {0}) for row in range(above)]
-    header = start + named.index(max(named)) if named else None
-    body = slice(start + above, last + 1)
+    top = range(first, min(first + _ROWS_TO_JUDGE_BY, last))
+    start = next((row for row in top if _recurring(grid, row).any()), first + 1)
+    header = max(range(first, start), key=lambda row: len(set(grid.ids[row]) - {0}), default=None)
+    if header is not None and usual > 1 and (usual < 3 or last - start < _ROWS_TO_JUDGE_BY):
+        start = header + 1  # Too little shows that the rows between are units, and no data.
+    body = slice(start, last + 1)
     return _table(grid, header, body, int(np.bincount(grid.lengths[body]).argmax()))
+
+
+def _is_like_data(grid: Grid, row: int) -> bool:
+    """Whether a row with a word for a number is data all the same, going by its categories."""
+    return grid.lengths[row] > 1 and bool(_recurring(grid, row).any())
+
+
+def _recurring(grid: Grid, row: int) -> Bools:
+    """The row's words that come again in their columns, as a name or a unit does not."""
+    found = np.zeros(grid.ids.shape[1], bool)
+    below = grid.ids[row + 1 : row + 1 + _ROWS_TO_SEARCH]
+    below = below[(below != grid.ids[row]).any(axis=1)] if len(found) > 2 else below  # No reprint.
+    for column in np.flatnonzero(grid.kinds[row] == Kind.WORD):
+        if (grid.kinds[row + 1 : row + 1 + _ROWS_TO_JUDGE_BY, column] == Kind.NUMBER).all():
+            continue
+        words = {word_key(grid.texts[i]) for i in np.unique(below[:, column])}
+        found[column] = word_key(grid.texts[grid.ids[row, column]]) in words
+    return found
 
 
 def _table(grid: Grid, header: int | None, body: slice, width: int) -> Table:
@@ -122,7 +140,12 @@ def _header(grid: Grid, first: int, numeric: Bools) -> int | None:
         names_numbers = (words & numeric).sum() >= max(numeric.sum() / 2, n_numbers + 1)
         # A lone word is a title, unless it heads the only column, or the one beside R's row names.
         is_title = words.sum() == 1 and not (len(words) <= 2 and words[-1])
-        if names_numbers and count >= most and not is_title:
+        if (
+            names_numbers
+            and count >= most
+            and not is_title
+            and not (best is not None and _is_like_data(grid, row))
+        ):
             best, most = row, count
     return best
 

@@ -74,10 +74,12 @@ def read_numbers(texts: Sequence[str], ids: Codes, rows: Codes, delimiter: str) 
     shows that the file has decimal points, 0,5 that it has decimal commas.
     """
     point = np.fromiter(map(number, texts), float, len(texts))
+    has_comma = np.fromiter(("," in text for text in texts), bool, len(texts))
+    if delimiter == "," and not has_comma.any():
+        return point
     marked = [i for i, text in enumerate(texts) if _MAY_GROUP.search(text)]
     if not marked:
         return point
-    has_comma = np.fromiter(("," in text for text in texts), bool, len(texts))
     has_point = np.fromiter(("." in text for text in texts), bool, len(texts))
     comma = np.where(has_point, np.nan, point)
     comma[marked] = [number(texts[i], ",") for i in marked]

@@ -83,8 +83,10 @@ class Candidates:
     def task(self) -> Task:
         """What the file is most likely for."""
         label, named = self.label, self._named_target
-        if label is None or self.is_plain_regression:
-            return REGRESSION
+        if label is None or self.hardly_repeats(label) or self.is_plain_regression:
+            # Of thousands of genes, the last is no target: the labels are in another file.
+            is_wide = len(self.table.columns) > max(len(self.table.rows), _FEW_CLASSES)
+            return CLASSES if named is None and (is_wide or self.target is None) else REGRESSION
         is_coordinate = named is not None and self._is_coordinate(named)
         if named is not None and (
             named == self.table.target or not (self._is_named(label) or is_coordinate)

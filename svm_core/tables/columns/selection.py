@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from svm_core.errors import InputError
-from svm_core.model.tasks import CLASSES, REGRESSION, TASKS, Task
+from svm_core.model.tasks import CLASSES, REGRESSION, Task
 from svm_core.tables.choice import Choice, Role, find, find_columns, matches
 from svm_core.tables.columns import features as feature
 from svm_core.tables.columns.label import Candidates, Doubt, could_be_classes
@@ -35,14 +35,6 @@ class Offer:
     sheets: tuple[str, ...]
     sheet: str | None
     columns: tuple[ColumnUse, ...]
-
-    @property
-    def numeric_columns(self) -> tuple[tuple[int, str], ...]:
-        return tuple((c.number, c.name) for c in self.columns if c.is_numeric)
-
-    @property
-    def label_columns(self) -> tuple[tuple[int, str], ...]:
-        return tuple((c.number, c.name) for c in self.columns if "label" in c.roles)
 
 
 class NoLabelError(InputError):
@@ -173,11 +165,6 @@ def sheet_names(tables: Sequence[Table]) -> tuple[str, ...]:
     return tuple(table.name for table in tables if table.name and table.columns)
 
 
-def offer_of(tables: Sequence[Table], sheet: str | int | None = None) -> Offer:
-    table = training_sheet(tables, sheet)
-    return Selection(table, CLASSES, [], None, {}, sheet_names(tables)).offer
-
-
 def _named_label(table: Table, choice: Choice) -> tuple[int | None, Threshold | None]:
     wanted, rule = choice.label, choice.threshold
     if isinstance(wanted, str) and not matches(table.column_names, wanted):
@@ -194,7 +181,6 @@ def _named_label(table: Table, choice: Choice) -> tuple[int | None, Threshold | 
 def _task(
     choice: Choice, guess: Candidates, label: int | None, threshold: Threshold | None
 ) -> Task:
-    choice = replace(choice, task=TASKS.get(choice.task, choice.task))  # type: ignore[arg-type]
     if threshold and choice.task and choice.task.has_target:
         raise InputError("A threshold makes two classes, and a regression needs a number.")
     if choice.task:

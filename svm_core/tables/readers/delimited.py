@@ -41,7 +41,7 @@ def read_pasted(text: str, limits: Limits) -> Table:
         raise InputError(f"The pasted text cannot be read as a table. {error}") from None
     if not (_is_mostly_numbers(table, delimiter) and _is_regular(table, grid)):
         raise InputError(
-            "The pasted text is not a table: that takes two or more like rows of numbers."
+            "The pasted text is not a table: that takes two or more like rows of numbers or categories."
         )
     return table
 
@@ -52,6 +52,8 @@ def _is_mostly_numbers(table: Table, delimiter: str) -> bool:
     n_numeric = sum(column.n_distinct > 0 for column in table.columns) - len(text)
     if delimiter == " ":
         return n_numeric > len(text)
+    if table.has_header and text and all(2 * c.n_distinct <= len(table.rows) for c in text):
+        return True  # Its words are categories.
     has_phrases = any(
         len(column.words) == len(table.rows) and all(" " in word for word in column.words)
         for column in text
@@ -63,7 +65,7 @@ def _is_mostly_numbers(table: Table, delimiter: str) -> bool:
 def _is_regular(table: Table, grid: Grid) -> bool:
     """Whether the rows of numbers are alike in length, with few other lines among them."""
     has_number = np.any([~np.isnan(column.numbers) for column in table.columns], axis=0)
-    is_data = np.isin(grid.rows, table.rows[has_number])
+    is_data = np.isin(grid.rows, table.rows[has_number] if has_number.any() else table.rows)
     lengths, above = grid.lengths[is_data], int(is_data.argmax())
     others = len(grid.rows) - len(lengths) - min(above, _LINES_ABOVE_PASTED)
     if len(lengths) < 2 or others > len(lengths) // 4:

@@ -10,7 +10,6 @@ import numpy as np
 
 from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError
-from svm_core.model.tasks import TASKS
 from svm_core.tables.choice import Choice, class_index, matches
 from svm_core.tables.coding import Levels
 from svm_core.tables.columns.features import flaws
@@ -61,7 +60,6 @@ def match_test(tables: Sequence[Table], schema: Schema, keep_gaps: bool = False)
 
     Of a file that marks its own test rows, only those.
     """
-    schema = replace(schema, task=TASKS.get(schema.task, schema.task))
     sheet = testing_sheet(tables, schema.sheet)
     table, features, label = _located(sheet, schema)
     if not schema.task.supervised:
