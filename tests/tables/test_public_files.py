@@ -34,6 +34,10 @@ def test_every_file_loads(name, shape, first, classes):
         assert data.class_names == tuple(classes.split())
 
 
+def test_a_code_for_five_stores_is_no_id():
+    assert read_points(PUBLIC / "OJ.csv").X.shape == (1070, 17)
+
+
 def test_second_sheet_and_skipped_rows():
     assert len(read_points(PUBLIC / "iris.xlsx", sheet="Testing", positive="Iris-setosa").y) == 30
     assert read_points(PUBLIC / "penguins.csv", positive="Gentoo").skipped_rows == (5, 273)

@@ -21,6 +21,7 @@ _MEASURE_WORD = re.compile(
     "|total|value|volume|week|weight|width|year"
 )
 _DISTINCT_SHARE = 0.9  # Some patients come twice.
+_FEW_GROUPS = 10
 _LONG_NUMBER = 100_000
 
 
@@ -32,6 +33,8 @@ def is_named_id(table: Table, index: int) -> bool:
     if column.name is None:  # R and pandas give the row names no header.
         is_distinct = column.n_distinct == len(table.rows)
         return table.has_header and is_distinct and _is_leading(table, column)
+    if column.n_distinct <= min(_FEW_GROUPS, len(table.rows) / _FEW_GROUPS):
+        return False  # It names a few large groups, such as stores.
     words = _words(column.name)
     if _ROW_NAME.fullmatch(fold(column.name)) or _ID_WORDS.intersection(words):
         return True

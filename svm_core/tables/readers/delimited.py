@@ -41,7 +41,7 @@ def read_pasted(text: str, limits: Limits) -> Table:
         raise InputError(f"The pasted text cannot be read as a table. {error}") from None
     if not (_is_mostly_numbers(table, delimiter) and _is_regular(table, grid)):
         raise InputError(
-            "The pasted text is not a table: that takes two or more like rows of numbers or categories."
+            "The pasted text is not a table: that takes two or more like rows of data."
         )
     return table
 
