@@ -1,8 +1,8 @@
 """For views that draw straight lines, which only the linear kernel has."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from svm_core.analysis.plane.lines import Line
 from svm_core.model.kernels import Linear
 from svm_core.render.blocks import Block, Buttons, Note
 from svm_core.render.marks import Mark, segments
-from svm_core.render.needs import C_SVM, EQUAL_WEIGHTS, PLANE
+from svm_core.render.needs import C_SVM, EQUAL_WEIGHTS, PLANE, Need
 from svm_core.render.view import MachineView, Options
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
@@ -20,7 +20,7 @@ from svm_core.scene.snapshot import Snapshot
 class PlaneView(MachineView):
     """A view that draws straight lines on the canvas, which only the linear kernel has."""
 
-    needs = (C_SVM, PLANE, EQUAL_WEIGHTS)
+    needs: ClassVar[Sequence[Need]] = (C_SVM, PLANE, EQUAL_WEIGHTS)
 
     def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
         if action == "use_linear":

@@ -67,7 +67,7 @@ export function attachClassWeights({ store, spec, part }) {
     showUse(uneven || settings.balanced);
   });
   store.renderers.push(({ scene, pending, refusals }) => {
-    if (!pending.some((request) => request.values?.class_weights))
+    if (!pending.some((request) => request.op === "set" && request.values.class_weights))
       showWeights(scene.settings, scene.data.class_names, refusals);
   });
 }

@@ -35,7 +35,7 @@ function tourStop({ scene: { recipe, settings, options, lesson }, view, status, 
 export function hintOf(state) {
   const { offline, tool, testing, view } = state;
   if (offline) return ["Offline: reconnecting…"];
-  if (tool in TOOL_HINTS) return [TOOL_HINTS[tool]];
+  if (typeof tool === "string" && tool in TOOL_HINTS) return [TOOL_HINTS[tool]];
   if (testing && typeof tool === "number") return ["Clicks add test points."];
   return view?.caption ? [view.caption] : tourStop(state);
 }

@@ -3,7 +3,7 @@ import { slider } from "#js/controls/slider.js";
 import { h, onTyped, setAttribute, setField, setText, show, whenChanged } from "#js/dom.js";
 import { showChoices } from "#js/sidebar/inputs.js";
 
-/** @param {Record<string, unknown>} values */
+/** @type {(values: Record<string, unknown>) => LabRequest} */
 export const set = (values) => ({ op: "set", values });
 
 /** @type {(spec: any, scene: Scene) => boolean} */

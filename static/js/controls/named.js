@@ -5,6 +5,16 @@ import { hintOf } from "#js/controls/hints.js";
 import { whenChanged } from "#js/dom.js";
 import { restingTool } from "#js/plot/editing.js";
 
+const ROOM = 8; // pixels
+
+/** Within its column alone: scrollIntoView would also move a page that embeds the lab. @param {Element} element */
+function scrollTo(element) {
+  const column = /** @type {Element} */ (element.closest(".controls"));
+  const [inner, outer] = [element, column].map((each) => each.getBoundingClientRect());
+  const [below, above] = [inner.bottom + ROOM - outer.bottom, inner.top - ROOM - outer.top];
+  if (inner.height) column.scrollTop += Math.min(Math.max(below, 0), above);
+}
+
 /** @param {App} app */
 export function attachNamed({ store, root }) {
   const showChosen = whenChanged((/** @type {any} */ chosen, /** @type {string} */ named) => {
@@ -25,8 +35,8 @@ export function attachNamed({ store, root }) {
     }
     // On a phone the card comes first, and the rest is one scroll away.
     if (root.dataset.layout !== "wide") return;
-    for (const element of root.querySelectorAll(".controls [data-named]"))
-      element.scrollIntoView({ block: "nearest", container: "nearest" });
+    for (const element of [...root.querySelectorAll(".controls [data-named]")].reverse())
+      scrollTo(element);
   });
 
   store.renderers.push((state) => {

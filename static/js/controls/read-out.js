@@ -3,7 +3,7 @@ import { setAttribute, setText, show } from "#js/dom.js";
 import { showFacts } from "#js/sidebar/displays.js";
 
 const SPEAKING_PAUSE = 600; // ms for which a result must stand before it is read aloud
-const HOOKS = [
+const HOOKS = /** @type {const} */ ([
   "points",
   "support",
   "model",
@@ -12,7 +12,7 @@ const HOOKS = [
   "errors",
   "test_points",
   "test_errors",
-];
+]);
 const AWAY = "Offline. Your points are kept, and the page will come back by itself.";
 
 /** @param {Points} points */

@@ -57,7 +57,7 @@ function attachClassButtons({ store, spec, part }, canvas) {
       if (event.button) return;
       arm();
       button.setPointerCapture(event.pointerId);
-      const [edits, label] = [store.gesture(), store.local.tool];
+      const [edits, label] = [store.gesture(), Number(button.dataset.tool)];
       const stop = whileHeld(() =>
         edits.send(addition(store, randomPlace(canvas, store.state, label), label)),
       );

@@ -24,10 +24,10 @@ export function whileHeld(action) {
   return () => clearTimeout(timer);
 }
 
-/** @type {(store: App["store"], place: unknown[], label: number) => LabRequest} */
+/** @type {(store: App["store"], place: (number | string)[], label: number) => LabRequest} */
 export const addition = (store, place, label) => ({
   op: "add",
-  points: [[...place, label]],
+  points: [[place[0], place[1], label]],
   test: Boolean(store.local.testing),
 });
 
@@ -56,7 +56,7 @@ export function handlesOf({ view, options }) {
   /** @type {Mark[]} */
   const marks = view?.overlay ?? [];
   return marks.flatMap(({ handle: name, data }) => {
-    const option = `${view.slug}.${name}`;
+    const option = `${view?.slug}.${name}`;
     return name ? [{ name, option, place: options[option] ?? [data.x[0], data.y[0]] }] : [];
   });
 }

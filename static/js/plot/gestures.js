@@ -182,7 +182,7 @@ export function attachGestures({ store, root }, canvas) {
       return pan();
     const index = canvas.pointAt(pixel, hand.reach);
     // A view may take over the clicks, as the worksheet does to mark points.
-    if (state.picker) return pan(() => index != null && state.picker(index));
+    if (state.picker) return pan(() => index != null && state.picker?.(index));
     if (tool === "weigh" && index != null)
       return weigh(pixel, index, button === RIGHT_BUTTON || shiftKey ? 0.5 : 2);
     if (button === RIGHT_BUTTON)

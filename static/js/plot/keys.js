@@ -72,18 +72,18 @@ export function attachKeys({ store, spec, part, root }, canvas) {
   function pickPoint(way) {
     const { picked, points } = store.state;
     const rows = [...points.labels.keys()].filter((row) => isDrawn(store.state, row));
-    const at = rows.indexOf(picked);
+    const at = typeof picked === "number" ? rows.indexOf(picked) : -1;
     pick(rows.at(at < 0 ? Math.min(way, 0) : (at + way) % rows.length) ?? null);
   }
 
   function pickHandle() {
     const options = handlesOf(store.state).map(({ option }) => option);
-    pick(options[(options.indexOf(store.local.picked) + 1) % options.length] ?? null);
+    pick(options[(options.indexOf(String(store.local.picked)) + 1) % options.length] ?? null);
   }
 
   /** @type {(way: number[], coarse: boolean) => void} */
   function nudge(way, coarse) {
-    const { picked, snap, picker } = store.local;
+    const { picked = null, snap, picker } = store.local;
     const place = picker ? undefined : pickedPlace();
     const share = !place || snap || coarse ? COARSE_STEP : FINE_STEP;
     const shift = way.map((sign, axis) => sign * share * canvas.gridSteps[axis]);
@@ -92,7 +92,7 @@ export function attachKeys({ store, spec, part, root }, canvas) {
     const onLine = typeof picked === "number" && store.state.status.axes[1] === null;
     const to = snap || onLine ? canvas.placeAt(plot.toPixel(sum)) : sum;
     if (typeof picked === "number") sendInRun({ op: "move", index: picked, to });
-    else sendInRun({ op: "options", values: { [picked]: to } });
+    else sendInRun({ op: "options", values: { [String(picked)]: to } });
     pick(picked);
   }
 
@@ -116,7 +116,7 @@ export function attachKeys({ store, spec, part, root }, canvas) {
     const holdOut = () => store.send({ op: "hold-out", index, test: !points.test[index] });
     /** @type {Record<string, () => void>} */
     const tools = { erase, flip, weigh, anchor: () => anchorAt(store, index) };
-    const enter = tools[tool] ?? addAtCentre;
+    const enter = tools[String(tool)] ?? addAtCentre;
     return { delete: erase, backspace: erase, f: flip, w: weigh, t: holdOut, enter };
   }
 

@@ -65,7 +65,7 @@ export function chart({ store, spec }, first, target) {
       return { hover, pair };
     }
     const places = linked().flatMap(({ data, points }) =>
-      Array.from(points, (point, i) => [data.x[i], data.y[i], point]),
+      Array.from(points ?? [], (point, i) => [data.x[i], data.y[i], point]),
     );
     const nearest = plot.nearest(pixel, places.length, (i) => places[i], REACH);
     return nearest === null ? NOTHING : { hover: places[nearest][2], pair: null };
@@ -118,7 +118,7 @@ export function chart({ store, spec }, first, target) {
     const other = block.cells?.indexOf(store.local.pair ?? hover);
     if (cell >= 0) places.push([cell + 0.5, other + 0.5]);
     for (const { data, points } of hover == null ? [] : linked()) {
-      const at = points.indexOf(hover);
+      const at = points?.indexOf(hover ?? -1) ?? -1;
       if (at >= 0) places.push([data.x[at], data.y[at]]);
     }
     plot.setEmphasis(element.popover && !block.exact ? PRESENTING : emphasisOf(store.state));

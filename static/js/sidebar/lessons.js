@@ -38,7 +38,7 @@ export function attachLessons(app) {
   function turn(way) {
     const { lesson, pending } = store.state;
     const asked = pending.findLast((request) => request.op === "lesson");
-    if (asked && asked.slug !== lesson.slug) return true;
+    if (!lesson || (asked && asked.slug !== lesson.slug)) return true;
     const { page = 0, answer } = asked ?? { page: lesson.page, answer: lesson.chosen };
     const stop = (answer == null ? page : lesson.last + 1) + way;
     const slug = stop < 0 || stop > lesson.last + 1 ? neighbour(lesson.slug, way) : lesson.slug;
@@ -69,11 +69,11 @@ export function attachLessons(app) {
   const text = new BlockList(app, part("lesson-text"));
   const owner = /** @type {BlockOwner} */ ({ name: "lesson" }); // its blocks only show
   const answer = (/** @type {any} */ event) =>
-    open(store.state.lesson.slug, { answer: Number(event.currentTarget.value) });
+    open(store.state.lesson?.slug ?? "", { answer: Number(event.currentTarget.value) });
   const newChoice = () => h("button", { onclick: answer });
 
-  const showStep = whenChanged((/** @type {string | undefined} */ slug) => {
-    if (!slug) return;
+  const showStep = whenChanged(() => {
+    if (!store.state.lesson) return;
     const { choices, chosen, answer: right, heading } = store.state.lesson;
     fillChildren(part("choices"), choices, newChoice, (button, choice, i) => {
       button.value = i + 1;

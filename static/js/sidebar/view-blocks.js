@@ -1,6 +1,7 @@
 // The kinds of block that belong to one view, by the name of their class in svm_core/views/.
-import { featureSwitches } from "#js/sidebar/feature-switches.js";
+
 import { answerForm } from "#js/sidebar/answer-form.js";
+import { featureSwitches } from "#js/sidebar/feature-switches.js";
 import { gallery } from "#js/sidebar/gallery.js";
 import { linkButton } from "#js/sidebar/point-form.js";
 import { pointTable } from "#js/sidebar/point-table.js";
