@@ -8,6 +8,7 @@ from svm_core.model.spec import MULTI_CLASS
 from svm_core.render.blocks import figure
 from svm_core.render.phrases import coordinates, linear_sum
 from svm_core.render.tally import Tally
+from svm_core.scene.gaps import gap_sentences
 from svm_core.scene.settings import Settings
 from svm_core.scene.snapshot import Snapshot
 
@@ -78,7 +79,12 @@ def axis_labels(snapshot: Snapshot) -> list[str | None]:
 
 
 def picture_label(snapshot: Snapshot, chosen: int | None) -> str:
-    """What the canvas shows, unless that is plainly all that the model sees."""
+    """What the canvas shows and leaves out, unless it is plainly all that the model sees."""
+    sentences = [*gap_sentences(snapshot.scene), _projection_label(snapshot, chosen)]
+    return " ".join(filter(None, sentences))
+
+
+def _projection_label(snapshot: Snapshot, chosen: int | None) -> str:
     several = snapshot.predictor is not None and len(snapshot.predictor.machines) > 1
     if snapshot.shows_scores:
         if snapshot.scene.target_column is not None:

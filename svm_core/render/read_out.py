@@ -7,13 +7,13 @@ import numpy as np
 
 from svm_core.model.fit import BOUND, Fit
 from svm_core.model.formulations import Ability
-from svm_core.model.scaling import scales_differ
 from svm_core.model.tasks import Score
 from svm_core.render import captions
 from svm_core.render.blocks import figure
 from svm_core.render.phrases import percent
 from svm_core.render.tally import Tally
 from svm_core.render.verdict import offers, verdict
+from svm_core.scene.opening import needs_scaling
 from svm_core.scene.snapshot import Snapshot
 
 Facts = list[tuple[str, str]]  # a pair of them is those on the first screen, and the details
@@ -64,7 +64,7 @@ def at_rest(snapshot: Snapshot, status: dict[str, Any]) -> dict[str, Any]:
     may_scale = not scene.settings.scaler and offers(scene, "standardize") and len(X) > 3
     return {
         "caption": " ".join([f"{captions.model_caption(snapshot)}.", *known]),
-        "suggest_scaling": may_scale and scales_differ(X, snapshot.training.spec.indicators),
+        "suggest_scaling": may_scale and needs_scaling(snapshot.training),
     }
 
 

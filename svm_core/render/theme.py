@@ -53,7 +53,6 @@ STROKES = {
     "free": Stroke("On the margin", INK, 2.5),
     "bound": Stroke("α = C", AMBER, 1.5),
     "errors": Stroke("Misclassified", ALARM, 2),
-    "ghost": Stroke("Pinned", VIOLET, 3, dash=(3, 4)),
 }
 # Each pinned boundary has a pattern of its own, so that they differ in grey too.
 PINS = (

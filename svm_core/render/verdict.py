@@ -9,9 +9,9 @@ from svm_core.model.fit import BOUND, Fit
 from svm_core.model.kernels import RBF
 from svm_core.model.outcomes import Cure, Outcome
 from svm_core.model.predictor import Predictor
-from svm_core.model.scaling import scales_differ
 from svm_core.render.blocks import figure
 from svm_core.render.captions import machine_name
+from svm_core.scene.opening import needs_scaling
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 
@@ -74,7 +74,9 @@ def _what_is_missing(snapshot: Snapshot) -> str:
             return "Every point is a test point. Click the canvas to place one to train on."
         pick = ", or pick a data set" if offers(snapshot.scene, "data") else ""
         return f"No points yet. Click the canvas to place one{pick}."
-    present = np.unique(train.target)
+    present, scene = np.unique(train.target), snapshot.scene
+    if scene.source and scene.data.label is None and len(present) == 1:
+        return "Choose the label in the Columns view."
     if not snapshot.training.spec.task.has_classes or len(present) > 1:
         return "Too few points have a weight above 0 to fit."
     missing = names[1] if present[0] == 0 else names[0]
@@ -116,11 +118,9 @@ def _why_useless(snapshot: Snapshot, predictor: Predictor) -> str:
 def _data_remedies(snapshot: Snapshot) -> list[str]:
     """While the fit misses what the table holds, no other kernel or C will help much."""
     scene, training = snapshot.scene, snapshot.training
-    if scene.source and len(scene.inputs) <= 2 < scene.data.X.shape[1] - 1:
-        return ["fit on more features"] if offers(scene, "features") else []
-    unscaled = not scene.settings.scaler and scales_differ(
-        training.train.X, training.spec.indicators
-    )
+    if len(scene.inputs) <= 2 < scene.data.X.shape[1] - len(scene.data.reserved):
+        return ["fit on all features, in the Columns view"] if offers(scene, "features") else []
+    unscaled = not scene.settings.scaler and needs_scaling(training)
     return [Cure.STANDARDIZE.value] if unscaled and offers(scene, "standardize") else []
 
 

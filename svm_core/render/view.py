@@ -9,7 +9,6 @@ import numpy as np
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit
-from svm_core.model.formulations import FORMULATIONS
 from svm_core.render.blocks import Block, Note
 from svm_core.render.marks import Mark
 from svm_core.render.needs import Need, obstacle
@@ -122,26 +121,6 @@ class MachineView(View):
     Its marks and tables count that machine's rows, and its overlay is in the coordinates of
     ``Snapshot.box`` and ``Snapshot.spots``. Any other view uses the scene's rows and the canvas's.
     """
-
-    models: ClassVar[Sequence[str]] = ("svc",)
-    needs_plane: ClassVar[bool] = False
-    takes_weights: ClassVar[bool] = False
-
-    def obstacle(self, snapshot: Snapshot) -> str:
-        if self.needs:
-            return super().obstacle(snapshot)
-        scene, training = snapshot.scene, snapshot.training
-        if scene.settings.model not in self.models:
-            wanted = " or ".join(FORMULATIONS[model].title for model in self.models)
-            return f"This view does not apply to this model. It is about the {wanted}."
-        if self.needs_plane and not snapshot.planar:
-            return "This view draws in the plane, so it needs a fit on just the two axes' features."
-        weighted = training.train.weights is not None or training.spec.class_weight is not None
-        if weighted and not self.takes_weights:
-            return (
-                "This view takes every point to weigh the same, so it does not apply with weights."
-            )
-        return ""
 
 
 def without_fit(snapshot: Snapshot) -> Drawing:

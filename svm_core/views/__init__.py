@@ -12,7 +12,7 @@ GROUPS = {
     "How does it work?": ("margin", "loss", "dual", "hulls", "solver", "formulas"),
     "What does the kernel do?": ("kernel", "lift"),
     "How good is it?": ("evaluate", "tune", "grid", "compare"),
-    "What does it say?": ("weights",),
+    "What does it say about my table?": ("columns", "weights", "predict"),
     "Homework": ("points", "worksheet"),
 }
 VIEWS: dict[str, View] = {

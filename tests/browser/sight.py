@@ -40,13 +40,13 @@ OUT_OF_SIGHT = """(lab, {every, if_any, texts}) => {
 
 def out_of_sight(lab, every=(), if_any=(), texts=()):
     """The selectors whose first match, and the controls' names, that are not wholly in sight."""
-    expect(lab.page.locator(".tex > div:empty")).to_have_count(0)
+    expect(lab.page.locator(".tex:visible > div:empty")).to_have_count(0)
     lab.painted()
     asked = {"every": list(every), "if_any": list(if_any), "texts": list(texts)}
     return lab.page.locator(".lab").evaluate(OUT_OF_SIGHT, asked)
 
 
 def cut_off(lab):
-    expect(lab.page.locator(".tex > div:empty")).to_have_count(0)
+    expect(lab.page.locator(".tex:visible > div:empty")).to_have_count(0)
     lab.painted()
     return lab.page.locator(".lab").evaluate(CUT_OFF)

@@ -33,7 +33,7 @@ def test_classes_regions_and_rings_are_told_apart(eyes):
     assert closest([*tints[:2], theme.NO_CLASS], eyes) > 5
     assert closest([theme.STROKES["free"].color, theme.STROKES["bound"].color], eyes) > 30
     for tint in tints:
-        for stroke in theme.STROKES.values():
+        for stroke in (*theme.STROKES.values(), *theme.PINS):
             assert closest([tint, stroke.color], eyes) > 7
     for style in theme.CLASSES:
         assert max(closest([style.tint, ink], eyes) for ink in (style.color, style.edge)) > 15
@@ -41,3 +41,8 @@ def test_classes_regions_and_rings_are_told_apart(eyes):
 
 def test_each_class_has_its_own_shape():
     assert len({style.marker for style in theme.CLASSES}) == len(theme.CLASSES) == 10
+
+
+def test_pins_differ_in_grey_by_their_dashes():
+    dashes = [stroke.dash for stroke in (*theme.PINS, theme.STROKES["margins"], theme.STROKES["boundary"])]
+    assert len(set(dashes)) == len(dashes)

@@ -241,7 +241,7 @@ def test_a_missing_folder_is_named(tmp_path):
         ("margin = 1", "margim = 1", "step 1: claims: there is no live number"),
         ("Because.", "$why", "question: explanation: there is no live number $why"),
         ('"hulls.cap"', '"hulls.cup"', "step 1: options: hulls.cup: There is no option"),
-        ("= 0.5", '= "half"', "step 1: options: hulls.cap: must be a valid number"),
+        ("= 0.5", '= "half"', "step 1: options: hulls.cap: must be a number"),
         ('"hulls.cap" = 0.5', '"loss.mode" = "pat"', "step 1: options: loss.mode: There is no"),
         ('"eight"', '"eight", size = 9', "step 1: edits: edit 1: size: unknown field"),
         ('op = "view", view = "dual"', 'op = "undo"', "question: check: edit 1: There is no edit"),

@@ -31,9 +31,9 @@ export function attachLayout({ store, root, host }) {
     root.style.setProperty("--text", `${type}px`),
   );
   function arrange() {
-    const { view, file, lesson, scene } = store.state ?? {};
+    const { view, lesson, scene } = store.state ?? {};
     const presenting = Boolean(scene && isPresenting(scene));
-    const hasSide = Boolean(view || file || lesson);
+    const hasSide = Boolean(view || lesson);
     const { layout, type } = arrangement({ ...size, hasSide, presenting });
     setAttribute(root, "data-layout", layout);
     setType(type);

@@ -1,6 +1,6 @@
 // What the canvas's legend lists. An entry with a layer is that layer's switch.
 import { classOrder, signedName } from "#js/controls/classes.js";
-import { lineStyle, pinLetter, pinsOf, TIED, UNSURE, visiblePins } from "#js/plot/field.js";
+import { lineStyle, pinsOf, TIED, UNSURE, visiblePins } from "#js/plot/field.js";
 import { pointStyle } from "#js/plot/points.js";
 
 /** @typedef {import("#js/plot/legend.js").Key} Key */
@@ -95,12 +95,12 @@ export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
   }
   if (classes.length > 2) keys.push(key("Votes tie", "Patch", blank, { absent: !hasRegion(TIED) }));
   if (hasRegion(UNSURE)) keys.push(key("Undecided", "Patch", blank));
-  for (const [index, { label }] of visiblePins(pinsOf({ scene, status }), scene.projection)) {
+  for (const [index, { label, letter, look }] of visiblePins(pinsOf({ scene, status }), scene.projection)) {
     const unpin = {
       request: { op: "unpin", index },
-      hint: `Remove pinned fit ${pinLetter(index)}: ${label}`,
+      hint: `Remove pinned fit ${letter}: ${label}`,
     };
-    keys.push(key(`${pinLetter(index)}: ${label}`, "Line", lineStyle(spec.strokes.ghost), unpin));
+    keys.push(key(`${letter}: ${label}`, "Line", lineStyle(spec.pins[look ?? 0]), unpin));
   }
   return keys;
 }

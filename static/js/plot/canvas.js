@@ -23,6 +23,7 @@ const LAYERS = {
   overlay: "moving",
   lit: "moving",
   points: "still",
+  letters: "still",
   top: "still",
 };
 
@@ -119,7 +120,9 @@ export class Canvas {
       isOn("test"),
     );
     draw("shading", this.#shading(field, app.spec, task));
-    draw("ghosts", this.#ghosts(pinsOf(state), scene.projection, this.box));
+    const pins = this.#ghosts(pinsOf(state), scene.projection, this.box);
+    draw("ghosts", pins.filter((mark) => mark.glyph !== "Text"));
+    draw("letters", pins.filter((mark) => mark.glyph === "Text"));
     draw("baseline", status.axes[1] === null ? [this.#baseline()] : []);
     draw("rings", Object.values(rings));
     const curves = this.#lines(field, app.spec);
@@ -223,6 +226,7 @@ export class Canvas {
       this.app.part("card"),
       state,
       pixel && this.plot.frame.contains(...pixel) ? pixel : null,
+      this.app.spec,
     );
   }
 

@@ -82,7 +82,7 @@ export function lines(field, { strokes }) {
   };
 }
 
-/** @typedef {{label: string, axes: number[], curves: number[][]}} Pin */
+/** @typedef {Py.Pin} Pin */
 
 /** A worksheet shows none, since one may be its solution. @type {(state: any) => Pin[] | undefined} */
 export const pinsOf = ({ scene, status }) => (status.state === "hidden" ? undefined : scene.pins);
@@ -93,21 +93,20 @@ export const pinsOf = ({ scene, status }) => (status.state === "hidden" ? undefi
  */
 export function visiblePins(pins, { across, up, picture }) {
   return [...(pins ?? []).entries()].filter(
-    ([, { axes }]) => picture === "slice" && axes[0] === across && axes[1] === up,
+    ([, { axes, look }]) => look !== null && picture === "slice" && axes[0] === across && axes[1] === up,
   );
 }
 
-export const pinLetter = (/** @type {number} */ index) => String.fromCharCode(65 + index);
-
 /** Each pinned boundary, with its letter somewhere in view. @type {(pins: [number, Pin][], spec: any, box: number[]) => Mark[]} */
-export function ghosts(pins, { strokes }, [left, right, bottom, top]) {
-  return pins.flatMap(([index, { curves }]) => {
+export function ghosts(pins, spec, [left, right, bottom, top]) {
+  return pins.flatMap(([, { curves, letter, look }]) => {
+    const stroke = spec.pins[look ?? 0];
     /** @type {(axis: number) => number[]} */
     const along = (axis) =>
       curves.flatMap((curve) => [...curve.filter((_, i) => i % 2 === axis), Number.NaN]);
     const [x, y] = [along(0), along(1)];
     // The place on the line nearest to a spot of this pin's own, so that letters stay apart.
-    const spot = [0.8 - 0.25 * index, 0.8];
+    const spot = [0.8 - 0.25 * (look ?? 0), 0.8];
     let [place, least] = [[Number.NaN, Number.NaN], Number.POSITIVE_INFINITY];
     for (let i = 1; i < x.length; i++) {
       for (let share = 0; share < 1; share += 1 / 32) {
@@ -118,9 +117,9 @@ export function ghosts(pins, { strokes }, [left, right, bottom, top]) {
         if (inView && distance < least) [place, least] = [at, distance];
       }
     }
-    const letter = {
-      text: pinLetter(index),
-      text_color: strokes.ghost.color,
+    const type = {
+      text: letter,
+      text_color: stroke.color,
       text_font_size: "17px",
       text_font_style: "bold",
       text_align: "center",
@@ -130,8 +129,8 @@ export function ghosts(pins, { strokes }, [left, right, bottom, top]) {
     const lettered = Number.isFinite(least) ? [place] : [];
     const data = { x: lettered.map((at) => at[0]), y: lettered.map((at) => at[1]) };
     return [
-      { glyph: "Line", data: { x, y }, style: lineStyle(strokes.ghost) },
-      { glyph: "Text", data, style: letter },
+      { glyph: "Line", data: { x, y }, style: lineStyle(stroke) },
+      { glyph: "Text", data, style: type },
     ];
   });
 }

@@ -98,7 +98,7 @@ export function chart({ store, spec }, first, target) {
   let cursor = null;
   area.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
     const way = WAYS[event.key];
-    if (!way && event.key !== "Enter") return;
+    if (!block.action || (!way && event.key !== "Enter")) return;
     event.preventDefault();
     cursor ??= [plot.frame.hcenter, plot.frame.vcenter];
     const next = cursor.map((value, i) => value + KEY_STEP * (way?.[i] ?? 0));

@@ -87,7 +87,7 @@ export function field({ store }, { option }, owner) {
 
 /** @type {BlockKind} */
 export function testFileButton({ store }) {
-  const button = h("button", { onclick: () => store.emit("pick-file", { test: true }) });
+  const button = h("button", { onclick: () => store.emit("pick-file", { pick: "test" }) });
   return {
     element: h("div", { class: "buttons" }, button),
     update: ({ label }) => setText(button, label),

@@ -1,12 +1,7 @@
-// The side column: the open view or the file's chooser, below the lesson.
+// The side column: the open view, and the menu of views.
 import { h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
 import { BlockList } from "#js/sidebar/blocks.js";
 import { attachLessons } from "#js/sidebar/lessons.js";
-
-/** @type {BlockOwner["option"]} */
-const choose = (option, value) => ({ op: "choose", option, value });
-/** @type {BlockOwner} */
-const CHOOSER = { name: "file", option: choose, act: choose, pending: () => undefined };
 
 /** @type {(store: App["store"], view: string) => BlockOwner} */
 const viewOwner = (store, view) => ({
@@ -19,7 +14,7 @@ const viewOwner = (store, view) => ({
 /** @param {App} app */
 function attachViewMenu({ store, spec, part }) {
   const isOpen = (/** @type {string} */ view) =>
-    store.state.scene.view === view && !store.state.file;
+    store.state.scene.view === view;
   /** @param {string} view */
   function newButton(view) {
     const { title, summary } = spec.views[view];
@@ -41,16 +36,16 @@ function attachViewMenu({ store, spec, part }) {
   }
   const buttons = [...part("views").querySelectorAll("button")];
   part("close").addEventListener("click", () => {
-    store.send(store.state.file ? { op: "forget-file" } : { op: "view", view: "" });
+    store.send({ op: "view", view: "" });
     part("views").previousElementSibling.focus();
   });
-  store.renderers.push(({ scene, offered, file }) => {
+  store.renderers.push(({ scene, offered }) => {
     for (const button of buttons) {
       setAttribute(button, "aria-pressed", isOpen(button.value));
       show(button, isOpen(button.value) || offered.includes(button.value));
     }
     // A worksheet stays open until it is ended, so that it is never lost from sight.
-    show(part("close"), file || !(scene.view === "worksheet" && scene.options["worksheet.on"]));
+    show(part("close"), !(scene.view === "worksheet" && scene.options["worksheet.on"]));
   });
 }
 
@@ -66,16 +61,16 @@ export function attachSide(app) {
     part("view").scrollTop = 0;
     if (title) part("pane").scrollTop = 0;
   });
-  const showPanel = whenChanged((/** @type {any} */ view, /** @type {any[]} */ file) => {
-    show(part("view"), view || file);
-    showTitle(file ? "Your file" : (spec.views[view?.slug]?.title ?? ""));
-    panel.update(file ?? view?.blocks ?? [], file ? CHOOSER : viewOwner(store, view?.slug));
+  const showPanel = whenChanged((/** @type {any} */ view) => {
+    show(part("view"), view);
+    showTitle(spec.views[view?.slug]?.title ?? "");
+    panel.update(view?.blocks ?? [], viewOwner(store, view?.slug));
   });
 
   store.renderers.push((state) => {
-    show(part("side"), state.view || state.file || state.lesson);
+    show(part("side"), state.view || state.lesson);
     // Also once the server has answered, so that a control it overruled takes the server's value.
-    showPanel(state.view, state.file, !state.pending.length, state.refusals);
+    showPanel(state.view, !state.pending.length, state.refusals);
     showLesson(state.lesson);
     panel.point(state.hover);
   });

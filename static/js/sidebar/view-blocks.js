@@ -6,6 +6,7 @@ import { gallery } from "#js/sidebar/gallery.js";
 import { linkButton } from "#js/sidebar/point-form.js";
 import { pointTable } from "#js/sidebar/point-table.js";
 import { space } from "#js/sidebar/space.js";
+import { TABLE_BLOCKS } from "#js/sidebar/table-blocks.js";
 
 /** @type {Record<string, BlockKind>} */
 export const VIEW_BLOCKS = {
@@ -15,4 +16,5 @@ export const VIEW_BLOCKS = {
   LinkButton: linkButton,
   PointTable: pointTable,
   Space: space,
+  ...TABLE_BLOCKS,
 };
