@@ -33,6 +33,7 @@ CONTROL_OF = {
     "class_weights": "weights",
     "multi_class": "model",
     "project": "model",
+    "map": "kernel",
     "erase": "tools",
     "flip": "tools",
 }
@@ -203,7 +204,9 @@ def _check_numbers(step: WrittenStep, words: Vocabulary) -> None:
 
 def _controls(tried: Edits) -> list[str]:
     """Settings go by their controls' names, and a view's options by their own."""
-    names = [name for edit in tried for name in getattr(edit, "values", None) or [edit.op]]
+    names: list[str] = []
+    for edit in tried:
+        names += getattr(edit, "values", None) or CONTROL_OF.keys() & {edit.op}
     return list(dict.fromkeys(CONTROL_OF.get(name, name) for name in names))
 
 

@@ -62,7 +62,7 @@ def test_a_scroll_that_starts_on_a_slider_leaves_it_alone(visit):
 
 def test_an_embedded_lab_lets_its_page_scroll_and_has_a_reset(visit):
     lab = visit(state=None, has_touch=True)
-    course = f'<iframe src="{lab.url}#preset=eight" width=900 height=600></iframe><p style="height:3000px">'
+    course = f'<iframe src="{lab.url}#preset=eight" width=900 height=600></iframe>' + "<br>" * 99
     lab.page.route("**/course", lambda route: route.fulfill(body=course, content_type="text/html"))
     lab.page.goto(lab.url + "course")
     frame = lab.page.frame_locator("iframe")

@@ -14,7 +14,7 @@ from tests.render.drawn import changed, scene_of, sections_of
 
 SURROUNDED = [(1, 1), (-1, -1), (1, -1), (-1, 1), (0.1, 0.2)], [1, 1, 1, 1, 0]
 MOONS = datasets.generate("moons", 100, 0.5, 0)
-NU_BOUNDS = "Bound SVs ≤ ν ≤ all SVs"
+MARGIN, NU_BOUNDS = "Margin (half-width)", "α at cap ≤ ν ≤ support vectors"
 HELD_OUT = np.arange(100) % 4 == 0
 
 
@@ -45,18 +45,18 @@ def test_an_optimal_but_useless_fit_says_so(scene, words):
     assert (status["state"], status["tone"]) == ("solved", "caution")
     assert all(word in status["message"] for word in words), status["message"]
     if "w = 0" in words:
-        assert status.get("Margin r", "none") == "none"
+        assert status.get(MARGIN, "none") == "none"
 
 
 def test_a_good_fit_has_few_figures_and_the_rest_one_step_away():
     status = status_of(scene_of(*datasets.generate("eight", 8, 0, 0)))
     assert status["tone"] == "solved"
     assert dict(status["facts"]) == {
-        "Points": "8", "Support vectors": "3", "Margin r": "1", "Training errors": "0",
+        "Points": "8", "Support vectors": "3", MARGIN: "1", "Training errors": "0",
     }  # fmt: skip
-    assert list(dict(status["details"])) == ["Solve time", "Duality gap"]
+    assert list(dict(status["details"])) == ["Solve time", "Duality gap", "Steps"]
     status = status_of(scene_of(*MOONS, kernel="tanh"))
-    assert status["tone"] == "caution" and status["Margin r"] == "–" and "Duality gap" not in status
+    assert status["tone"] == "caution" and status[MARGIN] == "–" and "Duality gap" not in status
 
 
 def test_advice_names_only_controls_that_are_there():
@@ -91,7 +91,7 @@ def test_errors_are_the_full_fits_on_training_and_test_points():
     assert np.count_nonzero(sections["flags"] & 3) == status["support"]
     assert "slice" in status["label"] and f"x₃ = {X[~HELD_OUT, 2].mean():.3g}" in status["label"]
     machine = status_of(replace(scene, projection=Projection(features=(0, 1), machine=1)))
-    assert machine["label"] == "Margins and rings: Blue against Pink." and "Margin r" in machine
+    assert machine["label"] == "Margins and rings: Blue against Pink." and MARGIN in machine
 
 
 def test_each_model_has_its_own_figures():
@@ -100,7 +100,7 @@ def test_each_model_has_its_own_figures():
     bound, nu, support = (float(n.strip("%")) for n in status[NU_BOUNDS].split(" ≤ "))
     assert 30 < bound <= nu == 40 <= support == status["support"]
     same = status_of(scene_of(X, y, kernel="rbf", C=float(status["Equivalent C"])))
-    assert float(same["Margin r"]) == pytest.approx(float(status["Margin r"]), rel=0.01)
+    assert float(same[MARGIN]) == pytest.approx(float(status[MARGIN]), rel=0.01)
 
     status = status_of(from_link("preset=three&model=nu&nu=0.4"))
     bound, nu, support = (float(n.strip("%")) for n in status[NU_BOUNDS].split(" ≤ "))
@@ -113,4 +113,39 @@ def test_each_model_has_its_own_figures():
     assert float(status["Test R²"].replace("−", "-")) == pytest.approx(r2_score(*scored), rel=0.01)
 
     status = status_of(scene_of(X, y, model="one-class", nu=0.2, kernel="rbf"))
-    assert 10 < status["errors"] == int(status["Outliers"]) <= 20
+    assert 10 < status["errors"] == int(status["Training outliers"]) <= 20
+
+
+@pytest.mark.parametrize(
+    ("link", "equation"),
+    [
+        ("preset=eight", "f(x) = x₁ − 2"),
+        ("preset=eight&standardize&C=inf", "f(x) = x₁ − 2"),
+        ("points=0,0,1;2,2,-1&C=inf", "f(x) = −0.5 x₁ − 0.5 x₂ + 1"),
+        ("preset=eight&kernel=rbf", ""),
+    ],
+)
+def test_a_linear_fit_shows_its_equation_in_the_axes_units(link, equation):
+    assert status_of(from_link(link))["equation"] == equation
+
+
+def test_a_ringed_point_shows_the_alpha_that_earned_its_ring():
+    snapshot, sections = sections_of(from_link("preset=three"))
+    values = sections["values"]
+    assert ((values["alpha"] > 0) == (sections["flags"] & 3 > 0)).all()
+    for row, owner in enumerate(values["owner"]):
+        machine = snapshot.predictor.machines[owner]
+        (at,) = np.flatnonzero(machine.rows == row)
+        expected = machine.fit.alpha[at], machine.fit.values[at]
+        assert (values["alpha"][row], values["f"][row]) == pytest.approx(expected, abs=1e-5)
+
+
+def test_advice_on_a_table_names_the_cure_that_works():
+    rng = np.random.default_rng(0)
+    labels = (np.arange(90) % 3 > 0).astype(int)
+    X = rng.normal(size=(90, 4)) * [1, 1, 1000, 1] + np.outer(labels, [0, 0, 0, 6])
+    on_two = scene_of(X, labels, projection=Projection(features=(0, 1)), C=0.01)
+    assert "Fit on all features" in status_of(on_two)["message"]
+    unscaled = scene_of(X, labels, kernel="rbf")
+    assert "Standardise" in status_of(unscaled)["message"]
+    assert status_of(changed(unscaled, standardize=True))["tone"] == "solved"

@@ -44,5 +44,7 @@ def test_each_class_has_its_own_shape():
 
 
 def test_pins_differ_in_grey_by_their_dashes():
-    dashes = [stroke.dash for stroke in (*theme.PINS, theme.STROKES["margins"], theme.STROKES["boundary"])]
+    dashes = [
+        stroke.dash for stroke in (*theme.PINS, theme.STROKES["margins"], theme.STROKES["boundary"])
+    ]
     assert len(set(dashes)) == len(dashes)

@@ -14,7 +14,9 @@ from svm_core.engine.editor import Course
 from svm_core.errors import InputError
 from svm_core.render.lesson_card import lesson_card
 from svm_core.render.live_numbers import fill, fit_numbers
+from svm_core.scene.links import CONTROLS
 from svm_core.server import assets
+from svm_core.views import VOCABULARY
 from tests.frames import decode
 
 LESSONS = assets.lessons()
@@ -267,3 +269,16 @@ def test_the_manuals_example_holds(tmp_path, numbers):
     hold(student.ask("lesson", slug="mine"), numbers, [step.text, step.formula], step.claims)
     card = student.ask("lesson", slug="mine", answer=2)["lesson"]
     assert card["blocks"][0]["text"] == "Right. Slack is cheaper, so the margin grows to 3."
+
+
+def test_the_best_cut_of_the_lift_lessons_line_gets_two_wrong():
+    step = LESSONS["lift"].pages[0]
+    x, green = step.scene.data.X[:, 0], step.scene.data.labels == 1
+    errors = [((way * (x - cut) > 0) != green).sum() for cut in x + 0.5 for way in (1, -1)]
+    assert min(errors) == 2 and "the best cut gets two wrong" in step.text
+
+
+@pytest.mark.parametrize("slug", SLUGS)
+def test_a_step_names_only_controls_that_the_page_has(slug):
+    for page in LESSONS[slug].pages:
+        assert set(page.controls) <= {*CONTROLS, *VOCABULARY.option_types}, page.title

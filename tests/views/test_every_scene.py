@@ -9,12 +9,14 @@ import pytest
 from svm_core.engine.editor import Course, Editor
 from svm_core.engine.protocol import carry_out
 from svm_core.engine.view_runner import ViewRunner
+from svm_core.errors import InputError
 from svm_core.render.blocks import Chart, Facts, Formula, Note, Table
+from svm_core.render.view import Options
 from svm_core.scene.edits import apply
 from svm_core.scene.links import from_link
 from svm_core.scene.request import parse
 from svm_core.scene.snapshot import solved
-from svm_core.views import VIEWS, VOCABULARY
+from svm_core.views import VIEWS, VOCABULARY, offered
 
 ALL = {"op": "project", "features": [0, 1, 2, 3]}
 SCENES = {
@@ -30,6 +32,10 @@ SCENES = {
     "regression": ["preset=wave&n=30&test=0.3"],
     "wide tube": ["preset=wave&n=30&epsilon=9"],
     "one-class": ["preset=blobs&n=30&model=one-class&kernel=rbf&test=0.3"],
+    "a typed kernel": ["preset=nine&kernel=exp(-dist1/sigma)&test=0.3"],
+    "no kernel": ["preset=moons&n=30&kernel=rbf-linear"],
+    "a typed map": ["preset=rings&n=30&kernel=linear&map=x1^2,log(x2+9)"],
+    "a table": ["preset=penguins-table&test=0.8", {"op": "role", "column": 0, "role": "category"}],
     "w = 0": ["points=0,0,-1;1,0,1;-1,0,1;0,1,1;0,-1,1"],
     "only test rows": ["points=0,0,1", {"op": "hold-out", "index": 0}],
 }
@@ -41,10 +47,10 @@ def scene_of(link, *edits):
 
 def drawn(slug, scene, slices=3):
     runner, snapshot = ViewRunner(VIEWS[slug]), solved(scene)
-    runner.draw(snapshot, "view")
+    runner.draw(snapshot, hurried=False)
     for _ in range(slices):
         runner.study()
-    return runner.draw(snapshot, "view")[0]
+    return runner.draw(snapshot, hurried=False).drawing
 
 
 def words(drawing):
@@ -65,14 +71,16 @@ def test_every_view_draws_or_says_why_not(kind, caplog):
 @pytest.mark.parametrize(
     ("kind", "slug", "why"),
     [
-        ("regression", "loss", "does not apply to this model"),
+        ("regression", "loss", "needs the C-SVM"),
         ("a slice", "hulls", "two axes"),
-        ("weights", "solver", "does not apply with weights"),
+        ("weights", "solver", "needs points without weights"),
     ],
 )
 def test_a_view_that_does_not_apply_shows_only_that(kind, slug, why):
     drawing = drawn(slug, scene_of(*SCENES[kind]))
     assert len(drawing.blocks) == 1 and why in words(drawing) and not drawing.overlay
+    assert slug not in offered(solved(scene_of(*SCENES[kind])))
+    assert slug in offered(solved(from_link("")))
 
 
 def test_a_two_class_view_inspects_the_chosen_machine_by_the_scenes_rows():
@@ -108,12 +116,12 @@ def test_the_replays_last_step_has_one_verdict():
 
 def test_the_replays_numbers_stay_while_it_is_recorded_again():
     scene, runner = scene_of("preset=nine"), ViewRunner(VIEWS["solver"])
-    runner.draw(solved(scene), "view")
+    runner.draw(solved(scene), hurried=False)
     while runner.delay is not None:
         runner.study()
-    before = runner.draw(solved(scene), "view")[0].numbers
+    before = runner.draw(solved(scene), hurried=False).drawing.numbers
     moved = apply(scene, {"op": "move", "index": 8, "to": [4, 0.5]})
-    assert runner.draw(solved(moved), "view")[0].numbers.keys() == before.keys()
+    assert runner.draw(solved(moved), hurried=False).drawing.numbers.keys() == before.keys()
 
 
 def test_labels_of_close_support_vectors_do_not_overprint():
@@ -134,3 +142,22 @@ def test_handles_stay_put_in_the_data_while_the_canvas_pans(slug, mode):
     before = handles()
     carry_out(parse({"op": "window", "window": [10, 20, 10, 20]}), editor)
     assert before and np.allclose(handles(), before)
+
+
+@pytest.mark.parametrize(
+    ("text", "margin"), [("x1 = 2", 1), ("2x₁ − 3", 0.5), ("x2 = 10x1 - 20", 9 / 101**0.5)]
+)
+def test_your_line_can_be_typed(text, margin):
+    snapshot = solved(from_link(""))
+    scene = VIEWS["margin"].act(snapshot, Options(snapshot, "margin"), "typed", text)
+    assert drawn("margin", scene).numbers["your_margin"] == pytest.approx(margin)
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [("x1^2 = 2", "straight"), ("3", "straight"), ("x1 = 99", "cross"), ("x1 +", "character")],
+)
+def test_what_is_no_line_in_view_is_refused(text, why):
+    snapshot = solved(from_link(""))
+    with pytest.raises(InputError, match=why):
+        VIEWS["margin"].act(snapshot, Options(snapshot, "margin"), "typed", text)

@@ -4,7 +4,7 @@ import { hasClasses } from "#js/controls/model.js";
 import { fillChildren, h, parseNumber, setAttribute, setText, show, whenChanged } from "#js/dom.js";
 import { addition, FIRST_TOOL, gaussian, restingTool, whileHeld } from "#js/plot/editing.js";
 import { markerPath } from "#js/plot/markers.js";
-import { boxHolding } from "#js/plot/viewport.js";
+import { reveal } from "#js/sidebar/point-form.js";
 
 /** @import { Canvas } from "#js/plot/canvas.js" */
 
@@ -125,19 +125,15 @@ function attachClassButtons({ store, spec, part }, canvas) {
   });
 }
 
-/** @type {(app: App, canvas: Canvas) => void} */
-function attachTypedPoint({ store, spec, part }, canvas) {
+/** @param {App} app */
+function attachTypedPoint({ store, spec, part }) {
   let armedClass = FIRST_TOOL;
 
   /** @param {number} label */
   function add(label) {
     if (!part("typed").reportValidity()) return;
     const place = ["typed-x", "typed-y"].map((id) => parseNumber(part(id).value));
-    if (!store.send(addition(store, place, label))) return;
-    // Only the server can place a typed formula, but the window can grow without it.
-    if (place.some((value) => typeof value !== "number")) store.send({ op: "frame" });
-    else if (!canvas.plot.frame.contains(...canvas.plot.toPixel(place)))
-      store.send({ op: "window", window: boxHolding(canvas.box, place) });
+    if (store.send(addition(store, place, label))) reveal(store, place);
   }
 
   // Left to the browser, Enter would press the first button, whichever class is armed.
@@ -175,7 +171,7 @@ export function attachToolbar(app, canvas) {
   attachClassButtons(app, canvas);
   const armFor = whenChanged(() => store.setLocal({ tool: restingTool(store.state.scene) }));
   store.renderers.push(({ scene }) => armFor(scene.source?.digest));
-  attachTypedPoint(app, canvas);
+  attachTypedPoint(app);
 
   const showArmed = whenChanged((/** @type {unknown} */ tool) => {
     for (const button of buttons())

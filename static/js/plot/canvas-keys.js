@@ -95,7 +95,10 @@ export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
   }
   if (classes.length > 2) keys.push(key("Votes tie", "Patch", blank, { absent: !hasRegion(TIED) }));
   if (hasRegion(UNSURE)) keys.push(key("Undecided", "Patch", blank));
-  for (const [index, { label, letter, look }] of visiblePins(pinsOf({ scene, status }), scene.projection)) {
+  for (const [index, { label, letter, look }] of visiblePins(
+    pinsOf({ scene, status }),
+    scene.projection,
+  )) {
     const unpin = {
       request: { op: "unpin", index },
       hint: `Remove pinned fit ${letter}: ${label}`,

@@ -121,8 +121,14 @@ export class Canvas {
     );
     draw("shading", this.#shading(field, app.spec, task));
     const pins = this.#ghosts(pinsOf(state), scene.projection, this.box);
-    draw("ghosts", pins.filter((mark) => mark.glyph !== "Text"));
-    draw("letters", pins.filter((mark) => mark.glyph === "Text"));
+    draw(
+      "ghosts",
+      pins.filter((mark) => mark.glyph !== "Text"),
+    );
+    draw(
+      "letters",
+      pins.filter((mark) => mark.glyph === "Text"),
+    );
     draw("baseline", status.axes[1] === null ? [this.#baseline()] : []);
     draw("rings", Object.values(rings));
     const curves = this.#lines(field, app.spec);

@@ -93,7 +93,8 @@ export const pinsOf = ({ scene, status }) => (status.state === "hidden" ? undefi
  */
 export function visiblePins(pins, { across, up, picture }) {
   return [...(pins ?? []).entries()].filter(
-    ([, { axes, look }]) => look !== null && picture === "slice" && axes[0] === across && axes[1] === up,
+    ([, { axes, look }]) =>
+      look !== null && picture === "slice" && axes[0] === across && axes[1] === up,
   );
 }
 

@@ -13,8 +13,7 @@ const viewOwner = (store, view) => ({
 
 /** @param {App} app */
 function attachViewMenu({ store, spec, part }) {
-  const isOpen = (/** @type {string} */ view) =>
-    store.state.scene.view === view;
+  const isOpen = (/** @type {string} */ view) => store.state.scene.view === view;
   /** @param {string} view */
   function newButton(view) {
     const { title, summary } = spec.views[view];
