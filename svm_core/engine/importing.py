@@ -102,7 +102,8 @@ def opened(old: Scene, files: Upload, choice: Choice, sample: int | None) -> Sce
             f"It has {len(table.columns):,} columns; the canvas takes {MAX_COLUMNS:,}."
         )
     uses = {use.number - 1: use for use in guess.offer.columns}
-    column = next((index for index, use in uses.items() if use.role == "label"), None)
+    labels = (index for index, use in uses.items() if use.role == "label" and guess.task is task)
+    column = next(labels, None)
     has_classes = column is not None and not task.has_target
     strata = np.zeros(len(table.rows), dtype=np.int64)
     if column is not None and has_classes:
