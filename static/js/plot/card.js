@@ -11,7 +11,7 @@ const ON_MARGIN = 1e-6; // less slack than this is the solver's tolerance
 /** @typedef {[term: string, value: number | string]} Line */
 
 /** What the fit says of a row. It is known only at rest. @type {(state: State, task: Task, row: number) => Line[]} */
-function fitLines({ values, points, scene }, task, row) {
+function fitLines({ values, points, scene, status }, task, row) {
   if (values?.f.length !== points.labels.length) return [];
   const [alpha, f, owner] = [values.alpha[row], values.f[row], values.owner[row]];
   /** @type {Line[]} */
@@ -29,7 +29,7 @@ function fitLines({ values, points, scene }, task, row) {
   }
   if (!task.has_target) return [...lines, ["f(x)", Math.abs(f) < ON_MARGIN ? 0 : f]];
   const residual = cellOf(scene.data, row, scene.projection.up) - f;
-  return [...lines, ["f(x)", f], slack(Math.abs(residual) - values.tube)];
+  return [...lines, ["f(x)", f], slack(Math.abs(residual) - (status.epsilon ?? 0))];
 }
 
 /** The axes' columns, then other features, with categories first. @type {(spec: Spec, state: State, row: number) => Line[]} */

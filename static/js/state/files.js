@@ -74,8 +74,8 @@ export function attachFiles(app) {
   const picker = part("picker");
   /** @type {Purpose} */
   let picking = {};
-  function pick(/** @type {Purpose & {test?: boolean}} */ purpose) {
-    picking = purpose.test ? { pick: "test" } : purpose;
+  function pick(/** @type {Purpose} */ purpose) {
+    picking = purpose;
     picker.multiple = picking.pick !== "labels" && picking.pick !== "predict";
     picker.click();
   }
