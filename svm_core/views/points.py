@@ -16,8 +16,9 @@ from svm_core.scene import worksheet
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 
-CASES = ("no", "on the margin", "α = C", "test", "left out", "–")  # is it a support vector?
-TEST, LEFT_OUT, UNKNOWN = range(3, len(CASES))
+# The first three say whether it is a support vector.
+CASES = ("no", "on the margin", "α = C", "test", "left out", "skipped", "–")
+TEST, LEFT_OUT, SKIPPED, UNKNOWN = range(3, len(CASES))
 LIVE_ROWS = 200  # up to this many, the figures follow a drag
 
 
@@ -27,6 +28,7 @@ class PointTable(Block):
 
     task: str
     positive: int  # the class whose y is +1
+    tube: float  # ε, under regression
     case_names: Sequence[str]
     cases: NDArray[np.uint8]
     # alpha and f for each row, NaN where it has none. None: use the frame's, which come at rest.
@@ -77,25 +79,30 @@ class Points(View):
 
 
 def _table(snapshot: Snapshot) -> PointTable:
-    data, fit, machine = snapshot.scene.data, snapshot.fit, snapshot.machine
-    cases = np.where(data.test, TEST, UNKNOWN).astype(np.uint8)
+    count, fit, machine = len(snapshot.scene.data), snapshot.fit, snapshot.machine
+    cases = np.where(snapshot.skipped, SKIPPED, UNKNOWN).astype(np.uint8)
+    cases[tested := snapshot.training.test.indices] = TEST
     values = None
     if fit:
         cases[snapshot.rows] = np.where(fit.sample_weight > 0, fit.status, LEFT_OUT)
-    if len(data) <= LIVE_ROWS or not fit:
-        alpha, f = np.full((2, len(data) if fit else 0), np.nan, dtype=np.float32)
-        if fit:
-            own = data.test.copy()
-            own[snapshot.rows] = True
-            alpha[snapshot.rows], f[:] = fit.alpha, np.where(own, snapshot.values, np.nan)  # type: ignore[arg-type]
+    # With several classifiers, the frame's figures are not all of the chosen one.
+    if count <= LIVE_ROWS or not fit or _has_several(snapshot):
+        alpha, f = np.full((2, count if fit else 0), np.nan, dtype=np.float32)
+        if fit and snapshot.values is not None:
+            own = np.concatenate([snapshot.rows, tested])
+            alpha[snapshot.rows], f[own] = fit.alpha, snapshot.values[own]
         values = {"alpha": alpha, "f": f}
-    positive = machine.positive if machine else 1
-    return PointTable(snapshot.training.spec.task.name, positive, CASES, cases, values)
+    spec, positive = snapshot.training.spec, machine.positive if machine else 1
+    tube = spec.formulation.tube(fit) if fit else 0.0
+    return PointTable(spec.task.name, positive, tube, CASES, cases, values)
+
+
+def _has_several(snapshot: Snapshot) -> bool:
+    return snapshot.predictor is not None and len(snapshot.predictor.machines) > 1
 
 
 def _key(snapshot: Snapshot) -> str:
-    several = snapshot.predictor is not None and len(snapshot.predictor.machines) > 1
-    whose = "These figures are of one classifier: " if several else ""
+    whose = "These figures are of one classifier: " if _has_several(snapshot) else ""
     return whose + hand_problem.sides_remark(snapshot)
 
 

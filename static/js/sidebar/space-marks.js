@@ -141,7 +141,7 @@ export function spaceMarks(solid, camera, spec) {
   // What lies behind a plane is painted before it, and what lies in front after.
   const firstPositive = block.levels.indexOf(0) + 1;
   const layers = solid.slabs.flatMap((/** @type {Facet[]} */ slab, /** @type {number} */ k) => [
-    facets(slab, sides[k < firstPositive ? 0 : 1].color).concat(points(k)),
+    [...facets(slab, sides[k < firstPositive ? 0 : 1].color), ...points(k)],
     k < sections.length ? [sheet(k)] : [],
   ]);
   const cut = at("Line", solid.cut, { line_color: blue, line_width: 2.5 }, "Cut");
