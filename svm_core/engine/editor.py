@@ -40,7 +40,6 @@ class Editor:
         self.scene = course.first_scene
         self.at_rest = self.scene  # as it was before the present gesture
         self.fitter = Fitter()
-        self.files = importing.Files(course.file)
         self.upload = bytearray()
         self.pixels = Snapshot.pixels
         self.events: Events = {}  # they go out with the next answer

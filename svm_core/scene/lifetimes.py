@@ -18,6 +18,7 @@ class Life(IntEnum):
 
 # Options are "view.name", and settings "settings.name". What is not here lives with the data.
 LIVES = {
+    "tune.stopped": Life.VIEW,
     "page.*": Life.TAB,
     "*.mode": Life.STEP,
     "*.first": Life.STEP,

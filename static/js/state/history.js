@@ -86,9 +86,12 @@ export function recorded(timeline, scene, { gesture = null, ends } = {}) {
  * @returns {Scene}
  */
 function arrival(spec, present, [target, origin, ends = 0]) {
+  // A scene of an earlier release comes back whole, for the server to rewrite.
+  const isOld = target.version !== spec.version;
   /** @type {<T>(life: number, read: (scene: Scene) => T) => T} */
   const chosen = (life, read) => {
-    const goesBack = life < LIFE.tab && (life <= ends || !alike(read(target), read(origin)));
+    const goesBack =
+      life < LIFE.tab && (isOld || life <= ends || !alike(read(target), read(origin)));
     return read(goesBack ? target : present);
   };
   const options = Object.keys({ ...target.options, ...present.options })
@@ -99,11 +102,7 @@ function arrival(spec, present, [target, origin, ends = 0]) {
     window: chosen(LIFE.data, (scene) => scene.window),
     equal_axes: chosen(LIFE.data, (scene) => scene.equal_axes),
     view: chosen(LIFE.step, (scene) => scene.view),
-    // The table does not know the options of an earlier release, which the server will rewrite.
-    options: {
-      ...(target.version === spec.version ? {} : target.options),
-      ...Object.fromEntries(options),
-    },
+    options: { ...(isOld && target.options), ...Object.fromEntries(options) },
   };
 }
 
