@@ -39,6 +39,7 @@ declare namespace Py {
     "Buttons": Buttons;
     "Cell": Cell;
     "Chart": Chart;
+    "ColumnList": ColumnList;
     "Facts": Facts;
     "FeatureSwitches": FeatureSwitches;
     "Field": Field;
@@ -50,6 +51,10 @@ declare namespace Py {
     "Player": Player;
     "PointTable": PointTable;
     "Progress": Progress;
+    "QueryForm": QueryForm;
+    "RequestButtons": RequestButtons;
+    "RequestField": RequestField;
+    "RequestMenu": RequestMenu;
     "Select": Select;
     "Slider": Slider;
     "Space": Space;
@@ -101,6 +106,9 @@ declare namespace Py {
     readable: string;
     remark: string;
     carries_rows: boolean;
+  }
+  interface ColumnList {
+    kind: "ColumnList";
   }
   interface Dataset {
     X: Numbers;
@@ -329,7 +337,7 @@ declare namespace Py {
     divide: Numbers | null;
   }
   interface OwnKernel {
-    kind: string;
+    kind: "kernel" | "map";
     tex: string;
     parameters: Array<string>;
     remark: string;
@@ -390,6 +398,7 @@ declare namespace Py {
     kind: "PointTable";
     task: string;
     positive: number;
+    tube: number;
     case_names: Array<string>;
     cases: Numbers;
     values: Record<string, Numbers> | null;
@@ -423,6 +432,9 @@ declare namespace Py {
     anchor: Array<number> | null;
     machine: number | null;
   }
+  interface QueryForm {
+    kind: "QueryForm";
+  }
   interface Recipe {
     name: string;
     n: number;
@@ -432,6 +444,23 @@ declare namespace Py {
   interface Refusal {
     asker: string;
     text: string;
+  }
+  interface RequestButtons {
+    kind: "RequestButtons";
+    choices: Array<[string, Record<string, any>]>;
+  }
+  interface RequestField {
+    kind: "RequestField";
+    option: string;
+    value: string;
+    request: Record<string, any>;
+    field: string;
+  }
+  interface RequestMenu {
+    kind: "RequestMenu";
+    option: string;
+    chosen: number;
+    choices: Array<[string, Record<string, any>]>;
   }
   interface Requests {
     "act": ActRequest;
