@@ -136,13 +136,8 @@ def equation(fit: Fit) -> str:
     return f"f(x) = {weighted_sum(weights, [*space.labels(fit.X.shape[1]), ''])}"
 
 
-def weighted_sum(weights: Sequence[float], names: Sequence[str]) -> str:
-    """As in "2 x₁ − 0.5 (x₁² + x₂²) + 1". It breaks across lines only before a sign."""
-    parts = []
-    for weight, name in zip(weights, names, strict=True):
-        if (size := figure(abs(weight), 3)) != "0":
-            alone = name[:1] in "x√" and " " not in name
-            term = f"{'−' if weight < 0 else '+'} {size} {name if alone else f'({name})'}"
-            parts.append(term.strip().replace(" ", "\N{NO-BREAK SPACE}"))
-    text = " ".join(parts)
-    return text[2:] if text.startswith("+") else text.replace("−\N{NO-BREAK SPACE}", "−", 1) or "0"
+def weighted_sum(weights: Sequence[float], features: Sequence[str]) -> str:
+    """As in "2 x₁ − 0.5 (x₁² + x₂²) + 1"."""
+    bare = (name[:1] in "x√" and " " not in name for name in features)
+    names = [name if alone else f"({name})" for name, alone in zip(features, bare, strict=True)]
+    return phrases.linear_sum(weights, names)

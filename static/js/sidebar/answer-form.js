@@ -107,6 +107,9 @@ export function answerForm({ store }, first, owner) {
     element,
     update(next) {
       const isNews = next.verdict.join() !== block.verdict.join();
+      if (next.revealed && !block.revealed) {
+        requestAnimationFrame(() => element.nextElementSibling?.scrollIntoView({ block: "start" }));
+      }
       block = next;
       const header = [...block.header, "Support vector", ...(block.with_alpha ? ["α"] : [])];
       if (head.textContent !== header.join("")) body.replaceChildren();

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from svm_core.model.formulations import FORMULATIONS
 from svm_core.render.blocks import Note, Select
 from svm_core.render.view import Drawing, MachineView, Options, Studied
 from svm_core.scene.scene import Scene
@@ -17,8 +16,7 @@ MODES = {"gram": "The Gram matrix", "probe": "f(x) in parts, at a probe"}
 class KernelView(MachineView):
     slug, title = "kernel", "Kernel"
     summary = "The Gram matrix, and whether k is a kernel"
-    needs, handles = (), probe.HANDLES
-    models, takes_weights = tuple(FORMULATIONS), True
+    handles = probe.HANDLES
     option_types = {"mode": choice_of(MODES), "probe": Place, "first": choice_of(gram.CHARTS)}
     number_names = (
         "gram_size", "gram_rank", "feature_count", "negative_eigenvalues", "smallest_eigenvalue",

@@ -112,6 +112,7 @@ def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
     blocks += phrases.remarks(
         f"Entries run from {figure(gram.min(), 3)} to {figure(gram.max(), 3)}; 0 is white.",
         "Amber is negative." * bool(gram.min() < 0),
+        "The charts are of k's symmetric part." * bool(witness and witness.eigenvalue is None),
         "Points go by class, then from left to right.",
         phrases.part_remark("The picture samples", len(rows), len(y)),
         phrases.part_remark("The eigenvalues sample", MAX_SPECTRUM, len(y)),

@@ -10,6 +10,7 @@ import numpy as np
 
 from svm_core.analysis.plane.lines import Line
 from svm_core.errors import InputError
+from svm_core.model.kernels import RBF, Polynomial
 from svm_core.render import captions, hand_problem, linear, phrases, theme
 from svm_core.render.blocks import Block, Buttons, Note, Select, figure
 from svm_core.render.marks import Mark, path, tags
@@ -40,6 +41,7 @@ class AnswerForm(Block):
     tone: str
     verdict: Sequence[str]
     faulty: Sequence[int]  # rows of the scene
+    revealed: bool  # the solution stands below
 
 
 def _begun_or(need: Need, snapshot: Snapshot) -> bool:
@@ -60,7 +62,9 @@ class Worksheet(View):
             invitation = "Solve this scene by hand, with the solution hidden, and have it checked."
             return Drawing([Note(invitation), Buttons([("start", "Start")])])
         peek = ("show", "Show the solution") if scene.hides_solution else ("hide", "Hide it again")
-        buttons = Buttons([peek, ("start", "Start again"), ("leave", "Leave")])
+        # Without the Views menu there would be no way back.
+        can_return = "views" in str(scene.options.get("page.controls", "views")).split(",")
+        buttons = Buttons([peek, ("start", "Start again"), *[("leave", "Leave")] * can_return])
         if lacks := hand_problem.why_not_by_hand(snapshot):
             return Drawing([Note(f"A worksheet needs {lacks}.", "warning"), buttons])
 
@@ -74,7 +78,7 @@ class Worksheet(View):
         blocks = [
             Note(_task(sheet)),
             *([Select("given", "Answer with", sheet.given, ways)] if sheet.features else []),
-            _form(sheet, said),
+            _form(sheet, said, revealed=working is not None),
             buttons,
             *(working.blocks(studied.stale) if working else []),
             Note(NO_SECRET),
@@ -116,14 +120,17 @@ class _Solved:
 
 
 def _task(sheet: Sheet) -> str:
-    snapshot = sheet.snapshot
+    snapshot, kernel = sheet.snapshot, sheet.snapshot.training.spec.kernel
+    model = captions.model_name(snapshot.scene.settings)
+    if isinstance(kernel, Polynomial | RBF):  # whose name alone does not say what d or σ is
+        model = model.replace(" kernel", f" kernel {kernel.formula}", 1)
     return (
-        f"{captions.model_name(snapshot.scene.settings)}. {hand_problem.sides_remark(snapshot)} "
+        f"{model}. {hand_problem.sides_remark(snapshot)} "
         "Mark the support vectors, here or on the canvas. Type fractions, such as 1/4, or decimals."
     )
 
 
-def _form(sheet: Sheet, said: Verdict) -> AnswerForm:
+def _form(sheet: Sheet, said: Verdict, revealed: bool) -> AnswerForm:
     snapshot, scene = sheet.snapshot, sheet.snapshot.scene
     train, spec = snapshot.training.train, snapshot.training.spec
     columns = {
@@ -145,6 +152,7 @@ def _form(sheet: Sheet, said: Verdict) -> AnswerForm:
         tone=said.tone,
         verdict=said.lines,
         faulty=said.rows,
+        revealed=revealed,
     )
 
 
