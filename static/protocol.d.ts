@@ -232,6 +232,7 @@ declare namespace Py {
     blocks: Array<Block>;
     source: string;
     choices: Array<string>;
+    controls: Array<string>;
     chosen: number | null;
     answer: number | null;
   }
@@ -526,10 +527,10 @@ declare namespace Py {
   interface RowValues {
     alpha: Numbers;
     f: Numbers;
-    positive: number;
-    negative: number | null;
+    owner: Numbers;
+    positives: Array<number>;
+    machines: Array<string>;
     predicted?: Numbers;
-    machine?: string;
   }
   interface Scene {
     data: Dataset;
@@ -704,6 +705,7 @@ declare namespace Py {
     details: Array<Array<string>>;
     model: string;
     task: string;
+    epsilon: number | null;
     points: number;
     classes: number;
     features: number;
@@ -713,6 +715,7 @@ declare namespace Py {
     test_points: number;
     test_errors: number;
     axes: Array<string>;
+    equation: string;
     label: string;
     caption: string;
     suggest_scaling: boolean;

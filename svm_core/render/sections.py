@@ -17,6 +17,7 @@ class Status(TypedDict):
     details: Sequence[tuple[str, str]]
     model: str
     task: str
+    epsilon: float | None
     points: int
     classes: int
     features: int
@@ -26,6 +27,7 @@ class Status(TypedDict):
     test_points: int
     test_errors: int
     axes: Sequence[str]
+    equation: str
     label: str
     caption: str
     suggest_scaling: bool
@@ -44,10 +46,10 @@ class Outlines(TypedDict):
 class RowValues(TypedDict):
     alpha: Floats
     f: Floats
-    positive: int
-    negative: int | None
+    owner: Ints
+    positives: Sequence[int]
+    machines: Sequence[str]
     predicted: NotRequired[Ints]
-    machine: NotRequired[str]
 
 
 class LessonCard(TypedDict):
@@ -59,6 +61,7 @@ class LessonCard(TypedDict):
     blocks: Sequence[Block]
     source: str
     choices: Sequence[str]
+    controls: Sequence[str]
     chosen: int | None
     answer: int | None
 

@@ -86,8 +86,8 @@ export function recorded(timeline, scene, { gesture = null, ends } = {}) {
  * @returns {Scene}
  */
 function arrival(spec, present, [target, origin, ends = 0]) {
-  // A scene of an earlier release comes back whole, for the server to rewrite.
-  const isOld = target.version !== spec.version;
+  // A step to or from a scene of an earlier release is taken whole. The server rewrites that scene.
+  const isOld = target.version !== spec.version || origin.version !== spec.version;
   /** @type {<T>(life: number, read: (scene: Scene) => T) => T} */
   const chosen = (life, read) => {
     const goesBack =
@@ -102,7 +102,10 @@ function arrival(spec, present, [target, origin, ends = 0]) {
     window: chosen(LIFE.data, (scene) => scene.window),
     equal_axes: chosen(LIFE.data, (scene) => scene.equal_axes),
     view: chosen(LIFE.step, (scene) => scene.view),
-    options: { ...(isOld && target.options), ...Object.fromEntries(options) },
+    options: {
+      ...(target.version < spec.version && target.options),
+      ...Object.fromEntries(options),
+    },
   };
 }
 
