@@ -86,13 +86,16 @@ export function attachMachines({ store, spec, part }) {
     const many = hasClasses(spec, scene) && scene.data.class_names.length > 2;
     show(part("many-classes"), many);
     if (!many || pending.some((request) => request.op === "project")) return;
-    const { machine } = scene.projection;
+    // The score picture is always of one classifier.
+    const isScore = scene.projection.picture === "score";
+    const machine = scene.projection.machine ?? (isScore ? 0 : null);
     const { machines = [] } = status;
     const scheme = schemes.indexOf(scene.settings.multi_class);
     showChoices(part("scheme"), Object.values(spec.multi_class), scheme);
     // The server falls back on the first machine when the chosen one is gone.
     const chosen = machine === null ? 0 : machine < machines.length ? machine + 1 : 1;
     showChoices(part("machine"), ["None", ...machines], chosen);
+    show(part("machine").options[0], !isScore);
     show(part("machine-row"), machines.length > 1);
   });
 }

@@ -62,7 +62,8 @@ export function shading(field, spec, task) {
   return [
     patch(whole, tint(field.rest)),
     ...labels.map((label, i) => patch(unpack([field.outlines[i]], field.box), tint(label))),
-    patch(between, { fill_color: "white", fill_alpha: 0.45 }),
+    // Margins end where f is undecided, and then enclose nothing.
+    ...(labels.includes(UNSURE) ? [] : [patch(between, { fill_color: "white", fill_alpha: 0.45 })]),
   ];
 }
 

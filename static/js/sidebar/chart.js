@@ -131,8 +131,8 @@ export function chart({ store, spec }, first, target) {
     block = next;
     setText(title, block.title);
     setAttribute(area, "aria-label", block.title);
-    area.style.minHeight = `${block.height}px`;
-    if (!block.exact) area.style.aspectRatio = USUAL_WIDTH / block.height;
+    if (block.exact) area.style.height = `${block.height}px`;
+    else area.style.aspectRatio = USUAL_WIDTH / block.height;
     area.style.touchAction = block.dragged ? "none" : "";
     if (block.action) setAttribute(area, "tabindex", 0);
     else area.removeAttribute("tabindex");

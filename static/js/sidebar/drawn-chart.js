@@ -45,7 +45,7 @@ export function drawnChart(app, owner, layOut) {
     element: shown.element,
     area,
     redraw,
-    point: (/** @type {number | null} */ row) => area.style.minHeight && shown.point?.(row),
+    point: (/** @type {number | null} */ row) => area.style.height && shown.point?.(row),
     dispose() {
       width = 0;
       observer.disconnect();

@@ -89,6 +89,7 @@ def regions(
     lines = None
     if np.count_nonzero(unsure) and (unsure := _areas(unsure)).any():
         lines = finished(_clear_of(unsure, contours.joined(list(traced.values()))))
+        margins = [_clear_of(unsure, cells) for cells in margins]
         (traced[UNSURE],) = contours.trace(unsure.astype(float), [0.01])
     return Regions(
         box=box,
