@@ -149,6 +149,12 @@ def test_whatever_restates_the_label_is_left_out():
         assert chosen(text, **choice).left_out == (("kpl", "restates the label"),)
 
 
+def test_the_column_that_a_label_was_cut_from():
+    rows = "".join(f"{i * 7 % 11},{i * 5 % 13},{i / 4 + 0.1},{int(i > 40)}\n" for i in range(80))
+    assert chosen("u,v,mpg,mpg01\n" + rows).left_out == (("mpg", "restates the label"),)
+    assert 'meet at one value of "today"' in chosen("u,v,today,up\n" + rows).notes[0]
+
+
 def test_the_plane_finds_a_ring_among_noise():
     X = np.random.default_rng(0).normal(size=(300, 8))
     labels = (np.hypot(X[:, 2], X[:, 5]) > 1.2).astype(int)

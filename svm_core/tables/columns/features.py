@@ -9,11 +9,13 @@ from svm_core.tables.columns.identifiers import is_named_id, looks_like_id
 from svm_core.tables.columns.label import LABEL_NAME
 from svm_core.tables.limits import MAX_CLASSES, MAX_LEVELS
 from svm_core.tables.table import Column, Table
+from svm_core.tables.text import fold
 
 CONSTANT = "the same in every row"
 _MANY_GAPS = 0.2  # As a share of the rows.
 _ROWS_TO_TELL = 10  # In fewer, a column may match the label by chance or by design.
 _COORDINATE = re.compile(r"[xyz]\d*")
+_WORD = re.compile(r"[^\W\d_]+")
 _DUMMY = re.compile(r"(.+?)[_.=: ].+")  # soil_clay, soil_loam, ...
 
 
@@ -74,6 +76,9 @@ def restates(table: Table, index: int, label: Column) -> bool:
         return False
     if label.n_distinct > min(MAX_CLASSES, len(table.rows) / 2):
         return _is_proportional(column, label)
+    label_words = _WORD.findall(fold(label.name or ""))
+    if name in label_words and is_cut_from(label, column):
+        return True  # mpg, beside mpg01 or high_mpg.
     if column.n_distinct > (MAX_CLASSES if is_named else label.n_distinct):
         return False
     own, (classes, theirs) = column.classes()[1], label.classes()
@@ -85,14 +90,22 @@ def restates(table: Table, index: int, label: Column) -> bool:
     if len(set(values)) < 2 or len(set(named)) < 2:
         return False
     follows, decides = len(set(named)) == len(pairs), len(set(values)) == len(pairs)
-    words = {
-        (label.name or "").casefold(),
-        *(each.casefold() for each in classes if each.isalpha()),
-    }
-    names_it = is_named or not words.isdisjoint(re.findall(r"[^\W_]+", name))
+    names_it = is_named or not {*label_words, *map(fold, classes)}.isdisjoint(_WORD.findall(name))
     if names_it:  # Such as is_setosa beside the species, or a finer "class" beside the target.
         return follows or decides
     return follows and decides and not _is_dummy(table, index)
+
+
+def is_cut_from(label: Column, column: Column) -> bool:
+    """Whether two classes meet at one value of the column, with no overlap and hardly a gap."""
+    if label.n_distinct != 2 or column.n_distinct < _ROWS_TO_TELL * 2:
+        return False
+    side, known = label.classes()[1], np.isfinite(column.numbers)
+    parts = [column.numbers[known & (side == each)] for each in (0, 1)]
+    if not all(map(len, parts)):
+        return False
+    low, high = sorted(parts, key=np.min)
+    return bool(0 < high.min() / 2 - low.max() / 2 < (high.max() / 2 - low.min() / 2) / 50)
 
 
 def _is_proportional(column: Column, label: Column) -> bool:

@@ -129,7 +129,7 @@ class Candidates:
             return None
         for other in self.ranked:
             count = columns[other].n_distinct
-            is_plain = count == 2 or (not columns[other].is_numeric and count > 1)
+            is_plain = count == 2 or (not columns[other].is_numeric and 1 < count <= _USUAL_CLASSES)
             is_rival = is_plain and self._is_prominent(other) and not is_named
             if other != label and (is_rival or (self._is_named(other) and count > 1)):
                 return self.offer(other, CLASSES, label)
@@ -138,7 +138,9 @@ class Candidates:
         numbers = [] if self._named_target is None else [self._named_target]
         numbers += [] if self._is_prominent(label) else self._edges[::-1]
         for other in numbers:
-            if other != label and other not in self.taken and self._is_measurement(other):
+            is_varied = columns[other].is_numeric and columns[other].n_distinct > _USUAL_CLASSES
+            is_free = other != label and other not in self.taken
+            if is_free and is_varied and not self._is_coordinate(other):
                 return self.offer(other, REGRESSION, label)
         return None
 

@@ -17,8 +17,9 @@ from svm_core.tables.columns.selection import Offer, Selection, select
 from svm_core.tables.columns.sheets import fingerprint
 from svm_core.tables.columns.threshold import Threshold
 from svm_core.tables.rows.classes import UNWANTED, Grouping, sides
+from svm_core.tables.rows.notes import likely_slips, likely_sources, lost_class, notes_on
 from svm_core.tables.table import Column, Table, checked_weights
-from svm_core.tables.text import ENCODINGS, counted, fold, listed, quoted
+from svm_core.tables.text import counted, fold, listed, quoted
 
 
 @dataclass(frozen=True)
@@ -220,26 +221,6 @@ def level_codes(column: Column, rows: Bools) -> tuple[tuple[str, ...], Ints]:
     return tuple(names[i] for i in present), codes
 
 
-def notes_on(table: Table, text_columns: Sequence[int]) -> tuple[str, ...]:
-    """What reading the table assumed, and the rows that it passed over."""
-    notes = []
-    if code_page := table.assumed_encoding:
-        notes.append(
-            f"The file does not say its encoding, so {code_page} "
-            f"({ENCODINGS.get(code_page, 'a code page')}) was assumed. Check the names' accents."
-        )
-    if table.footer:
-        rows = counted(len(table.footer), "row")
-        notes.append(
-            f"Skipped {rows} of notes or totals below the data: {listed(table.footer, 20)}."
-        )
-    for index in sorted(text_columns):
-        if merged := table.columns[index].merged:
-            pairs = listed([f"{word} as {usual}" for word, usual in merged], 5)
-            notes.append(f"In {quoted(table.column_name(index))}, read {pairs}.")
-    return tuple(notes)
-
-
 def _filled(choice: Choice, selection: Selection) -> Choice:
     def number(index: int | None) -> int | None:
         return None if index is None else index + 1
@@ -264,14 +245,18 @@ def _with_usable_classes(data: FileData, grouping: Grouping, canvas: bool) -> Fi
     assert labels is not None
     present = np.unique(labels)
     lost = np.setdiff1d(grouping.index[grouping.index >= 0], present)
-    losses = " ".join(_loss(data.selection, grouping, index) for index in lost[:3])
+    losses = " ".join(lost_class(data.selection, grouping, index) for index in lost[:3])
     trained = np.unique(labels[~data.test])
     if len(present) < 2 and losses:
         raise InputError(f"{losses} That leaves one class: choose other features, or fill them in.")
     data = replace(
         data,
         skipped_summary=f"{data.skipped_summary} {losses}".strip(),
-        notes=(*data.notes, *_likely_slips(data)),
+        notes=(
+            *data.notes,
+            *likely_slips(labels, data.class_names),
+            *likely_sources(data.selection, data.X, labels),
+        ),
     )
     if canvas:  # A class with no rows keeps its place, and so every other its colour.
         return data
@@ -284,27 +269,3 @@ def _with_usable_classes(data: FileData, grouping: Grouping, canvas: bool) -> Fi
         )
     names = tuple(data.class_names[index] for index in present)
     return replace(data, labels=np.searchsorted(present, labels), class_names=names)
-
-
-def _likely_slips(data: FileData) -> list[str]:
-    """Classes that may be others misspelt, and would be fitted unnoticed."""
-    assert data.labels is not None
-    names, sizes = data.class_names, np.bincount(data.labels, minlength=len(data.class_names))
-    slips, keys = [], [fold(name) for name in names]
-    lone = [quoted(names[index]) for index in np.flatnonzero(sizes == 1)]
-    if lone and (sizes > 1).sum() >= 2:
-        slips.append(f"Only one row has the class {listed(lone, 5)}: check its spelling.")
-    if len(set(keys)) > 1 and (alike := [n for n in names if keys.count(fold(n)) > 1]):
-        slips.append(f"These classes differ only in case, and are kept apart: {listed(alike)}.")
-    return slips
-
-
-def _loss(selection: Selection, grouping: Grouping, index: int) -> str:
-    table, rows = selection.table, grouping.index == index
-    used = [i for i in selection.features if i not in selection.categories]
-    used += [] if selection.weight is None else [selection.weight]
-    gaps = {table.column_name(i): table.columns[i].missing[rows] for i in used}
-    always = [name for name, missing in gaps.items() if missing.all()]
-    sometimes = [name for name, missing in gaps.items() if missing.any()]
-    lacks = listed(always) if always else f"one of {listed(sometimes)}"
-    return f"Every {quoted(grouping.names[index])} row lacks {lacks}."

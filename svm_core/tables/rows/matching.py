@@ -17,7 +17,8 @@ from svm_core.tables.columns.label import Candidates
 from svm_core.tables.columns.selection import Selection, sheet_names
 from svm_core.tables.columns.sheets import fingerprint, testing_sheet
 from svm_core.tables.rows.classes import UNWANTED, Grouping
-from svm_core.tables.rows.dataset import FileData, Schema, assemble, level_codes, notes_on
+from svm_core.tables.rows.dataset import FileData, Schema, assemble, level_codes
+from svm_core.tables.rows.notes import notes_on
 from svm_core.tables.table import Column, Table
 from svm_core.tables.text import counted, fold, listed, quoted
 
