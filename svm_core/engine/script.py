@@ -1,38 +1,33 @@
 """A script that repeats the fit in scikit-learn, and says when run whether the two agree."""
 
 import math
+import re
 import textwrap
+from dataclasses import asdict
+from itertools import groupby
 
 import numpy as np
 
-from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
 from svm_core.model.fit import FREE, Fit
-from svm_core.model.formulations import NuSVC
-from svm_core.model.metrics import rmse
 from svm_core.model.predictor import Predictor
+from svm_core.model.tasks import Score
 from svm_core.scene.snapshot import Rows, Snapshot, Training
+from svm_core.tables import GAP
 
-_ESTIMATORS = {"svc": "SVC", "nu": "NuSVC", "svr": "SVR", "one-class": "OneClassSVM"}
 MAX_ITERATIONS = 10_000_000  # LIBSVM's own least limit; scikit-learn's default is none
 _PROBES = 12  # rows at which the script compares f
 _HEADROOM = 10  # of a hard margin's stand-in C, over the largest alpha
 
-_SCORES = {
-    "classes": """\
-def score(X, y):
-    return "errors", int(np.sum(model.predict(X) != y))
-""",
-    "regression": """\
-def score(X, y):
-    return "RMSE", float(f"{np.sqrt(np.mean((model.predict(X) - y) ** 2)):.4g}")
-""",
-    "novelty": """\
-def score(X, y):
-    # Free support vectors lie on the boundary, where f is 0 but for rounding. They are inside.
-    rounding = 1e-6 * abs(svm.intercept_[0])
-    return "points outside", int(np.sum(model.decision_function(X) < -rounding))
-""",
+_MODULES = {
+    "config_context": "sklearn",
+    "ColumnTransformer": "sklearn.compose",
+    "SimpleImputer": "sklearn.impute",
+    "OneVsRestClassifier": "sklearn.multiclass",
+    "make_pipeline": "sklearn.pipeline",
+    "MinMaxScaler": "sklearn.preprocessing",
+    "OneHotEncoder": "sklearn.preprocessing",
+    "StandardScaler": "sklearn.preprocessing",
 }
 
 _COMPARISON = """\
@@ -68,13 +63,13 @@ def sklearn_script(snapshot: Snapshot) -> str:
     training, predictor = snapshot.training, snapshot.predictor
     if predictor is None or not all(machine.fit.has_function for machine in predictor.machines):
         raise InputError("There is no fit to reproduce yet.")
+    kernel, fitting = predictor.spec.kernel, _preparing(snapshot) + "\n" + _model(predictor)
     sections = [
-        _imports(predictor),
+        _imports(predictor, fitting),
         _data(snapshot),
-        "" if predictor.spec.kernel.sklearn_arguments else predictor.spec.kernel.source,
+        "" if kernel.sklearn_arguments else kernel.source,
         _weights(training),
-        _model(predictor),
-        _SCORES[predictor.spec.task],
+        fitting,
         _scoring(training),
         _comparison(training, predictor),
     ]
@@ -85,19 +80,11 @@ def _is_one_against_rest(predictor: Predictor) -> bool:
     return predictor.machines[0].negative is None and len(predictor.machines) > 1
 
 
-def _imports(predictor: Predictor) -> str:
+def _imports(predictor: Predictor, code: str) -> str:
+    called = set(re.findall(r"(\w+)\(", code))
     lines = ['"""A fit from SVM Lab, repeated in scikit-learn."""', "", "import numpy as np"]
-    if _is_one_against_rest(predictor):
-        lines += [
-            "from sklearn import config_context",
-            "from sklearn.multiclass import OneVsRestClassifier",
-        ]
-    lines += [
-        "from sklearn.pipeline import make_pipeline",
-        "from sklearn.preprocessing import StandardScaler",
-        f"from sklearn.svm import {_ESTIMATORS[predictor.spec.formulation.name]}",
-    ]
-    return "\n".join(lines)
+    lines += [f"from {module} import {name}" for name, module in _MODULES.items() if name in called]
+    return "\n".join([*lines, f"from sklearn.svm import {predictor.spec.formulation.twin}"])
 
 
 def _data(snapshot: Snapshot) -> str:
@@ -106,38 +93,90 @@ def _data(snapshot: Snapshot) -> str:
     lines = [f"feature_names = {tuple(names[column] for column in scene.inputs)!a}"]
     if scene.target_column is not None:
         lines.append(f"target_name = {names[scene.target_column]!a}")
-    elif training.spec.task == "classes":
+    elif training.spec.task.has_classes:
         lines.append(f"class_names = {list(scene.data.class_names)!a}  # y indexes these")
+    if training.spec.fill_gaps:
+        lines.append("nan = np.nan  # a gap")
     lines += [
         "# Each row holds the features, y and a weight.",
-        f"train = {_matrix(training.train)}",
-        f"X, y, weight = train[:, :{count}], train[:, {count}], train[:, {count + 1}]",
+        f"train = {_matrix(snapshot, training.train)}",
+        f"X, (y, weight) = train[:, :{count}], train[:, {count}:].T.astype(float)",
     ]
     if len(training.test):
         lines += [
-            f"test = {_matrix(training.test)}",
-            f"X_test, y_test = test[:, :{count}], test[:, {count}]",
+            f"test = {_matrix(snapshot, training.test)}",
+            f"X_test, y_test = test[:, :{count}], test[:, {count}].astype(float)",
         ]
     return "\n".join(lines)
 
 
-def _matrix(rows: Rows) -> str:
+def _matrix(snapshot: Snapshot, rows: Rows) -> str:
+    """As the file has them: a category is one column of words."""
+    coding = snapshot.training.coding
+    points = snapshot.scene.data.X[np.ix_(rows.indices, snapshot.scene.inputs)].astype(object)
+    for column, levels in enumerate(coding.levels):
+        if levels:
+            points[:, column] = [
+                GAP if math.isnan(c) else levels[int(c)] for c in points[:, column]
+            ]
     weights = [1] * len(rows) if rows.weights is None else rows.weights.tolist()
-    cells = zip(rows.X.tolist(), rows.target.tolist(), weights, strict=True)
-    lines = (f"    {[*point, y, weight]},\n" for point, y, weight in cells)
-    return f"np.array([\n{''.join(lines)}])"
+    cells = zip(points.tolist(), rows.target.tolist(), weights, strict=True)
+    lines = "".join(f"    {[*point, y, weight]!a},\n" for point, y, weight in cells)
+    return f"np.array([\n{lines}]{', dtype=object' * bool(coding.indicators)})"
+
+
+def _preparing(snapshot: Snapshot) -> str:
+    """What comes before the SVM. The coded columns keep their order, which a formula may name."""
+    spec, coding, lines = snapshot.training.spec, snapshot.training.coding, []
+    if spec.scaler:
+        numbers = spec.scaler.twin
+    elif spec.kernel.shift_invariant and spec.task.supervised:
+        lines.append("# Centring leaves this fit as it is, and helps scikit-learn's precision.")
+        numbers = "StandardScaler(with_std=False)"
+    else:
+        numbers = "StandardScaler(with_mean=False, with_std=False)"
+    if spec.fill_gaps:
+        numbers = f"make_pipeline(SimpleImputer(keep_empty_features=True), {numbers})"
+    if not coding.indicators:
+        return "\n".join([*lines, f"prepare = {numbers}.fit(X[weight > 0])"])
+
+    lines += [
+        f"numbers = {numbers}",
+        "",
+        "def category(*levels):",
+        '    """A 0/1 column for each of these levels. Any other level gives zeros."""',
+        '    return OneHotEncoder(categories=[list(levels)], handle_unknown="ignore")',
+        "",
+        "prepare = ColumnTransformer([",
+    ]
+    # One step for each category, and for each run of numbers between them.
+    for category, run in groupby(
+        range(len(coding.parts)),
+        lambda i: coding.parts[i][1] is not None and coding.parts[i][0] + 1,
+    ):
+        coded = list(run)
+        columns = sorted({coding.parts[i][0] for i in coded})
+        step = "numbers"
+        if category:
+            prefix = len(coding.columns[columns[0]]) + 1
+            # The lab leaves a level at 0 if only rows of weight 0 have it.
+            unseen = snapshot.scaling.unseen
+            levels = [f"not seen {i}" if i in unseen else coding.names[i][prefix:] for i in coded]
+            step = f"category({', '.join(map(ascii, levels))})"
+        lines.append(f'    ("x{columns[0] + 1}", {step}, {columns}),')
+    return "\n".join([*lines, "], sparse_threshold=0).fit(X[weight > 0])"])
 
 
 def _weights(training: Training) -> str:
     """A class's weight goes into its rows', because NuSVC would ignore ``class_weight``."""
     spec, lines = training.spec, ["sample_weight = weight"]
-    if spec.task == "classes" and spec.class_weight == "balanced":
+    if spec.task.has_classes and spec.class_weight == "balanced":
         lines = [
             "sizes = np.bincount(y[weight > 0].astype(int), minlength=len(class_names))",
             "class_weight = sizes.sum() / (np.count_nonzero(sizes) * sizes.clip(1))  # balanced",
             "sample_weight = weight * class_weight[y.astype(int)]",
         ]
-    elif spec.task == "classes" and isinstance(spec.class_weight, tuple):
+    elif spec.task.has_classes and isinstance(spec.class_weight, tuple):
         count = int(training.train.target.max()) + 1
         factors = [*spec.class_weight, *[1.0] * count][:count]
         lines = [
@@ -149,7 +188,7 @@ def _weights(training: Training) -> str:
 
 def _model(predictor: Predictor) -> str:
     spec, lines = predictor.spec, [f"MAX_ITERATIONS = {MAX_ITERATIONS:_}"]
-    values = {name: getattr(spec.formulation, name) for name in spec.formulation.parameters()}
+    values = asdict(spec.formulation)
     if math.isinf(values.get("C", 0)):
         lines.append("# SVC has no hard margin, but any C above every alpha gives the same fit.")
         values["C"] = _HEADROOM * max(_least_hard_price(m.fit) for m in predictor.machines)
@@ -160,18 +199,8 @@ def _model(predictor: Predictor) -> str:
     ]
     if len(predictor.machines) > 1 and not _is_one_against_rest(predictor):
         arguments.append('decision_function_shape="ovo"')
-    if spec.standardize:
-        scaler = "StandardScaler()"
-    elif spec.kernel.shift_invariant and spec.task != "novelty":
-        lines.append("# Centring leaves this fit as it is, and helps scikit-learn's precision.")
-        scaler = "StandardScaler(with_std=False)"
-    else:
-        scaler = "StandardScaler(with_mean=False, with_std=False)"
-    lines += [
-        f"scaler = {scaler}.fit(X[weight > 0])",
-        f"svm = {_ESTIMATORS[spec.formulation.name]}({', '.join(arguments)})",
-    ]
-    fit = "svm.fit(scaler.transform(X[used]), y[used], sample_weight=sample_weight[used])"
+    lines.append(f"svm = {spec.formulation.twin}({', '.join(arguments)})")
+    fit = "svm.fit(prepare.transform(X[used]), y[used], sample_weight=sample_weight[used])"
     if _is_one_against_rest(predictor):
         lines += [
             "with config_context(enable_metadata_routing=True):",
@@ -181,7 +210,7 @@ def _model(predictor: Predictor) -> str:
         ]
     else:
         lines += [fit, "machines = [svm]"]
-    return "\n".join([*lines, "model = make_pipeline(scaler, svm)"])
+    return "\n".join([*lines, "model = make_pipeline(prepare, svm)"])
 
 
 def _least_hard_price(fit: Fit) -> float:
@@ -189,52 +218,47 @@ def _least_hard_price(fit: Fit) -> float:
 
 
 def _scoring(training: Training) -> str:
-    tested = ', ("test", X_test, y_test)' if len(training.test) else ""
-    return textwrap.dedent(f"""\
-        support = set().union(*(machine.support_ for machine in machines))
-        found = {{"support vectors": len(support)}}
-        for part, points, truth in [("training", X, y){tested}]:
-            name, value = score(points, truth)
-            found[f"{{part}} {{name}}"] = value""")
+    task = training.spec.task
+    title, remark = next(iter(task.figures.values())), task.script.remark
+    lines = [
+        "def score(X, y):",
+        *([f"    # {remark}"] if remark else []),
+        f"    return {task.script.score}",
+        "",
+        "support = set().union(*(machine.support_ for machine in machines))",
+        f'found = {{"support vectors": len(support), "training {title}": score(X, y)}}',
+    ]
+    if len(training.test):
+        lines.append(f'found["test {title}"] = score(X_test, y_test)')
+    return "\n".join(lines)
 
 
 def _comparison(training: Training, predictor: Predictor) -> str:
-    train, task = training.train, predictor.spec.task
+    train, task, twin = training.train, predictor.spec.task, predictor.spec.formulation.twin
     lab: dict[str, float] = {"support vectors": len(predictor.support)}
-    lab |= _score("training", task, train.target, predictor.predicted)
+    lab |= _first_figure("training", task.score(train.target, predictor.predicted))
     if len(training.test):
-        lab |= _score("test", task, training.test.target, training.test_predicted)
+        lab |= _first_figure("test", task.score(training.test.target, training.test_predicted))
     rows = np.unique(np.linspace(0, len(train) - 1, _PROBES).astype(int))
     lab_f = np.nan_to_num(predictor.decisions(train.X[rows]))
-    decisions = "model.decision_function(X[rows])"
-    # Against the scale on which f matters: the margin's, the target's, or that of b.
-    size = "np.abs(lab_f).max(initial=1)"
-    if task == "regression":
-        decisions, size = "model.predict(X[rows])", "(np.ptp(y) or 1)"
-    elif task == "novelty":
-        size = "np.abs(lab_f).max(initial=abs(svm.intercept_[0]))"
-    elif len(predictor.machines) > 1 and not _is_one_against_rest(predictor):
-        decisions = f"-{decisions}"  # of a pair, scikit-learn takes the earlier class as positive
-    estimator = _ESTIMATORS[predictor.spec.formulation.name]
+    # Of a pair among many, scikit-learn takes the earlier class as positive.
+    in_pairs = len(predictor.machines) > 1 and not _is_one_against_rest(predictor)
     return _COMPARISON.format(
         lab=lab,
         rows=rows.tolist(),
         lab_f=[[float(f"{value:.12g}") for value in row] for row in lab_f.tolist()],
-        decisions=decisions,
-        size=size,
-        estimator=estimator,
+        decisions=f"{'-' * in_pairs}model.{task.script.values}(X[rows])",
+        size=task.script.size,
+        estimator=twin,
         slow=_wrapped(f"It crawls where C or the kernel's values are large. {_advice(predictor)}"),
-        different=_wrapped(_why_different(predictor, estimator)),
+        different=_wrapped(_why_different(predictor, twin)),
     )
 
 
-def _score(part: str, task: str, y: Ints | Floats, predicted: Ints | Floats) -> dict[str, float]:
-    if task == "regression":
-        error = np.nan_to_num(rmse(y.astype(float), predicted))
-        return {f"{part} RMSE": float(f"{error:.4g}")}
-    if task == "novelty":
-        return {f"{part} points outside": int((predicted < 0).sum())}
-    return {f"{part} errors": int((predicted != y).sum())}
+def _first_figure(part: str, score: Score) -> dict[str, float]:
+    key, value = next(iter(score.figures.items()))
+    rounded = value if isinstance(value, int) else float(f"{np.nan_to_num(value):.4g}")
+    return {f"{part} {score.task.figures[key]}": rounded}
 
 
 def _why_different(predictor: Predictor, estimator: str) -> str:
@@ -254,15 +278,14 @@ def _why_different(predictor: Predictor, estimator: str) -> str:
 
 
 def _is_pinned(fit: Fit) -> bool:
-    """Whether free support vectors fix b. Under ν the margin varies too: each class needs one."""
-    sides = np.unique(fit.y[fit.status == FREE])
-    return len(sides) >= (2 if isinstance(fit.formulation, NuSVC) else 1)
+    """Whether free support vectors fix b. Under ν, that takes one of each sign."""
+    return len(np.unique(np.sign(fit.coefficients[fit.status == FREE]))) >= len(fit.biases)
 
 
 def _advice(predictor: Predictor) -> str:
     spec = predictor.spec
     loosen = "lower C" if "C" in spec.formulation.parameters() else "raise nu"
-    cure = loosen if spec.standardize else f"standardise the features or {loosen}"
+    cure = loosen if spec.scaler else f"standardise the features or {loosen}"
     certified = predictor.converged and spec.kernel.convex
     standing = "SVM Lab's fit is the certified optimum. " if certified else ""
     return f"{standing}To bring the two closer, {cure}."

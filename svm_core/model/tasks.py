@@ -36,6 +36,16 @@ class Score:
         return [(self.task.figures[key], text(value)) for key, value in self.figures.items()]
 
 
+@dataclass(frozen=True)
+class Script:
+    """The exported script's source code for a task. It has ``model``, ``svm``, ``X`` and ``y``."""
+
+    score: str  # the first of the task's figures
+    values: str  # the method that gives f
+    size: str  # the scale on which f matters, given the lab's own as ``lab_f``
+    remark: str = ""  # on the score
+
+
 class Task(str):
     name: ClassVar[str]  # in scenes, frames and read_dataset
     title: ClassVar[str]
@@ -48,6 +58,7 @@ class Task(str):
     levels: ClassVar[tuple[float, ...]]  # the values of f that are drawn as lines
     figures: ClassVar[Mapping[str, str]]  # each key of a Score, and its title
     losses: ClassVar[Mapping[str, str]]  # what a search may go by, and its title
+    script: ClassVar[Script]
 
     @property
     def supervised(self) -> bool:
@@ -89,6 +100,9 @@ class Classification(Task):
     has_classes, wanted, levels = True, "points of both classes", (-1.0, 0.0, 1.0)
     figures: ClassVar = {"errors": "errors"}
     losses: ClassVar = {"error": "Error", "balanced": "Balanced error", "auc": "AUC"}
+    script = Script(
+        "int(np.sum(model.predict(X) != y))", "decision_function", "np.abs(lab_f).max(initial=1)"
+    )
 
     def read(self, values: Floats, classes: Ints) -> Ints:
         return classes.take(values >= 0)
@@ -117,6 +131,11 @@ class Regression(Task):
     has_target, value_name, levels = True, "prediction", ()
     figures: ClassVar = {"rmse": "RMSE", "r2": "R²"}
     losses: ClassVar = {"rmse": "RMSE"}
+    script = Script(
+        'float(f"{np.sqrt(np.mean((model.predict(X) - y) ** 2)):.4g}")',
+        "predict",
+        "(np.ptp(y) or 1)",
+    )
 
     def read(self, values: Floats, classes: Ints) -> Floats:
         return values
@@ -136,6 +155,12 @@ class Novelty(Task):
     levels = (0.0,)
     figures: ClassVar = {"errors": "outliers"}
     losses: ClassVar = {"outside": "Share outside"}
+    script = Script(
+        "int(np.sum(model.decision_function(X) < -1e-6 * abs(svm.intercept_[0])))",
+        "decision_function",
+        "np.abs(lab_f).max(initial=abs(svm.intercept_[0]))",
+        "Points on the boundary, where f is 0 but for rounding, are inside.",
+    )
 
     def read(self, values: Floats, classes: Ints) -> Ints:
         return np.where(values >= 0, INSIDE, OUTSIDE)

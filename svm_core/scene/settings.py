@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator, with_config
+from pydantic import BeforeValidator, Field, PlainValidator, with_config
 
 from svm_core.errors import InputError
 from svm_core.formula import typed_number
@@ -17,7 +17,6 @@ from svm_core.model.kernels import (
     check_kernel,
     check_map,
     check_parameter,
-    lifted_map,
     make_kernel,
 )
 from svm_core.model.scaling import Scaler
@@ -60,14 +59,6 @@ class Settings:
     map: Annotated[str, PlainValidator(check_map)] = ""  # the features that the linear kernel takes
     min_max: bool = False  # in place of standardize
     fill_gaps: bool = False  # with the training mean; otherwise a row with a gap is skipped
-
-    @model_validator(mode="before")
-    @classmethod
-    def _lift_as_map(cls, fields: Any) -> Any:
-        if isinstance(fields, dict) and "lift" in fields:
-            fields = dict(fields)
-            fields["map"] = lifted_map(fields.pop("lift"))
-        return fields
 
     def __post_init__(self) -> None:
         if self.standardize and self.min_max:

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from svm_core import read_dataset, read_points
-from svm_core.engine import importing, script
+from svm_core.engine import script
 from svm_core.engine.exports import EXPORTS
 from svm_core.errors import InputError
 from svm_core.scene.dataset import Dataset
@@ -17,6 +17,7 @@ from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Scene
 from svm_core.scene.settings import Settings
 from svm_core.scene.snapshot import solved
+from tests.engine.visiting import Visitor
 
 COLUMNS = ["=mass", 'it\'s "long"\n', "Größe", "weight"]
 
@@ -45,10 +46,12 @@ def rows_of(text):
 @pytest.mark.parametrize("classes", [2, 3])
 def test_the_csv_loads_back_whole(classes):
     scene = scene_of(classes)
-    file = importing.File.read("a.csv", exported("csv", scene).encode())
-    loaded = importing.load(Scene(), file, importing.first_choice(Scene()))
-    for name, value in vars(scene.data).items():
-        np.testing.assert_array_equal(getattr(loaded.data, name), value, name)
+    loaded = Visitor().open(exported("csv", scene)).scene
+    columns = [*loaded.inputs, loaded.data.column_names.index(COLUMNS[2])]
+    np.testing.assert_array_equal(loaded.data.X[:, columns], scene.data.X[:, [0, 1, 3, 2]])
+    assert loaded.data.class_names == scene.data.class_names
+    for name in ("labels", "weights", "test"):
+        np.testing.assert_array_equal(getattr(loaded.data, name), getattr(scene.data, name), name)
 
 
 def test_the_csv_holds_each_rows_results():
@@ -68,7 +71,7 @@ def test_a_regression_loads_back_with_its_target():
     scene = scene_of(model="svr")
     data, train = read_dataset(exported("csv", scene).encode()), ~scene.data.test
     assert (data.label_name, data.y.tolist()) == (COLUMNS[1], scene.data.X[train, 1].tolist())
-    np.testing.assert_array_equal(data.X_test, scene.data.X[~train][:, [0, 2, 3]])
+    np.testing.assert_array_equal(data.X_test, scene.data.X[~train][:, scene.inputs])
 
 
 def test_read_points_leaves_test_rows_out():
@@ -100,8 +103,10 @@ SCENES = {
     "nu": scene_of(3, model="nu", nu=0.4, kernel="rbf", class_weights=(2.0,)),
     "regression": scene_of(model="svr", kernel="rbf", epsilon=0.3, standardize=True),
     "one-class": scene_of(model="one-class", kernel="rbf", sigma=2.0, nu=0.3),
-    "lifted": scene_of(features=(0, 1), lift=("x2^2", "x1*x2", "x1^2+x2^2"), standardize=True),
-    "lifted line": scene_of(3, features=(0,), lift=("x1^2",)),
+    "lifted": scene_of(features=(0, 1), map="x, x2^2, x1*x2, x1^2+x2^2", standardize=True),
+    "lifted line": scene_of(3, features=(0,), map="x, x1^2"),
+    "typed": scene_of(3, kernel="exp(-dist1/sigma) + 0.5 linear", sigma=2.0),
+    "min-max": scene_of(kernel="poly", min_max=True),
     "linear one-class": scene_of(model="one-class"),
 }
 
@@ -115,9 +120,42 @@ def test_the_script_repeats_the_fit(name, capsys):
     elsewhere = np.random.default_rng(0).normal(2, 2, (200, len(snapshot.scene.inputs)))
     ours = snapshot.predictor.predict(elsewhere)
     assert names["model"].predict(elsewhere) == approx(ours, abs=1e-4)
-    if snapshot.scene.settings.task == "classes":
+    if snapshot.scene.settings.task.has_classes:
         errors = (snapshot.training.test_predicted != snapshot.training.test.target).sum()
         assert f"test errors: {errors}\n" in out
+
+
+def table_with_categories_and_gaps():
+    random, rows = np.random.default_rng(5), ['town,age,"it\'s",income,label']
+    for n in range(60):
+        town = (
+            "far" if n == 0 else "void" if n in (1, 5) else random.choice(["Köln", "o'er", "x", ""])
+        )
+        age = "" if n % 7 == 0 else f"{random.normal(40 + 9 * (n % 2), 8):.1f}"
+        flag, income = random.choice(["True", "False"]), random.normal(3e4, 5e3)
+        rows.append(f"{town},{age},{flag},{income:.0f},{'ab'[n % 2]}")
+    scene, order = Visitor().open("\n".join(rows)).scene, np.arange(60)
+    return replace(scene, data=replace(scene.data, weights=1.0 * (order != 1), test=order % 5 == 0))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"kernel": "rbf", "min_max": True, "fill_gaps": True},
+        {"kernel": "poly", "standardize": True},
+        {"kernel": "x6 z6 + 3 x2 z2 + rbf", "standardize": True, "fill_gaps": True},
+    ],
+    ids=str,
+)
+def test_the_script_codes_categories_and_fills_gaps(settings, capsys):
+    scene = table_with_categories_and_gaps()
+    snapshot = solved(replace(scene, settings=Settings(**settings)))
+    names, out = run(snapshot.scene, capsys)
+    assert out.endswith("This agrees with SVM Lab.\n")
+    assert names["X"].shape[1] == 4 and "Köln" in names["X"][:, 0]
+    test = snapshot.training.test
+    assert snapshot.scaling.unseen
+    assert names["prepare"].transform(names["X_test"]) == approx(snapshot.scaling.apply(test.X))
 
 
 def unscaled(factor, **settings):
