@@ -1,9 +1,9 @@
-"""A visitor whose messages travel inside Bokeh's protocol, as under `panel serve`."""
+"""A visitor whose messages travel on the component's channel, inside Bokeh's protocol."""
 
 import json
-import re
 
-from tornado.httpclient import AsyncHTTPClient, HTTPRequest
+from bokeh.util.token import generate_jwt_token, generate_session_id
+from tornado.httpclient import HTTPRequest
 from tornado.websocket import websocket_connect
 
 from tests.visitor import Visitor
@@ -11,15 +11,17 @@ from tests.visitor import Visitor
 
 class PanelVisitor(Visitor):
     async def connect(self, headers=None):
-        page = await AsyncHTTPClient().fetch(self.url, request_timeout=300)
-        token = re.search(r'"token":\s*"(.+?)"', page.body.decode())[1]
         request = HTTPRequest(f"ws{self.url[4:].rstrip('/')}/ws", headers=headers)
+        token = generate_jwt_token(generate_session_id())
         self.socket = await websocket_connect(request, subprotocols=["bokeh", token])
         self.socket.protocol.set_nodelay(True)
         await self.frames()
         await self._write("PULL-DOC-REQ", {})
         await self.frames()
-        self.model = json.loads(self._content)["doc"]["roots"][0]["id"]
+        self.model = self._content["doc"]["roots"][0]["id"]
+        await self.post("hello")
+        while not await self.frames():
+            pass
         return self
 
     async def post(self, text):
@@ -29,10 +31,13 @@ class PanelVisitor(Visitor):
         await self._write("PATCH-DOC", {"events": [sent]})
 
     async def frames(self):
-        """The binary buffers of the next message of Bokeh's protocol."""
+        """The binary buffers of the next message of Bokeh's protocol. Text tells of a loss."""
         header = json.loads(await self.message())
         rest = [await self.message() for _ in range(2 + 2 * header.get("num_buffers", 0))]
-        self._content = rest[1]
+        self._content = json.loads(rest[1])
+        for loss in ("full", "lost"):
+            if f'["data","{loss}"]' in rest[1].replace(" ", ""):
+                raise ConnectionError(loss)
         return rest[3::2]
 
     async def _write(self, kind, content):

@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -36,10 +37,13 @@ class Server:
         self, *arguments, prefix="", command=None, environment=None, wait_for="compiled", cwd=ROOT
     ):
         self._wait_for, self._cwd = wait_for, cwd
+        words, self.tls = [*map(str, arguments)], None
+        if "--certfile" in words:
+            self.tls = ssl.create_default_context(cafile=words[words.index("--certfile") + 1])
         self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}{prefix}/"
+        self.url = f"{'https' if self.tls else 'http'}://127.0.0.1:{self.port}{prefix}/"
         ours = [*COMMAND, "serve", "--no-browser", "--prefix", prefix]
-        self._command = [*(command or ours), *map(str, arguments), "--port", str(self.port)]
+        self._command = [*(command or ours), *words, "--port", str(self.port)]
         self._environment = {**os.environ, **(environment or {})}
         self._output = tempfile.TemporaryFile("a+")  # noqa: SIM115
 
@@ -55,7 +59,7 @@ class Server:
             assert self.process.poll() is None, self.log
             with (
                 suppress(OSError),
-                urllib.request.urlopen(self.url + "liveness", None, 60) as reply,
+                urllib.request.urlopen(self.url + "liveness", None, 60, context=self.tls) as reply,
             ):
                 if self._wait_for == "alive" or not compiling(json.load(reply)):
                     return self
@@ -65,6 +69,11 @@ class Server:
 
     def kill(self):
         self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        """In good order, so that the port is free when this returns, also with several workers."""
+        self.process.terminate()
         self.process.wait()
 
     @property

@@ -16,7 +16,7 @@ from bokeh.settings import settings as bokeh_settings
 from panel.io.server import DocHandler, Server, get_server
 from tornado.process import task_id
 from tornado.routing import Rule
-from tornado.web import RedirectHandler
+from tornado.web import RedirectHandler, authenticated
 
 from svm_core.errors import InputError
 from svm_core.server import hosts, login, routes
@@ -36,6 +36,7 @@ class Page(DocHandler):
     def get_login_url(self) -> str:
         return login.login_address(self.application.prefix, self.request)
 
+    @authenticated
     async def get(self) -> None:
         # The page is the same when full, since it waits for a seat by itself.
         if self._site.admission.full:
@@ -105,6 +106,7 @@ def _listen(site: Site, settings: Namespace, **more: Any) -> Server:
             include_headers=[],
             include_cookies=[],
             compress_response=True,
+            websocket_ping_interval=routes.PING_SECONDS,
             websocket_max_message_size=2 * MAX_MESSAGE_BYTES,  # Bokeh's wrapping adds to it
             http_server_kwargs={"max_body_size": MAX_MESSAGE_BYTES},
             log_function=lambda _: None,

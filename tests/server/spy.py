@@ -1,6 +1,5 @@
 """`python -m tests.server.spy MODULE ...` runs MODULE's command, and logs what no client sees."""
 
-import gzip
 import importlib
 import os
 import socket
@@ -10,8 +9,7 @@ from tornado.websocket import WebSocketHandler
 
 from svm_core.engine.engine import Engine
 
-set_nodelay, advance, compress = WebSocketHandler.set_nodelay, Engine.advance, gzip.compress
-respond = Engine.respond
+set_nodelay, advance, respond = WebSocketHandler.set_nodelay, Engine.advance, Engine.respond
 
 
 def log_option(handler, value):
@@ -31,12 +29,7 @@ def pad(engine, requests, ack):
     return os.urandom(1_000_000) if wanted else respond(engine, requests, ack)
 
 
-def log_compression(data, **options):
-    print(f"Compressed {len(data)} bytes", flush=True)
-    return compress(data, **options)
-
-
 if __name__ == "__main__":
     WebSocketHandler.set_nodelay, Engine.respond = log_option, pad
-    Engine.advance, gzip.compress = log_slice, log_compression
+    Engine.advance = log_slice
     sys.exit(importlib.import_module(sys.argv.pop(1)).main())

@@ -3,14 +3,14 @@
 import asyncio
 import json
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
 from tornado.httpclient import HTTPClientError
 from tornado.websocket import WebSocketClosedError
 
-from svm_core.server.admission import MAX_MESSAGE_BYTES, POLICY_VIOLATION, TRY_LATER
+from svm_core.server.admission import MAX_MESSAGE_BYTES
+from svm_core.server.routes import POLICY_VIOLATION, TRY_LATER
 from tests.frames import chunk
 from tests.panel_visitor import PanelVisitor
 from tests.server.asking import eventually, get, visitors
@@ -18,7 +18,7 @@ from tests.serving import Server
 from tests.visitor import Visitor
 
 SPY = [sys.executable, "-m", "tests.server.spy"]
-SCRIPT = "static/js/bokeh.min.js"
+on_both_transports = pytest.mark.parametrize("kind", [Visitor, PanelVisitor])
 ADD = {"op": "add", "points": [[0.5, 0.5, 1]]}
 
 
@@ -33,7 +33,8 @@ async def count_after(visitor, *requests):
 
 @pytest.fixture(scope="module")
 def running():
-    settings = {"SVM_LAB_MAX_VISITORS": "3", "SVM_LAB_ALLOWED_ORIGINS": "https://friend.test"}
+    allowed = "https://friend.test:443,hall.test:8080"
+    settings = {"SVM_LAB_MAX_VISITORS": "3", "SVM_LAB_ALLOWED_ORIGINS": allowed}
     with Server(command=[*SPY, "svm_core.cli", "--no-browser"], environment=settings) as server:
         yield server
 
@@ -45,8 +46,8 @@ def run(running):
     async def tell(story):
         made = []
 
-        def new():
-            made.append(Visitor(running.url))
+        def new(kind=Visitor):
+            made.append(kind(running.url))
             return made[-1]
 
         try:
@@ -60,54 +61,71 @@ def run(running):
     return lambda story: asyncio.run(tell(story))
 
 
+@on_both_transports
 @pytest.mark.parametrize(
     ("host", "origin"),
     [
         ("hall.test:8080", "http://hall.test:8080"),
-        ("Lab.Test", "https://lab.test"),
-        ("[::1]:81", "http://[::1]:81"),
-        ("inner.test", "https://friend.test"),
+        ("Friend.Test", "https://friend.test"),
+        ("[::1]:PORT", "http://[::1]:PORT"),
+        ("localhost:PORT", "https://friend.test"),
     ],
 )
-def test_its_own_origin_under_any_name_and_allowed_ones_get_in(run, host, origin):
+def test_loopback_names_and_allowed_ones_get_in(run, running, kind, host, origin):
     async def story(new):
-        visitor = await new().connect({"Host": host, "Origin": origin})
+        visitor = await new(kind).connect(headers)
         assert await count_after(visitor, ADD) == 9
 
+    port = str(running.port)
+    headers = {"Host": host.replace("PORT", port), "Origin": origin.replace("PORT", port)}
+    assert get(running.url, **headers).status == 200
     run(story)
 
 
+@on_both_transports
 @pytest.mark.parametrize(
-    "origin", ["http://other.test", "http://127.0.0.1:1", "https://friend.test.other.test", "null"]
+    "headers",
+    [
+        {"Origin": "http://other.test"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "https://friend.test.other.test"},
+        {"Origin": "null"},
+        {"Origin": "http://other.test", "Host": "other.test"},
+        {"Host": "localhost.other.test"},
+    ],
+    ids=lambda headers: " ".join(headers.values()),
 )
-def test_a_foreign_origin_is_refused(run, origin):
+def test_a_foreign_origin_or_name_is_refused(run, kind, headers):
     async def story(new):
         with pytest.raises(HTTPClientError, match="403"):
-            await new().join(origin=origin)
+            await new(kind).connect(headers)
 
     run(story)
+
+
+@pytest.mark.parametrize("route", ["", "assets/bundle.json", "autoload.js", "metadata", "liveness"])
+def test_no_route_answers_to_a_foreign_name(running, route):
+    refusal = get(running.url + route, Host="other.test")
+    assert refusal.status == 403 and b"--allowed-origins" in refusal.read()
 
 
 def test_when_full_newcomers_wait_and_the_rest_carry_on(run, running):
     async def story(new):
-        seated = [await new().join() for _ in range(3)]
+        seated = [await new(kind).join() for kind in (PanelVisitor, Visitor, PanelVisitor)]
         page = get(running.url)
         assert page.status == 503
         assert b"The lab is full" in page.read()
         assert get(running.url + "assets/icon.svg").status == 200
         with pytest.raises(ConnectionError, match=str(TRY_LATER)):
             await (await new().connect()).message()
+        with pytest.raises(ConnectionError, match="full"):
+            await new(PanelVisitor).connect()
         assert [await count_after(visitor, ADD) for visitor in seated] == [9, 9, 9]
         seated[0].leave()
         assert await asyncio.to_thread(eventually, lambda: visitors(running) == 2)
         assert await count_after(await new().join(), ADD) == 9
 
     run(story)
-
-
-@pytest.mark.parametrize("route", ["autoload.js?bokeh-autoload-element=1", "metadata", "ws"])
-def test_no_other_route_makes_a_session(running, route):
-    assert get(running.url + route).status == 404
 
 
 @pytest.mark.parametrize(
@@ -135,31 +153,38 @@ def test_a_malformed_request_gets_an_error_and_the_socket_goes_on(run, payload):
 
 
 ABUSES = {
-    "binary": [b"\0\1"],
+    "not text": [b"\0\1"],
     "oversized": [json.dumps("x" * MAX_MESSAGE_BYTES)],
     "a flood": ["[1, []]"] * 5000,
     "a flood of data": ["[1, []]".ljust(MAX_MESSAGE_BYTES)] * 120,
+    "slow to parse": [json.dumps([[]] * 200_000)] * 40,
 }
 
 
-@pytest.mark.parametrize("abuse", ABUSES)
-def test_abuse_closes_that_socket_and_no_other(run, running, abuse):
+@pytest.mark.parametrize(
+    ("kind", "abuse"),
+    [*((Visitor, each) for each in ABUSES), (PanelVisitor, "oversized"), (PanelVisitor, "a flood")],
+)
+def test_abuse_sends_that_visitor_away_and_no_other(run, running, kind, abuse):
     async def story(new):
-        bystander, rogue = await new().join(), await new().join()
+        bystander, rogue = await new().join(), await new(kind).join()
         with suppress(WebSocketClosedError):
-            for part in ABUSES[abuse]:
-                await rogue.socket.write_message(part, binary=isinstance(part, bytes))
+            for part in ABUSES[abuse][: None if kind is Visitor else 1000]:
+                if isinstance(part, bytes):
+                    await rogue.socket.write_message(part, binary=True)
+                else:
+                    await rogue.post(part)
         assert await count_after(bystander, ADD) == 9
-        with pytest.raises(ConnectionError):
+        with pytest.raises(ConnectionError) as loss:
             await rogue.until(lambda _: False)
-        assert rogue.socket.close_code == POLICY_VIOLATION or abuse == "oversized"
+        assert loss.value.args[0] in (POLICY_VIOLATION, "lost") or abuse == "oversized"
         assert await asyncio.to_thread(eventually, lambda: visitors(running) == 1)
         assert await count_after(bystander, ADD) == 10
 
     run(story)
 
 
-def test_a_socket_that_reads_no_answers_is_closed(run, running):
+def test_a_visitor_who_reads_no_answers_is_sent_away(run, running):
     async def story(new):
         deaf = await new().connect()
         async with asyncio.timeout(60):
@@ -213,25 +238,8 @@ def test_a_closed_tabs_work_is_cancelled(run, running):
     run(story)
 
 
-def test_a_script_is_compressed_once_for_a_crowd(running):
-    with ThreadPoolExecutor(6) as pool:
-        (script,) = set(pool.map(lambda url: get(url).read(), [running.url + SCRIPT] * 6))
-    assert running.log.count(f"Compressed {len(script)} bytes") == 1
-
-
-def test_replies_are_not_delayed_and_silence_is_noticed(run, running):
-    run(lambda new: new().join())
-    assert "TCP_NODELAY is True; pings every 45 s" in running.log
-    assert "TCP_NODELAY is False" not in running.log
-
-
-def test_replies_are_not_delayed_under_panel_serve():
-    command = [*SPY, "panel.command", "serve", "app.py", "--address", "127.0.0.1", "--liveness"]
-
-    async def story(url):
-        visitor = await PanelVisitor(url + "app").connect()
-        assert await count_after(visitor, ADD) == 9
-
-    with Server(command=command) as server:
-        asyncio.run(story(server.url))
-        assert "TCP_NODELAY is True" in server.log
+@on_both_transports
+def test_replies_are_not_delayed_and_silence_is_noticed(run, running, kind):
+    logged = len(running.log)
+    run(lambda new: new(kind).join())
+    assert "TCP_NODELAY is True; pings every 45 s" in running.log[logged:]

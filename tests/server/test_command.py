@@ -14,7 +14,7 @@ import ifaddr
 import pytest
 
 from svm_core.cli import main, serve
-from svm_core.server.serve import Place
+from svm_core.server.hosts import Place
 from tests.server.asking import get
 from tests.serving import COMMAND, ROOT, Server
 from tests.visitor import Visitor
@@ -51,6 +51,7 @@ def test_liveness(server):
         ("SVM_LAB_MAX_VISITORS", "7", "max_visitors", 7),
         ("SVM_LAB_WORKERS", "2", "workers", 2),
         ("SVM_LAB_ALLOWED_ORIGINS", "https://A.test/, b:81", "allowed_origins", ["a.test", "b:81"]),
+        ("SVM_LAB_ALLOWED_ORIGINS", "https://a.test:443", "allowed_origins", ["a.test"]),
         ("BOKEH_ALLOW_WS_ORIGIN", "a.test,b:81", "allowed_origins", ["a.test", "b:81"]),
     ],
 )
@@ -83,6 +84,11 @@ def test_on_every_address_it_says_what_students_should_type(monkeypatch):
     assert "Students" not in Place("127.0.0.1", 81, "").announcement()
 
 
+def test_only_a_server_on_loopback_minds_its_names():
+    addresses = {"127.0.0.1": True, "localhost": True, "::1": True, "0.0.0.0": False, "": False}
+    assert {each: Place(each, 81, "").on_loopback for each in addresses} == addresses
+
+
 @pytest.mark.parametrize(
     ("name", "word"),
     [("PORT", "70000"), ("MAX_VISITORS", "many"), ("PREFIX", "/a(b"), ("ALLOWED_ORIGINS", "a:b")],
@@ -94,7 +100,10 @@ def test_a_bad_setting_is_named_in_one_line(monkeypatch, capsys, name, word):
     assert f"{word!r} (from SVM_LAB_{name}) is not" in line
 
 
-@pytest.mark.parametrize(("words", "message"), [([], "Cannot listen"), (["no.csv"], "no.csv")])
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [([], "Cannot listen"), (["no.csv"], "no.csv"), (["--certfile", "app.py"], "in PEM form")],
+)
 def test_a_busy_port_or_a_missing_file_is_one_line(server, words, message):
     command = [*COMMAND, *words, "--no-browser", "--port", str(server.port)]
     ended = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, timeout=300)

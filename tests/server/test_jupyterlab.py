@@ -19,7 +19,7 @@ from tests.serving import ROOT, free_port
 SETUPS = {
     # The first message is lost, as it is when the page sends it before the channel has opened.
     "jupyter": """
-from svm_core.server.component import LabComponent as Component
+from svm_core.server.component import Component
 handle = Component._handle_msg
 Component._handle_msg = lambda *_: setattr(Component, "_handle_msg", handle)
 """,

@@ -3,7 +3,6 @@
 import gzip
 
 import pytest
-from panel.io.resources import CDN_DIST, DIST_DIR
 
 from svm_core.server import assets
 from tests.server.asking import eventually, get, visitors
@@ -19,7 +18,7 @@ def test_the_first_load_is_small_compressed_and_cacheable(server, browser):
         sizes = [request.sizes() for request in requests]
         total = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
         print(f"{total} bytes in {len(requests)} requests")
-        assert 100_000 < total <= 2_000_000
+        assert 100_000 < total <= 600_000
         for request in requests:
             headers = request.response().headers
             assert request.url.startswith(server.url)
@@ -45,8 +44,11 @@ def test_an_iframe_on_another_site_takes_no_seat_until_it_is_seen(server, browse
         assert errors == [] and requests.count(server.url) == 1
 
 
-def test_we_know_where_panel_keeps_its_files():
-    assert (assets.DIST_DIR.resolve(), assets.CDN_DIST) == (DIST_DIR.resolve(), CDN_DIST)
+def test_a_browser_without_import_maps_is_told_so(server, browser):
+    with browser.new_page() as page:
+        page.add_init_script("delete HTMLScriptElement.supports")
+        page.goto(server.url)
+        assert "too old for SVM Lab" in page.get_by_role("status").inner_text()
 
 
 def test_a_file_comes_plain_or_compressed_or_not_again(server):
@@ -57,10 +59,6 @@ def test_a_file_comes_plain_or_compressed_or_not_again(server):
     assert get(url, **{"If-None-Match": plain.headers["Etag"]}).status == 304
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["absent.js", "", "..", "../app.py", "%2e%2e/app.py", __file__, "%00", "x" * 5000],
-    ids=lambda name: name[-14:],
-)
-def test_only_the_static_folders_are_served(server, name):
+@pytest.mark.parametrize("name", ["absent.js", "", "../app.py", "lessons/dual.toml"])
+def test_only_the_named_downloads_are_served(server, name):
     assert get(f"{server.url}assets/{name}").status == 404

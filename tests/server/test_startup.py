@@ -57,20 +57,20 @@ def test_visitors_see_progress_and_get_in_before_all_is_compiled(browser, tmp_pa
         assert eventually(lambda: not any(map(running, family)))
 
 
-def test_an_empty_cache_is_noticed_without_compiling_and_panel_is_never_loaded(tmp_path):
+def test_an_empty_cache_is_noticed_without_compiling(tmp_path):
     code = f"""
-import os, sys
+import os
 os.environ["NUMBA_CACHE_DIR"] = {str(tmp_path)!r}
-from svm_core.server import serve, startup
+from svm_core.server import startup
 from svm_core.solver import compiling
 try:
     with compiling.cached_only():
         startup.warm_up()
 except compiling.CacheMiss:
-    print(compiling.cached_routines(), "panel" in sys.modules)
+    print(compiling.cached_routines())
 """
     said = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
-    assert said.stdout == "0 False\n", said.stderr
+    assert said.stdout == "0\n", said.stderr
 
 
 def test_what_is_compiled_ahead_is_what_a_fit_calls():
