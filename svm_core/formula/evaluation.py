@@ -50,6 +50,14 @@ NUMPY = Arithmetic(
 )
 
 
+def passes(call: Call) -> int:
+    """Roughly how many additions of arrays take as long."""
+    if call.op == "^":
+        power = call.args[1]
+        return 4 if isinstance(power, Number) and power.text in ("2", "3", "4") else 30
+    return {"sqrt": 3, "exp": 6, "log": 8, "sin": 30, "cos": 30, "tanh": 30}.get(call.op, 1)
+
+
 def constant(tree: Node, values: Mapping[str, float] | None = None) -> float:
     """The value of a tree that names only constants, and these values."""
     known = {**CONSTANTS, **(values or {})}

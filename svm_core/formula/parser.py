@@ -99,6 +99,8 @@ class _Parser:
 
     def item(self) -> Node:
         if self.next.text == "x" and self.tokens[self.at + 1].text in (",", ""):
+            if any(token.text == "x" for token in self.tokens[: self.at]):
+                raise self.mistake("x is in this map already")
             self.at += 1
             return ALL_INPUTS
         return self.sum()

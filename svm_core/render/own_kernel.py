@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from svm_core.model.kernels import Kernel, Mapped, Standing, Typed
-from svm_core.model.kernels.standing import MAX_TESTED
 from svm_core.scene.snapshot import Snapshot
 
 REMARKS = {
     Standing.PROVEN: "A kernel, by the closure rules.",
     Standing.PASSED: "No negative eigenvalue on these points. That is no proof.",
-    Standing.UNTESTED: f"Not known to be a kernel: the test takes up to {MAX_TESTED:,} points.",
+    Standing.UNTESTED: "Not known to be a kernel: there are too many points to test.",
     Standing.ASYMMETRIC: "Not a kernel: k(x, z) differs from k(z, x).",
     Standing.INDEFINITE: "Not a kernel: its Gram matrix has a negative eigenvalue.",
 }

@@ -22,7 +22,7 @@ class Witness:
 
 def witness_steps(kernel: Kernel, X: Floats) -> Iterator[Witness | None]:
     """None after each slice of work, and last the witness, if there is one."""
-    rows = tested_rows(len(X))
+    rows = tested_rows(kernel, X)
     given = kernel.as_given if isinstance(kernel, Unproven) else kernel.matrix
     gram = given(X[rows], X[rows])
     yield None

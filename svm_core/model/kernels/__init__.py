@@ -3,7 +3,7 @@
 from typing import Any
 
 from svm_core.errors import InputError
-from svm_core.formula.parser import parse, parse_map
+from svm_core.formula.parser import FormulaError, parse, parse_map
 from svm_core.model.kernels.base import Kernel
 from svm_core.model.kernels.builtin import RBF, Linear, Polynomial, Tanh
 from svm_core.model.kernels.parameters import PARAMETERS, Parameter, check_parameter
@@ -25,7 +25,13 @@ def check_kernel(text: Any) -> str:
         raise InputError(f"kernel must be {', '.join(KERNELS)} or a formula, not {text!r:.40}")
     if (name := text.strip().lower()) in KERNELS:
         return name
-    parse(text, "kernel")
+    try:
+        parse(text, "kernel")
+    except FormulaError as error:
+        if not name.isalpha():
+            raise
+        reason = f"There is no kernel {name!r:.40}; choose from {', '.join(KERNELS)}, or a formula"
+        raise FormulaError(reason, error.start, error.end) from None
     return text.strip()
 
 

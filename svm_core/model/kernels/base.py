@@ -44,8 +44,11 @@ class Kernel(ABC):
 
     @property
     def cost(self) -> int:
-        """Of one value by ``gram``, in passes over an array, beside the work on each feature."""
+        """Of one value by ``gram`` in the plane, where a plain formula's is 4."""
         return 4
+
+    def cost_on(self, columns: int) -> int:
+        return self.cost
 
     @property
     def form(self) -> rows.Form | None:

@@ -1,5 +1,6 @@
 """Is it a kernel? What the Gram matrix of some points says, where no rule does."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -12,6 +13,7 @@ from svm_core.errors import InputError
 from svm_core.model.kernels.base import Kernel
 
 MAX_TESTED = 1500  # points; a Cholesky factor of more takes over a tenth of a second
+MAX_WORK = 70_000_000  # pairs times the cost of each, which takes about as long
 MAX_NAMED = 4  # of a point's coordinates
 EPSILON = float(np.finfo(float).eps)
 
@@ -74,8 +76,10 @@ def standing_of(gram: Floats) -> Standing:
     return Standing.PASSED
 
 
-def tested_rows(count: int) -> Ints:
-    return np.linspace(0, count - 1, min(count, MAX_TESTED)).round().astype(np.int64)
+def tested_rows(kernel: Kernel, X: Floats) -> Ints:
+    """As many as one slice of work allows, evenly spread."""
+    affordable = math.isqrt(MAX_WORK // kernel.cost_on(X.shape[1]))
+    return np.linspace(0, len(X) - 1, min(len(X), MAX_TESTED, affordable)).round().astype(np.int64)
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,7 @@ class Unproven(Kernel):
     def on(self, X: Floats) -> Self:
         if len(X) == 0:
             return self
-        rows = tested_rows(len(X))
+        rows = tested_rows(self, X)
         gram = self.as_given(X[rows], X[rows])
         require_finite(gram, X, rows)
         found = standing_of(gram)

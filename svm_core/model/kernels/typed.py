@@ -10,9 +10,9 @@ import numpy as np
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.formula import printing, rules
-from svm_core.formula.evaluation import CONSTANTS, NUMPY, spelt_out
+from svm_core.formula.evaluation import CONSTANTS, NUMPY, passes, spelt_out
 from svm_core.formula.parser import ALL_INPUTS, parse, parse_map
-from svm_core.formula.tree import SLIDERS, Name, Node, coordinate, names, nodes
+from svm_core.formula.tree import SLIDERS, Call, Name, Node, coordinate, names, nodes
 from svm_core.model.kernels.base import Kernel
 from svm_core.model.kernels.standing import NotFinite, Standing, Unproven, require_finite
 
@@ -67,7 +67,11 @@ class _Written(Kernel):
 
     @cached_property
     def cost(self) -> int:
-        return sum(1 for tree in self.trees for _ in nodes(tree))
+        calls = [node for tree in self.trees for node in nodes(tree) if isinstance(node, Call)]
+        return 2 + sum(map(passes, calls)) // 3
+
+    def cost_on(self, columns: int) -> int:
+        return self.cost + columns * len(self.names & {"dist1", "dist2"})
 
     @property
     def typeset(self) -> str:

@@ -12,6 +12,7 @@ from svm_core.analysis.solution.witness import Witness, witness_steps
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Outcome
 from svm_core.model.kernels import Kernel, Typed
+from svm_core.model.kernels.standing import tested_rows
 from svm_core.model.sampling import stratified_sample
 from svm_core.render import charts, phrases, theme, working
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Fold, Note, figure
@@ -43,7 +44,8 @@ class Findings:
 
 def study(snapshot: Snapshot) -> Iterator[Findings | None]:
     kernel, X = _kernel(snapshot), snapshot.X
-    gram = spectrum.gram_matrix(kernel, X[stratified_sample(_sides(snapshot), MAX_SPECTRUM)])
+    count = min(MAX_SPECTRUM, len(tested_rows(kernel, X)))
+    gram = spectrum.gram_matrix(kernel, X[stratified_sample(_sides(snapshot), count)])
     yield None
     if gram is None:
         return
@@ -109,13 +111,14 @@ def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         entries = working.figures(kernel.matrix(X, X))
         table = working.gram_table(snapshot.rows, entries)
         blocks.append(Fold("The matrix in numbers", [table]))
+    sampled = len(findings.spectrum.values) if findings and not studied.stale else len(y)
     blocks += phrases.remarks(
         f"Entries run from {figure(gram.min(), 3)} to {figure(gram.max(), 3)}; 0 is white.",
         "Amber is negative." * bool(gram.min() < 0),
         "The charts are of k's symmetric part." * bool(witness and witness.eigenvalue is None),
         "Points go by class, then from left to right.",
         phrases.part_remark("The picture samples", len(rows), len(y)),
-        phrases.part_remark("The eigenvalues sample", MAX_SPECTRUM, len(y)),
+        phrases.part_remark("The eigenvalues sample", sampled, len(y)),
     )
     return Drawing(blocks, _marked(snapshot, witness.rows) if witness else (), numbers)
 
