@@ -1,5 +1,7 @@
 """The address holds the scene."""
 
+import re
+
 import numpy as np
 from playwright.sync_api import expect
 
@@ -72,3 +74,35 @@ def test_a_damaged_link_says_so(visit):
         assert lab.count("points") == 200
     lab.page.mouse.click(*lab.spot(0.05, 0.5))
     lab.scene(lambda s: len(s.data) == 201)
+
+
+def test_a_files_rows_leave_the_tab_only_by_copy_link_or_the_code(visit):
+    lab, addresses = visit(permissions=["clipboard-read", "clipboard-write"]), []
+    lab.page.on("framenavigated", lambda frame: addresses.append(frame.url.partition("#")[2]))
+    rows = [f"{30 + 3 * n},{20 + n % 5},{9000 + 77 * n % 400},{'ab'[n > 5]}" for n in range(12)]
+    lab.pick("staff.csv", "\n".join(["age,bmi,salary,group", *rows]))
+    lab.settle(points=12)
+    lab.view.get_by_label("Role of salary").select_option("unused")
+    expect(lab.view).to_contain_text("2 features")
+    lab.button("Copy link").click()
+    carried = "12 rows, and 3 of its 4 columns"
+    expect(lab.notice).to_contain_text(carried)
+    copied = from_link(lab.page.evaluate("navigator.clipboard.readText()").partition("#")[2])
+    assert copied.data.column_names == ("age", "bmi", "group") and not copied.private
+    lab.menu("Present", "Show a QR code of the link")
+    expect(lab.page.get_by_role("dialog")).to_contain_text(carried)
+    lab.page.reload()
+    lab.settle(points=12)
+    assert set(addresses) - {""} == {"stored"}
+
+
+def test_the_code_follows_a_lesson_and_a_link_says_what_has_no_effect(visit):
+    lab = visit("lesson=dual&step=2&mode=present")
+    lab.page.locator("#quick-code").click()
+    link = lab.page.locator("#code-link")
+    expect(link).to_have_text(re.compile("#lesson=dual&step=2$"))
+    lab.page.keyboard.press("PageDown")
+    expect(link).to_have_text(re.compile("#lesson=dual&step=3$"))
+    lab.page.keyboard.press("Escape")
+    lab.go("preset=Nine&sigma=1/2")
+    expect(lab.notice).to_contain_text("sigma has no effect")
