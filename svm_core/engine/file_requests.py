@@ -101,7 +101,7 @@ class OpenFile(FileRequest):
             tested, notes = self.tested(files, fresh, "test", "test_labels")
         except InputError as error:
             return fresh, [f"{files.name('test')} was left out. {error}"]
-        return replace(tested, source=replace(source, notes=(*source.notes, *notes)[:20])), []
+        return replace(tested, source=replace(source, notes=(*source.notes, *notes[1:])[:20])), []
 
 
 class OpenTestFile(FileRequest):

@@ -43,7 +43,7 @@ class Columns(View):
         scene, source = snapshot.scene, snapshot.scene.source
         tasks = [(task.title, {"op": "learn", "task": name}) for name, task in TASKS.items()]
         blocks: list[Block] = [
-            Note(_heading(snapshot), "heading"),
+            *_heading(snapshot),
             *_questions(scene, options),
             *(_reading(scene, source) if source else ()),
             RequestMenu("Learn", list(TASKS).index(scene.settings.task.name), tasks),
@@ -60,12 +60,21 @@ class Columns(View):
 PAIRS = "Files of training rows, test rows and their labels can be opened all at once."
 
 
-def _heading(snapshot: Snapshot) -> str:
+def _learnt(scene: Scene) -> int | None:
+    """The column of the label or the target."""
+    label = scene.data.label
+    return label.column if label and scene.settings.task.has_classes else scene.target_column
+
+
+def _heading(snapshot: Snapshot) -> Iterator[Block]:
     scene, training = snapshot.scene, snapshot.training
     sizes = [counted(len(training.train), "training row")]
     sizes += [counted(len(training.test), "test row")] if len(training.test) else []
-    sizes.append(counted(len(scene.inputs), "feature"))
-    return (f"{scene.source.name}: " if scene.source else "") + ", ".join(sizes)
+    learnt, features = _learnt(scene), counted(len(scene.inputs), "feature")
+    if scene.source:
+        yield Note(scene.source.name, "heading")
+    what = features if learnt is None else f"“{scene.data.column_names[learnt]}” from {features}"
+    yield Note(f"{what}, on {' and '.join(sizes)}.")
 
 
 def _again(source: Source, **changes: Any) -> Sent:
@@ -98,9 +107,7 @@ def _questions(scene: Scene, options: Options) -> Iterator[Block]:
         if source.digest:
             yield RequestButtons([("The labels are in another file", _pick_labels(source))])
     elif (rival := source.rival) and rival.column < source.width and not options.flag("answered"):
-        taken = (
-            data.label.column if scene.target_column is None and data.label else scene.target_column
-        )
+        taken = _learnt(scene)
         if taken is not None and taken != rival.column:
             other = _again(source, label=rival.column, task=rival.task)
             keep = {"op": "options", "values": {"columns.answered": True}}
@@ -146,7 +153,7 @@ def _classes(scene: Scene, label: Label) -> Iterator[Block]:
     if label.above is not None or (len(values) > 2 and roles.has_numbers(data, column)):
         chosen = chosen if label.above is None else len(choices)
         choices.append(("Above a threshold", {**request, "above": "median"}))
-    yield RequestMenu(f"Green {name}", chosen, choices)
+    yield RequestMenu("Green class", chosen, choices)
     if label.above is not None:
         yield RequestField(f"{name} above", data.shown(column, label.above, 10), request, "above")
         yield Note("Type a number, “median” or “mean”.")
@@ -155,7 +162,7 @@ def _classes(scene: Scene, label: Label) -> Iterator[Block]:
         others = [None, *(key for key in offered if key != positive)]
         pinks = [(key or "All the rest", {**sided, "negative": key}) for key in others]
         negative = None if label.negative is None else named.get(label.negative)
-        yield RequestMenu(f"Pink {name}", others.index(negative), pinks)
+        yield RequestMenu("Pink class", others.index(negative), pinks)
     if len(values) > MAX_CLASSES and label.above is None:
         yield Note(f"The canvas shows {MAX_CLASSES} classes at most, so one is singled out.")
 

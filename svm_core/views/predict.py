@@ -16,7 +16,7 @@ from svm_core.scene.predictions import Predictions
 from svm_core.scene.snapshot import Snapshot
 
 FIRST_ROWS, LAST_ROWS, MAX_FEATURES = 8, 4, 20  # in the table
-MAX_TAGS = 20
+MAX_TAGS, MAX_QUESTIONS = 20, 500  # more rows go without their number, or their question mark
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Predict(View):
         columns = found.columns(snapshot)
         last = columns.get("f(x)", columns["predicted"])[-1]
         return Drawing(
-            [*_answers(snapshot, found, columns), *asking],
+            [*asking, *_answers(snapshot, found, columns)],
             overlay=list(_marks(snapshot, found)),
             numbers={"asked": len(rows)}
             | ({"asked_value": last} if isinstance(last, float) else {}),
@@ -98,27 +98,34 @@ def _why_blank(snapshot: Snapshot, found: Predictions) -> str:
 
 
 def _marks(snapshot: Snapshot, found: Predictions) -> Iterator[Mark]:
-    """Hollow, in the shape and colour of the class that is predicted."""
+    """In the shape and colour of the class that is predicted, with a question mark."""
     task, numbers = snapshot.training.spec.task, np.flatnonzero(found.answered)
     places: Floats = snapshot.places_of(found.rows[numbers])
     if task.has_target and not snapshot.shows_scores:
         places[:, 1] = found.predicted
     is_placed = np.isfinite(places).all(axis=1)
     groups: Ints = found.predicted.astype(int) if task.has_classes else np.zeros(len(places), int)
+    size = 22 if len(places) <= MAX_TAGS else 15 if len(places) <= MAX_QUESTIONS else 6
     for group in np.unique(groups):
         style, name = theme.CLASSES[group], snapshot.scene.data.class_names[group]
         yield path(
             "Scatter",
             places[is_placed & (groups == group)],
-            marker=style.marker if task.has_classes else "diamond",
-            size=16 if len(places) <= MAX_TAGS else 9,
+            marker=style.marker if task.has_classes else "square",
+            size=size * (style.scale if task.has_classes else 1),
             fill_color="white",
             line_color=style.color if task.has_classes else theme.INK,
-            line_width=3 if len(places) <= MAX_TAGS else 2,
+            line_width=2.5,
             label=f"Predicted {name}" if task.has_classes else "Predicted",
         )
+    if len(places) <= MAX_QUESTIONS:
+        yield path(
+            "Text", places[is_placed], text=["?"] * int(is_placed.sum()), text_color=theme.INK,
+            text_font_size=f"{0.6 * size:.0f}px", text_font_style="bold", text_align="center",
+            text_baseline="middle",
+        )  # fmt: skip
     if len(places) <= MAX_TAGS:
-        yield tags(places[is_placed], [f"#{number + 1}" for number in numbers[is_placed]])
+        yield tags(places[is_placed], [f"#{number + 1}" for number in numbers[is_placed]], x_offset=13)
 
 
 VIEW = Predict()

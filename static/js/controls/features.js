@@ -11,7 +11,7 @@ function attachMinMax({ store, part }) {
   const onchange = () => store.send({ op: "set", values: { min_max: box.checked } });
   const box = h("input", { type: "checkbox", onchange });
   const title = "Scale each feature to [−1, 1]";
-  const row = h("label", { class: "toggle", title, "data-control": "standardize" }, box, "Min-max");
+  const row = h("label", { class: "toggle min-max", title, "data-control": "standardize" }, box, "Min-max");
   part("standardize").parentElement.after(row);
   store.renderers.push(({ scene }) => {
     show(row, isTable(scene) || scene.settings.min_max);
@@ -75,8 +75,7 @@ export function attachFeatures(app) {
     const axes = [projection.across, projection.up];
     show(part("features"), isTable(scene) || !isSlice);
     const inputs = inputsOf(spec, scene);
-    const count = `${inputs.length.toLocaleString("en")} fitted`;
-    setText(columns, `Columns (${count})`);
+    setText(columns, `Columns (${inputs.length.toLocaleString("en")})`);
     const barred = [...reservedOf(data), ...(has_target ? [projection.up] : [])];
     offered = [...data.levels.keys()].filter(
       (at) =>

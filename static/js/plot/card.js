@@ -5,7 +5,7 @@ import { cellOf, inputsOf, shownCell, taskOf } from "#js/state/table.js";
 /** @typedef {Spec["tasks"][string]} Task */
 
 const GAP = 18; // pixels from the point
-const MAX_CELLS = 8;
+const MAX_CELLS = 6;
 const ON_MARGIN = 1e-6; // less slack than this is the solver's tolerance
 
 /** @typedef {[term: string, value: number | string]} Line */
@@ -74,9 +74,10 @@ export function showCard(card, state, pixel, spec) {
       h("dd", {}, typeof value === "number" ? figure(value) : value),
     ]),
   );
-  /** @type {(along: number, extent: number) => string} */
-  const away = (along, extent) => (along > extent / 2 ? `calc(-100% - ${GAP}px)` : `${GAP}px`);
+  /** On the roomier side of the point, and never cut off. @type {(along: number, size: number, extent: number) => number} */
+  const placed = (along, size, extent) =>
+    Math.max(0, Math.min(extent - size, along > extent / 2 ? along - GAP - size : along + GAP));
   const { clientWidth, clientHeight } = card.parentElement;
-  card.style.translate = `${pixel[0]}px ${pixel[1]}px`;
-  card.style.transform = `translate(${away(pixel[0], clientWidth)}, ${away(pixel[1], clientHeight)})`;
+  const left = placed(pixel[0], card.offsetWidth, clientWidth);
+  card.style.translate = `${left}px ${placed(pixel[1], card.offsetHeight, clientHeight)}px`;
 }

@@ -1,13 +1,20 @@
 // A row to predict, typed: a field for each feature, which starts at a typical value.
 import { h, parseNumber, setText, show, whenChanged } from "#js/dom.js";
-import { inputsOf, meansOf, shownCell } from "#js/state/table.js";
+import { cellOf, inputsOf, meansOf, shownCell } from "#js/state/table.js";
 
 const MAX_FIELDS = 30;
+
+/** A value that some row has, as a mean of 0s and 1s is not. @type {(data: Dataset, column: number) => number} */
+function middleCell(data, column) {
+  const cells = Float64Array.from(data.labels, (_, row) => cellOf(data, row, column));
+  const sorted = cells.filter(Number.isFinite).sort();
+  return Number((sorted[sorted.length >> 1] ?? 0).toPrecision(6));
+}
 
 /** @type {(data: Dataset, column: number, mean: number) => HTMLInputElement | HTMLSelectElement} */
 function control(data, column, mean) {
   const levels = data.levels[column];
-  const value = shownCell(data, column, levels.length ? mean : Number(mean.toPrecision(3)));
+  const value = shownCell(data, column, levels.length ? mean : middleCell(data, column));
   const element = levels.length
     ? h("select", {}, ...levels.map((level) => h("option", { value: level }, level)))
     : h("input", { type: "text", autocomplete: "off", maxlength: 200 });
@@ -54,9 +61,9 @@ export function queryForm({ store, spec }) {
     element: h(
       "form",
       { class: "blocks query-form", "aria-label": "A row to predict", onsubmit },
-      button,
       fields,
       rest,
+      button,
     ),
     update() {
       const { scene } = store.state;
