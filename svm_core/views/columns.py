@@ -22,6 +22,8 @@ from svm_core.scene.source import Source
 from svm_core.tables import ENCODINGS
 
 MAX_CHOICES = 100
+PAIRS = "Files of training rows, test rows and their labels can be opened all at once."
+TESTING = RequestButtons([("Hold out 30%", {"op": "split"}), ("Test on a file", {"pick": "test"})])
 
 
 @dataclass(frozen=True)
@@ -50,14 +52,14 @@ class Columns(View):
         ]
         if scene.data.label and scene.settings.task.has_classes:
             blocks += _classes(scene, scene.data.label)
-        blocks += [*_gaps(scene), *_remarks(snapshot), ColumnList()]
+        blocks += [*_gaps(scene), *_remarks(snapshot)]
+        if source and snapshot.predictor and not scene.data.test.any():
+            blocks.append(TESTING)
+        blocks.append(ColumnList())
         if source and source.digest and source.parts:
             labels = RequestButtons([("Take the labels from another file", _pick_labels(source))])
             blocks.append(Fold("More files", [labels, Note(PAIRS)]))
         return Drawing(blocks)
-
-
-PAIRS = "Files of training rows, test rows and their labels can be opened all at once."
 
 
 def _learnt(scene: Scene) -> int | None:
