@@ -17,7 +17,7 @@ from svm_core.scene.lifetimes import Life
 from svm_core.scene.request import REPLACED
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, Name, one_of
-from svm_core.scene.source import Parts, Use
+from svm_core.scene.source import MAX_NOTES, MAX_SENTENCE, Encoding, Parts, Use
 from svm_core.tables import ENCODINGS, Choice, NoTestLabelsError
 
 Size = Annotated[int, Field(ge=2, le=2**31)]
@@ -30,14 +30,13 @@ class FileRequest(Command):
     name: Name
     parts: Parts = ()  # of several files
     pasted: bool = False  # it must plainly be a table
-    encoding: Annotated[str, one_of(ENCODINGS, "code page")] | None = None
     test_sample: Size | None = None
 
     def handle(self, editor: Editor) -> Scene | None:
         try:
             files = self.files(editor)
             editor.events["received"] = files.digest
-            scene, remarks = self.read(replace(files, encoding=self.encoding), editor.scene)
+            scene, remarks = self.read(files, editor.scene)
         except TooManyRows as many:
             editor.events["too_many"] = {"text": str(many), "field": many.field, "room": many.room}
             return None
@@ -48,7 +47,9 @@ class FileRequest(Command):
         return scene
 
     def files(self, editor: Editor) -> Upload:
-        return Upload.of(self.name, editor.take_upload(), self.parts)
+        """A further file is taken to have the code page of the scene's own."""
+        source, files = editor.scene.source, Upload.of(self.name, editor.take_upload(), self.parts)
+        return replace(files, encoding=source.encoding if source else None)
 
     def read(self, files: Upload, scene: Scene) -> matching.Told:
         raise NotImplementedError
@@ -61,7 +62,7 @@ class FileRequest(Command):
         except NoTestLabelsError:
             scene, notes = matching.with_rows_to_predict(scene, tables, more=False)
             cure = "To test on them, open it together with the file of its labels."
-            return scene, [f"{name} has no labels, so its rows are predicted. {cure}", *notes]
+            return scene, [f"{name} has no labels, so its rows are predicted.", cure, *notes]
 
 
 class OpenFile(FileRequest):
@@ -71,16 +72,16 @@ class OpenFile(FileRequest):
     served: bool = False  # it is the one that the server offers, so no chunks came
     again: bool = False  # the scene's own, whose columns keep their roles
     sheet: Name | None = None
+    encoding: Encoding | None = None
     label: Index | None = None  # a column
     task: Annotated[str, one_of(TASKS, "task")] | None = None
     sample: Size | None = None
 
     def files(self, editor: Editor) -> Upload:
-        if not self.served:
-            return replace(super().files(editor), pasted=self.pasted)
-        if editor.course.file is None:
+        files = editor.course.file if self.served else super().files(editor)
+        if files is None:
             raise InputError("This server no longer offers it.")
-        return editor.course.file
+        return replace(files, pasted=self.pasted, encoding=self.encoding)
 
     def read(self, files: Upload, scene: Scene) -> matching.Told:
         if len(files.parts) == 1 and saving.is_scene_file(files.data):
@@ -101,7 +102,9 @@ class OpenFile(FileRequest):
             tested, notes = self.tested(files, fresh, "test", "test_labels")
         except InputError as error:
             return fresh, [f"{files.name('test')} was left out. {error}"]
-        return replace(tested, source=replace(source, notes=(*source.notes, *notes[1:])[:20])), []
+        notes = [*source.notes, *(notes if self.test_sample else notes[1:])]
+        kept = tuple(note[:MAX_SENTENCE] for note in notes[:MAX_NOTES])
+        return replace(tested, source=replace(source, notes=kept)), []
 
 
 class OpenTestFile(FileRequest):

@@ -17,7 +17,7 @@ from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import MAX_NAME
 from svm_core.scene.snapshot import solved
-from svm_core.scene.source import MAX_SENTENCE, Part, Rival, Source, Use
+from svm_core.scene.source import MAX_NOTES, MAX_SENTENCE, Part, Rival, Source, Use
 from svm_core.tables import (
     Choice,
     FileData,
@@ -47,7 +47,7 @@ class Upload:
 
     data: bytes
     parts: tuple[Part, ...]
-    encoding: str | None = None
+    encoding: str | None = None  # of those whose bytes leave it open
     pasted: bool = False
 
     @classmethod
@@ -80,7 +80,10 @@ class Upload:
         for part, (start, stop) in zip(self.parts, spans, strict=True):
             if part.use == use:
                 data = self.data[start:stop]
-                return read_tables(data, pasted=self.pasted, encoding=self.encoding)
+                tables = read_tables(data, pasted=self.pasted)
+                if self.encoding and tables[0].assumed_encoding:
+                    return read_tables(data, encoding=self.encoding)
+                return tables
         raise InputError("None of these files holds the rows to train on.")
 
 
@@ -167,7 +170,7 @@ def _source(files: Upload, guess: FileData, taken: int) -> Source:
         reasons=tuple(
             (use.number - 1, use.why[:MAX_NAME]) for use in guess.offer.columns if use.why
         ),
-        notes=tuple(note[:MAX_SENTENCE] for note in guess.notes[:20]),
+        notes=tuple(note[:MAX_SENTENCE] for note in guess.notes[:MAX_NOTES]),
         rival=Rival(doubt.number - 1, doubt.task.name, doubt.sentence[:MAX_SENTENCE])
         if doubt
         else None,
@@ -212,27 +215,5 @@ def served(old: Scene, files: Upload) -> Scene:
     """The scene of the file that a server offers. Nobody is there to choose a sample's size."""
     scene = opened(old, files, Choice(task=None), MAX_POINTS)
     assert scene.source is not None
-    return replace(scene, source=replace(scene.source, digest="")).framed(solved(scene).extent)
-
-
-# Until editor.py and session.py have let go of these.
-class File:
-    read = Upload.of
-
-
-class Files:
-    nbytes = 0
-
-    def __init__(self, served: object) -> None:
-        pass
-
-    def clear(self) -> None:
-        pass
-
-
-def first_choice(scene: Scene) -> None:
-    pass
-
-
-def load(scene: Scene, file: Upload, choice: None) -> Scene:
-    return served(scene, file)
+    scene = replace(scene, source=replace(scene.source, digest=""))
+    return scene.framed(solved(scene).extent) if scene.projection.picture == "score" else scene

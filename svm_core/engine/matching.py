@@ -10,7 +10,7 @@ from svm_core.engine.importing import sampled
 from svm_core.errors import InputError
 from svm_core.model.tasks import CLASSES, NOVELTY, REGRESSION, Task
 from svm_core.scene import roles
-from svm_core.scene.dataset import Dataset, room_for
+from svm_core.scene.dataset import Dataset, room_for, room_with_queries
 from svm_core.scene.edits.queries import with_queries
 from svm_core.scene.opening import finite
 from svm_core.scene.scene import Scene
@@ -33,8 +33,9 @@ def with_test_rows(scene: Scene, tables: Sequence[Table], name: str, sample: int
     scene = replace(scene, data=old)
     answer, columns, schema = _schema(scene)
     found = match_test(tables, schema, keep_gaps=True)
+    notes += [found.skipped_summary] if found.skipped_summary else []
     strata = np.zeros(len(found.X), dtype=np.int64) if found.labels is None else found.labels
-    rows = sampled(strata, sample, _room(old), "test_sample", name)
+    rows = sampled(strata, sample, room_for(old.X.shape[1]) - len(old), "test_sample", name)
     data, X = _laid_out(old, columns, found.X[rows], found.levels)
     if np.array_equal(X[:, scene.inputs], old.X[:, scene.inputs], equal_nan=True):
         raise InputError("These are the training rows. Hold some of them out to test on.")
@@ -58,17 +59,12 @@ def with_rows_to_predict(scene: Scene, tables: Sequence[Table], *, more: bool) -
     old = scene.data if more else replace(scene.data, queries=None)
     _, columns, schema = _schema(scene)
     found = match_rows(tables, schema)
-    if len(found.X) > _room(old):
-        raise InputError(
-            f"It has {len(found.X):,} rows, and the canvas has room for {_room(old):,} more."
-        )
+    asked = 0 if old.queries is None else len(old.queries)
+    room = room_with_queries(old.X.shape[1]) - len(old) - asked
+    if len(found.X) > room:
+        raise InputError(f"It has {len(found.X):,} rows, and the canvas has room for {room:,} more.")
     data, X = _laid_out(old, columns, found.X, found.levels)
     return with_queries(replace(scene, data=data, view="predict"), X), [*found.notes]
-
-
-def _room(data: Dataset) -> int:
-    asked = 0 if data.queries is None else len(data.queries)
-    return room_for(data.X.shape[1]) - len(data) - asked
 
 
 def _schema(scene: Scene) -> tuple[int | None, list[int], Schema]:

@@ -31,6 +31,11 @@ def room_for(columns: int) -> int:
     return min(MAX_POINTS, MAX_CELLS // max(1, columns - 1))
 
 
+def room_with_queries(columns: int) -> int:
+    """A full canvas can still be asked about some rows."""
+    return room_for(columns) * 11 // 10
+
+
 def check_size(rows: int, columns: int) -> None:
     if rows > MAX_POINTS:
         raise InputError(f"The canvas holds at most {MAX_POINTS:,} points.")
@@ -74,7 +79,9 @@ class Dataset:
 
     def __post_init__(self) -> None:
         cells = self.X if self.queries is None else np.vstack([self.X, self.queries])
-        check_size(*cells.shape)
+        check_size(*self.X.shape)
+        if self.queries is not None and len(cells) > room_with_queries(cells.shape[1]):
+            raise InputError("The canvas has no room for more rows. Remove some rows to predict.")
         if np.count_nonzero(np.abs(cells) > MAX_COORDINATE):
             raise InputError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}.")
         if np.count_nonzero(self.weights <= MAX_WEIGHT) < self.weights.size:

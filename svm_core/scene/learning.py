@@ -35,7 +35,10 @@ def with_label(scene: Scene, data: Dataset, label: Label) -> Scene:
     known = old.class_names if old.label and old.label.column == label.column else ()
     kept = [known.index(name) if name in known else -1 for name in data.class_names]
     scene = with_data(scene, data)
-    projection = replace(scene.projection, machine=None)
+    anchor, column = scene.projection.anchor, label.column
+    if anchor:  # a point that is added there must be of one of the new classes
+        anchor = (*anchor[:column], data.means()[column].item(), *anchor[column + 1 :])
+    projection = replace(scene.projection, anchor=anchor, machine=None)
     return replace(scene, settings=scene.settings.for_classes(kept), projection=projection)
 
 

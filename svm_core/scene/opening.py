@@ -13,18 +13,22 @@ from svm_core.scene.dataset import MAX_COORDINATE, Dataset, Label, column_name
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import MAX_NAME
 from svm_core.scene.snapshot import Training
-from svm_core.tables import Column, Table, read_tables
+from svm_core.tables import MAX_LEVELS, Column, Table, read_tables
 
-MAX_LETTERS = 400_000  # of a column of names or free text; a scene has to fit in a browser's store
+MAX_LETTERS = 1_000_000  # of names and free text in all; a scene has to fit in a browser's store
 MAX_SLICED = 4  # with many classes, a slice of so few features still shows their boundaries
 
 
 def dataset_of(table: Table, rows: Ints, categories: Collection[int] = ()) -> Dataset:
     """Every column of those rows, with no label yet. Columns of words are categories anyway."""
     X, levels = np.empty((len(rows), len(table.columns))), []
+    room = MAX_LETTERS
     for index, column in enumerate(table.columns):
         if index in categories or (column.words and not column.is_numeric):
             X[:, index], names = _coded(column, rows)
+            room -= sum(map(len, names))
+            if room < 0 and len(names) > MAX_LEVELS:
+                X[:, index], names = np.nan, ()
         else:
             X[:, index], names = finite(column.numbers[rows]), ()
         levels.append(names)
@@ -50,8 +54,6 @@ def _coded(column: Column, rows: Ints) -> tuple[Floats, tuple[str, ...]]:
         names = tuple(names[code] for code in used)
         codes = np.where(codes < 0, -1, np.searchsorted(used, codes))
     levels = tuple(name[:MAX_NAME] for name in names)
-    if sum(map(len, levels)) > MAX_LETTERS:
-        return np.full(len(rows), np.nan), ()
     return np.where(codes < 0, np.nan, codes), levels
 
 

@@ -6,9 +6,11 @@ from typing import Annotated, Literal
 from pydantic import Field, with_config
 
 from svm_core.scene.dataset import MAX_COLUMNS
-from svm_core.scene.schema import NO_EXTRAS, Index, Name
+from svm_core.scene.schema import NO_EXTRAS, Index, Name, one_of
+from svm_core.tables import ENCODINGS
 
-MAX_SENTENCE = 2000
+MAX_NOTES, MAX_SENTENCE = 20, 2000
+Encoding = Annotated[str, one_of(ENCODINGS, "code page")]
 Sentence = Annotated[str, Field(max_length=MAX_SENTENCE)]
 Use = Literal["train", "labels", "test", "test_labels"]
 
@@ -44,12 +46,12 @@ class Source:
     parts: Parts = ()
     sheet: Name | None = None
     sheets: tuple[Name, ...] = ()
-    encoding: Name | None = None  # the code page, unless the bytes leave no doubt
+    encoding: Encoding | None = None  # the code page, unless the bytes leave no doubt
     rows: Index = 0  # of the file, beside its test file's
     sample: Index | None = None  # how many of those were taken; None: all
     test_sample: Index | None = None
     width: Index | None = None  # the file's columns are the data's first; None: only some are
     has_header: bool = True
     reasons: Annotated[tuple[tuple[Index, Name], ...], Field(max_length=MAX_COLUMNS)] = ()
-    notes: Annotated[tuple[Sentence, ...], Field(max_length=20)] = ()
+    notes: Annotated[tuple[Sentence, ...], Field(max_length=MAX_NOTES)] = ()
     rival: Rival | None = None

@@ -125,7 +125,7 @@ def _reading(scene: Scene, source: Source) -> Iterator[Block]:
     if len(source.sheets) > 1 and source.sheet in source.sheets:
         sheets = [(sheet, _again(source, sheet=sheet, sample=None)) for sheet in source.sheets]
         yield RequestMenu("Sheet", source.sheets.index(source.sheet), sheets)
-    if source.encoding in ENCODINGS:
+    if source.encoding:
         pages = [
             (text, _again(source, encoding=key, again=True)) for key, text in ENCODINGS.items()
         ]

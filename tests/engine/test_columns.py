@@ -101,6 +101,8 @@ def test_a_slice_holds_a_category_at_its_commonest_level(visitor):
     commonest = np.bincount(data.X[~data.test, 3].astype(int)).argmax()
     assert visitor.do("add", points=[[40, 40, 1]]).data.X[-1, 3] == commonest
     assert visitor.solved().embed(np.zeros((1, 2)))[0, 2:].tolist() == np.eye(3)[commonest].tolist()
+    visitor.do("project", hold=[3, (int(commonest) + 1) % 3])
+    assert visitor.do("add", points=[[40, 40, 1]]).data.X[-1, 3] == (commonest + 1) % 3
     with pytest.raises(InputError, match="A slice needs a column of numbers"):
         visitor.do("project", across=3)
 

@@ -4,6 +4,7 @@ import csv
 import io
 
 import numpy as np
+import openpyxl
 import pytest
 from sklearn.svm import SVC
 
@@ -124,6 +125,21 @@ def test_the_code_page_is_said_and_can_be_changed_without_losing_a_choice():
     data = visitor.do(**next(r for _, r in menu.choices if r["encoding"] == "cp1252")).data
     assert data.column_names[:2] == ("año", "Größe") and data.class_names == ("b", "a")
     assert np.array_equal(data.test, held)
+    tests = visitor.open("Größe,año,class\n1,2,a\n3,4,b\n5,6,\n".encode("cp1252"), "test-file")
+    assert tests.scene.data.X[-2:, 0].tolist() == [2, 4]
+    assert "Skipped 1 row with a gap in class" in visitor.events["remark"]
+
+
+def test_a_workbook_trains_on_its_training_sheet_and_tests_on_the_other():
+    book = openpyxl.Workbook()
+    for name, rows in [("Test", FLOWERS.splitlines()[:4]), ("Train", FLOWERS.splitlines())]:
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append([int(cell) if cell.isdigit() else cell for cell in row.split(",")])
+    book.save(saved := io.BytesIO())
+    visitor = Visitor().open(saved.getvalue()).open(saved.getvalue(), "test-file")
+    assert visitor.scene.data.test.tolist() == [False] * 5 + [True] * 3
+    assert len(visitor.choose("Test").data) == 3
 
 
 def test_a_test_file_is_matched_by_name():
@@ -213,6 +229,7 @@ def test_beyond_the_limits_a_sample_of_the_chosen_size_is_offered():
     assert "sample of the file's 3,100 rows" in visitor.panel
     assert visitor.open(rows, "test-file").events["too_many"]["room"] == 2478
     assert visitor.open(rows, "test-file", test_sample=40).scene.data.test.sum() == 40
+    assert len(visitor.open(rows, sample=5000).do("ask", row={}).data) == 2678
 
 
 def test_a_served_file_can_be_read_again_without_an_upload():

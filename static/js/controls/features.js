@@ -1,7 +1,9 @@
 // For a table with more columns than the canvas has axes: which are on the axes, and the picture.
-import { h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+import { fillChildren, h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
 import { showChoices } from "#js/sidebar/inputs.js";
-import { inputsOf, reservedOf, taskOf } from "#js/state/table.js";
+import { anchorOf, inputsOf, reservedOf, taskOf } from "#js/state/table.js";
+
+const MAX_HELD = 6; // categories; a point picked on the canvas sets any others
 
 /** @type {(scene: Scene) => boolean} */
 const isTable = ({ data, source }) => Boolean(source) || data.column_names.length > 2;
@@ -58,6 +60,7 @@ export function attachFeatures(app) {
     h("span", {}, "Hold the rest at"),
     h("div", { class: "segments" }, means, point),
   );
+  const held = h("div", { class: "rows" });
   part("features").replaceChildren(
     h("h2", { class: "title" }, "Features"),
     h("div", { class: "buttons" }, columns, predict),
@@ -65,7 +68,26 @@ export function attachFeatures(app) {
     across,
     up,
     anchors,
+    held,
   );
+
+  /** A list of its levels for each category that a slice holds. @type {(scene: Scene, categories: number[]) => void} */
+  function showHeld(scene, categories) {
+    const anchor = categories.length ? anchorOf(scene) : [];
+    function newRow() {
+      const onchange = () => project({ hold: [Number(list.name), list.selectedIndex] });
+      const list = h("select", { onchange });
+      return h("label", { class: "select" }, h("span"), list);
+    }
+    show(held, categories.length);
+    fillChildren(held, categories.slice(0, MAX_HELD), newRow, ({ firstChild, lastChild }, at) => {
+      const name = scene.data.column_names[at];
+      setText(firstChild, name);
+      setAttribute(lastChild, "name", at);
+      setAttribute(lastChild, "aria-label", `Hold ${name} at`);
+      showChoices(lastChild, [...scene.data.levels[at]], anchor[at]);
+    });
+  }
 
   const showProjection = whenChanged(() => {
     const { scene } = store.state;
@@ -93,6 +115,7 @@ export function attachFeatures(app) {
     setAttribute(slice, "aria-pressed", isSlice);
     setAttribute(score, "aria-pressed", !isSlice);
     show(anchors, someUnseen && isSlice);
+    showHeld(scene, isSlice ? inputs.filter((column) => data.levels[column].length) : []);
     setAttribute(means, "aria-pressed", projection.anchor === null);
     setAttribute(point, "aria-pressed", projection.anchor !== null);
   });
@@ -100,6 +123,6 @@ export function attachFeatures(app) {
     if (pending.some((request) => request.op === "project")) return;
     const { column_names, levels, label, weight_column } = scene.data;
     const roles = [column_names, levels, label, weight_column, scene.settings.model];
-    showProjection(scene.projection, scene.source, ...roles, refusals);
+    showProjection(scene.projection, scene.source, ...roles, scene.data.test, refusals);
   });
 }

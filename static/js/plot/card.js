@@ -43,7 +43,7 @@ function cellLines(spec, { scene, status }, row) {
   const columns = [...new Set([...first, ...categories, ...inputs])];
   /** @type {Line[]} */
   const lines = columns
-    .slice(0, MAX_CELLS)
+    .slice(0, columns.length > MAX_CELLS + 1 ? MAX_CELLS : undefined)
     .map((at) => [data.column_names[at], shownCell(data, at, cellOf(data, row, at))]);
   const more = columns.length - lines.length;
   return more ? [...lines, ["Other features", more.toLocaleString("en")]] : lines;

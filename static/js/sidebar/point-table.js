@@ -1,6 +1,6 @@
 // The table of points. It reads the scene that the browser holds, and shows a page of it at a time,
 // so that it is a plain table to a screen reader and costs the same at any size.
-import { fillChildren, h, setAttribute, setText, show, whenChanged } from "#js/dom.js";
+import { fillChildren, h, setAttribute, setText, whenChanged } from "#js/dom.js";
 import { pager } from "#js/sidebar/pager.js";
 import { dataColumns, solutionColumns, sortedRows } from "#js/sidebar/point-columns.js";
 import { newRowForm, reveal } from "#js/sidebar/point-form.js";

@@ -52,6 +52,7 @@ class Project(Edit):
     features: Columns | None = None
     picture: Picture | None = None
     anchor: Index | Literal["means"] | None = None  # a row
+    hold: tuple[Index, Index] | None = None  # a category, and the level at which to hold it
     machine: Index | None = None  # given as null, it shows all the machines
 
     def apply(self, scene: Scene) -> Scene:
@@ -98,6 +99,12 @@ class Project(Edit):
         if isinstance(self.anchor, int):
             row = scene.data.X[checked_row(scene, self.anchor)]
             return tuple(np.where(np.isnan(row), scene.data.means(), row).tolist())
+        if self.hold:
+            column, level = self.hold
+            if level >= len(scene.data.levels[_checked_column(scene.data, column)]):
+                raise InputError(f"“{scene.data.column_names[column]}” has no such level.")
+            anchor = scene.anchor().tolist()
+            return (*anchor[:column], float(level), *anchor[column + 1 :])
         return None if self.anchor == "means" else scene.projection.anchor
 
 
