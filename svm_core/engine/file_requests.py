@@ -18,7 +18,7 @@ from svm_core.scene.request import REPLACED
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, Name, one_of
 from svm_core.scene.source import MAX_NOTES, MAX_SENTENCE, Encoding, Parts, Use
-from svm_core.tables import ENCODINGS, Choice, NoTestLabelsError
+from svm_core.tables import Choice, NoTestLabelsError
 
 Size = Annotated[int, Field(ge=2, le=2**31)]
 

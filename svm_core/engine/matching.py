@@ -62,7 +62,9 @@ def with_rows_to_predict(scene: Scene, tables: Sequence[Table], *, more: bool) -
     asked = 0 if old.queries is None else len(old.queries)
     room = room_with_queries(old.X.shape[1]) - len(old) - asked
     if len(found.X) > room:
-        raise InputError(f"It has {len(found.X):,} rows, and the canvas has room for {room:,} more.")
+        raise InputError(
+            f"It has {len(found.X):,} rows, and the canvas has room for {room:,} more."
+        )
     data, X = _laid_out(old, columns, found.X, found.levels)
     return with_queries(replace(scene, data=data, view="predict"), X), [*found.notes]
 

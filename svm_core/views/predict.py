@@ -125,7 +125,9 @@ def _marks(snapshot: Snapshot, found: Predictions) -> Iterator[Mark]:
             text_baseline="middle",
         )  # fmt: skip
     if len(places) <= MAX_TAGS:
-        yield tags(places[is_placed], [f"#{number + 1}" for number in numbers[is_placed]], x_offset=13)
+        yield tags(
+            places[is_placed], [f"#{number + 1}" for number in numbers[is_placed]], x_offset=13
+        )
 
 
 VIEW = Predict()

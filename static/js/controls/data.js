@@ -1,7 +1,7 @@
 // Where the points come from: a preset or a file, and the test set.
 import { h, onTyped, setAttribute, setField, setText, show, whenChanged } from "#js/dom.js";
 
-const RECIPE = ["n", "noise", "seed"];
+const RECIPE = /** @type {const} */ (["n", "noise", "seed"]);
 
 /** @type {(points: number[][], classes: {color: string}[]) => Element} */
 function thumbnail(points, classes) {
@@ -21,10 +21,11 @@ export function attachPresets({ store, spec, part }) {
     part(featured ? "presets" : "more-presets").append(button);
     return button;
   });
-  /** Ahead of the server's, so that changing two fields quickly keeps both. */
-  let wanted = {};
+  /** Ahead of the server's, so that changing two fields quickly keeps both. @type {Scene["recipe"]} */
+  let wanted = null;
   for (const name of RECIPE) {
     onTyped(part(name), (/** @type {unknown} */ value) => {
+      if (!wanted) return;
       wanted = { ...wanted, [name]: value };
       store.send({ op: "preset", ...wanted, keep_settings: true });
     });
@@ -32,7 +33,7 @@ export function attachPresets({ store, spec, part }) {
   store.renderers.push(({ scene: { recipe }, pending }) => {
     if (pending.some((request) => request.op === "preset")) return;
     wanted = recipe;
-    const preset = spec.presets[recipe?.name];
+    const preset = recipe && spec.presets[recipe.name];
     for (const button of buttons)
       setAttribute(button, "aria-pressed", button.value === recipe?.name);
     setText(part("more-data-gist"), preset && !preset.featured ? preset.title : "");
@@ -66,7 +67,7 @@ export function attachTestSet({ store, spec, part }) {
   });
   store.renderers.push(({ scene: { data, recipe }, testing }) => {
     showCount(data.test, data.test_file);
-    show(part("fresh-test"), spec.presets[recipe?.name]?.generated);
+    show(part("fresh-test"), recipe && spec.presets[recipe.name].generated);
     part("testing").checked = Boolean(testing);
   });
 }

@@ -13,7 +13,12 @@ function attachMinMax({ store, part }) {
   const onchange = () => store.send({ op: "set", values: { min_max: box.checked } });
   const box = h("input", { type: "checkbox", onchange });
   const title = "Scale each feature to [−1, 1]";
-  const row = h("label", { class: "toggle min-max", title, "data-control": "standardize" }, box, "Min-max");
+  const row = h(
+    "label",
+    { class: "toggle min-max", title, "data-control": "standardize" },
+    box,
+    "Min-max",
+  );
   part("standardize").parentElement.after(row);
   store.renderers.push(({ scene }) => {
     show(row, isTable(scene) || scene.settings.min_max);

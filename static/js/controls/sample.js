@@ -30,7 +30,7 @@ export function attachSampleQuestion({ store, root }) {
   root.append(dialog);
 
   store.on("request", (sent) => {
-    if (sent.upload || sent.served) request = sent;
+    if ("upload" in sent || "served" in sent) request = sent;
   });
   store.on("frame", ({ too_many }) => {
     if (!too_many || !request) return;

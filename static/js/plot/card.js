@@ -38,7 +38,10 @@ function cellLines(spec, { scene, status }, row) {
   const axes = [projection.across, projection.up].filter((_, axis) => status.axes[axis] !== null);
   const inputs = inputsOf(spec, scene);
   const target = taskOf(spec, scene).has_target ? [projection.up] : [];
-  const first = projection.picture === "slice" ? axes : [...target, ...axes.filter((axis) => inputs.includes(axis))];
+  const first =
+    projection.picture === "slice"
+      ? axes
+      : [...target, ...axes.filter((axis) => inputs.includes(axis))];
   const categories = inputs.filter((column) => data.levels[column].length);
   const columns = [...new Set([...first, ...categories, ...inputs])];
   /** @type {Line[]} */

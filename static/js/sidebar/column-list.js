@@ -20,7 +20,9 @@ function about({ data, source }, column, role) {
   }
   const [from, to] = [low, high].map((end) => shownCell(data, column, Number(end.toPrecision(4))));
   const more = levels.length > SHOWN_LEVELS ? ` and ${levels.length - SHOWN_LEVELS} more` : "";
-  const holds = levels.length ? levels.slice(0, SHOWN_LEVELS).join(", ") + more : `${from} to ${to}`;
+  const holds = levels.length
+    ? levels.slice(0, SHOWN_LEVELS).join(", ") + more
+    : `${from} to ${to}`;
   const why = role === "unused" && source?.reasons.find(([index]) => index === column)?.[1];
   return [
     why && `Left out: ${why}`,

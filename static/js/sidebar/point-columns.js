@@ -12,7 +12,7 @@ const TOLERANCE = 1e-6; // less than this, beside the target, is the solver's or
  * @property {Scene} scene
  * @property {Spec} spec
  * @property {Py.PointTable} block
- * @property {{alpha: ArrayLike<number>, f: ArrayLike<number>} | null} values
+ * @property {Py.PointTable["values"] | State["values"]} values
  *
  * @typedef {object} Column
  * @property {string} key
@@ -36,7 +36,10 @@ function numberField(key, title, value, request) {
       return input;
     },
     fill: (input, number) =>
-      setField(input, Number.isNaN(number) ? "" : String(Number(number.toPrecision(12))).replace("-", "−")),
+      setField(
+        input,
+        Number.isNaN(number) ? "" : String(Number(number.toPrecision(12))).replace("-", "−"),
+      ),
   };
 }
 
@@ -55,21 +58,30 @@ function feature({ data }, column) {
   const [key, title, levels] = [`x${column}`, data.column_names[column], data.levels[column]];
   /** @type {Column["value"]} */
   const value = ({ scene }, row) => cellOf(scene.data, row, column);
-  const request = (/** @type {unknown} */ cell) => ({ op: "cell", column, value: cell === "" ? null : cell });
+  const request = (/** @type {unknown} */ cell) => ({
+    op: "cell",
+    column,
+    value: cell === "" ? null : cell,
+  });
   if (!levels.length) return numberField(key, title, value, request);
   if (levels.length > MAX_CHOICES)
-    return { ...result(key, title, value), fill: (span, code) => setText(span, levels[code] ?? "") };
+    return {
+      ...result(key, title, value),
+      fill: (span, code) => setText(span, levels[code] ?? ""),
+    };
   return {
     key,
     title,
     label: title,
     value,
     create(send) {
-      const onchange = () => send(request(list.selectedIndex < levels.length ? list.selectedIndex : ""));
+      const onchange = () =>
+        send(request(list.selectedIndex < levels.length ? list.selectedIndex : ""));
       const list = h("select", { class: "level-cell", onchange });
       return list;
     },
-    fill: (list, code) => showChoices(list, [...levels, "missing"], Number.isNaN(code) ? levels.length : code),
+    fill: (list, code) =>
+      showChoices(list, [...levels, "missing"], Number.isNaN(code) ? levels.length : code),
   };
 }
 

@@ -75,7 +75,8 @@ class PointTable {
     const { target, key } = event;
     if (!(key in ROW_STEPS) || target.tagName === "SELECT") return;
     event.preventDefault();
-    const place = PAGE_ROWS * this.pages.page + target.closest("tr").sectionRowIndex + ROW_STEPS[key];
+    const place =
+      PAGE_ROWS * this.pages.page + target.closest("tr").sectionRowIndex + ROW_STEPS[key];
     if (place < 0 || place >= this.order.length) return;
     const { cellIndex } = target.closest("td");
     target.blur(); // so that what was typed goes to the row that it was typed in
@@ -184,8 +185,11 @@ class PointTable {
       const index = /** @type {number} */ (this.#rowOf(line));
       const { data, projection } = this.source.scene;
       const axes = [projection.across, projection.up];
-      const place = axes.map((at) => (at === request.column ? request.value : cellOf(data, index, at)));
-      const moves = axes.includes(request.column) && place.every((x) => x !== null && !Number.isNaN(x));
+      const place = axes.map((at) =>
+        at === request.column ? request.value : cellOf(data, index, at),
+      );
+      const moves =
+        axes.includes(request.column) && place.every((x) => x !== null && !Number.isNaN(x));
       if (this.store.send({ ...request, index }) && moves) reveal(this.store, place);
     };
     line.append(

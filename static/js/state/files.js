@@ -51,11 +51,15 @@ export function attachFiles(app) {
     }));
     const whole = new Blob(files);
     if (files.length > MAX_FILES)
-      throw new Error("Open at most four files at once: training rows, test rows and their labels.");
+      throw new Error(
+        "Open at most four files at once: training rows, test rows and their labels.",
+      );
     if (whole.size > spec.limits.file) {
       const names = parts.map(({ name }) => name).join(" with ");
       const limit = Math.floor(spec.limits.file / 1e6);
-      throw new Error(`${names} is ${(whole.size / 1e6).toFixed(1)} MB, over the limit of ${limit} MB.`);
+      throw new Error(
+        `${names} is ${(whole.size / 1e6).toFixed(1)} MB, over the limit of ${limit} MB.`,
+      );
     }
     const upload = await store.work.uploads.keep(new Uint8Array(await whole.arrayBuffer()));
     return { ...beside, op: REQUESTS[pick], name: parts[0].name, parts, pasted, upload };
