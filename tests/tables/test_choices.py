@@ -16,16 +16,15 @@ def on_plane(data, **choice):
     ("text", "features", "label"),
     [
         ("x1,y,x2 0.5,0,3 1.5,1,4", ("x1", "x2"), "y"),
-        ("z,y,x 0,0,0 1,0,1 1,1,0 0,1,1", ("x", "y"), "z"),
+        ("z,y,x 0,0,0 1,0,1 1,1,0 0,1,1", ("y", "x"), "z"),
         ("k,u,v p,1.5,2.5 q,3.5,1.5 p,2.5,0.5", ("u", "v"), "k"),
         ("id,u,v,k 17,1.5,2,p 31,3.5,1,q", ("u", "v"), "k"),
-        ("flat,u,v,k,remark 1,1.5,2,0,ok 1,3.5,1,1,ok", ("u", "v"), "k"),
+        ("flat,u,v,k,remark 1,1.5,2,0,ok 1,3.5,1,1,ok", ("flat", "u", "v"), "k"),
     ],
 )
 def test_guesses(text, features, label):
     points = on_plane(text.replace(" ", "\n").encode())
-    axes = tuple(points.feature_names[column] for column in points.plane)
-    assert (axes, points.label_name) == (features, label)
+    assert (points.feature_names, points.label_name) == (features, label)
 
 
 def test_numeric_classes_sort_as_numbers():
@@ -61,7 +60,6 @@ def test_a_resolved_choice_survives_duplicate_and_numeric_headers():
     tables = read_tables(b"a,a,b,1,k\n1.5,2.5,0,9,p\n3.5,4.5,0,8,q\n")
     points = choose_dataset(tables, Choice(features=("2", "1")), canvas=True)
     assert points.X.tolist() == [[2.5, 9], [4.5, 8]]
-    assert [column.name for column in points.offer.columns] == ["a (1)", "a (2)", "b", "1", "k"]
     again = choose_dataset(tables, points.choice, canvas=True)
     assert (again.X.tolist(), again.choice) == (points.X.tolist(), points.choice)
     with pytest.raises(InputError, match="choose by number: 1, 2"):

@@ -113,11 +113,10 @@ def test_forty_integer_classes():
     assert read_dataset(text.encode()).y.tolist() == [i % 40 for i in range(120)]
 
 
-def test_with_no_label_to_guess_the_error_carries_the_choices():
+def test_with_no_label_to_guess_the_error_names_a_target():
     for text in ("u,v\n1.5,2.5\n2.5,0.5\n3.5,1.5\n", "u,v\n3,9\n5,2\n8,4\n7,7\n"):
         with pytest.raises(NoLabelError, match="No column looks like class labels") as caught:
             chosen(text)
-        assert [column.name for column in caught.value.offer.columns] == ["u", "v"]
         assert caught.value.doubt.name == "v"
         assert chosen(text, task=NOVELTY).feature_names == ("u", "v")
         assert chosen(text, task=None).label_name == "v"

@@ -30,7 +30,7 @@ def test_every_file_loads(name, shape, first, classes):
     tables = read_tables(read_file(PUBLIC / name))
     for canvas in (True, False):
         data = choose_dataset(tables, Choice(), canvas=canvas)
-        assert (data.X.shape, data.X[0, 0], len(data.plane)) == (shape, first, 2)
+        assert (data.X.shape, data.X[0, 0]) == (shape, first)
         assert data.class_names == tuple(classes.split())
 
 

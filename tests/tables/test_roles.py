@@ -41,8 +41,8 @@ def test_a_category_is_one_column_until_it_is_coded():
     assert data.levels == ((), ("clay", "loam", "sand", "(missing)"), ("False", "True"), ())
     assert data.X[:4, 1].tolist() == [0, 2, 3, 1] and np.isnan(data.X[2, 0])
     assert data.notes == ('In "soil", read CLAY as clay.',)
-    roles = [(column.role, column.gaps) for column in data.offer.columns]
-    assert roles == [("feature", 1), ("category", 1), ("category", 0), ("feature", 0), ("label", 0)]
+    roles = [column.role for column in data.offer.columns]
+    assert roles == ["feature", "category", "category", "feature", "label"]
     coded = read_dataset(SOILS.encode(), exclude="w")
     assert coded.feature_names == ("depth", "soil=clay", "soil=loam", "soil=sand", "lit=True")
     assert coded.X[:2].tolist() == [[1, 1, 0, 0, 1], [2, 0, 0, 1, 0]]

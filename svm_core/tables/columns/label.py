@@ -30,7 +30,7 @@ class Doubt:
     sentence: str
 
 
-def could_be_classes(table: Table, index: int) -> bool:
+def _could_be_classes(table: Table, index: int) -> bool:
     column = table.columns[index]
     if not column.is_numeric:
         most = MAX_CLASSES
@@ -95,7 +95,7 @@ class Candidates:
         return self.task_for(label)
 
     def task_for(self, index: int) -> Task:
-        is_varied = not could_be_classes(self.table, index) or self.hardly_repeats(index)
+        is_varied = not _could_be_classes(self.table, index) or self.hardly_repeats(index)
         is_number = is_varied and self.table.columns[index].is_numeric
         return REGRESSION if is_number or index == self.table.target else CLASSES
 
@@ -181,7 +181,7 @@ class Candidates:
         """Dozens of whole numbers amid the table are a measurement, unless named otherwise."""
         column = self.table.columns[i]
         is_many = column.is_numeric and column.n_distinct > _FEW_CLASSES
-        return could_be_classes(self.table, i) and (
+        return _could_be_classes(self.table, i) and (
             not is_many or i in self._edges or self._is_named(i)
         )
 

@@ -1,6 +1,5 @@
 """From a choice and the guesses to one sheet, and a role for each of its columns."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -8,7 +7,7 @@ from svm_core.errors import InputError
 from svm_core.model.tasks import CLASSES, REGRESSION, Task
 from svm_core.tables.choice import Choice, Role, find, find_columns, matches
 from svm_core.tables.columns import features as feature
-from svm_core.tables.columns.label import Candidates, Doubt, could_be_classes
+from svm_core.tables.columns.label import Candidates, Doubt
 from svm_core.tables.columns.sheets import training_sheet
 from svm_core.tables.columns.threshold import Threshold, split_rule
 from svm_core.tables.limits import MAX_LEVELS
@@ -19,18 +18,13 @@ from svm_core.tables.text import listed, quoted
 @dataclass(frozen=True)
 class ColumnUse:
     number: int  # 1-based.
-    name: str  # Followed by the number, where it repeats.
     role: Role
-    gaps: int
     why: str  # If it is unused.
-    roles: tuple[Role, ...]  # Those that it could take.
-    n_distinct: int
-    is_numeric: bool
 
 
 @dataclass(frozen=True)
 class Offer:
-    """How a file is used, and what else could be chosen."""
+    """How a file is used, and its other sheets."""
 
     sheets: tuple[str, ...]
     sheet: str | None
@@ -40,9 +34,8 @@ class Offer:
 class NoLabelError(InputError):
     """The file was read, but which column is its label has to be said."""
 
-    def __init__(self, message: str, offer: Offer | None = None, doubt: Doubt | None = None):
+    def __init__(self, message: str, doubt: Doubt | None = None) -> None:
         super().__init__(message)
-        self.offer = offer
         self.doubt = doubt  # The column that a regression would predict.
 
 
@@ -63,25 +56,15 @@ class Selection:
 
     @property
     def offer(self) -> Offer:
-        table, repeats = self.table, Counter(self.table.column_names)
         roles: dict[int | None, Role] = {
             i: "category" if i in self.categories else "feature" for i in self.features
         }
         roles |= {self.weight: "weight", self.label: "label"}
         columns = tuple(
-            ColumnUse(
-                number=i + 1,
-                name=name if repeats[name] == 1 else f"{name} ({i + 1})",
-                role=roles.get(i, "unused"),
-                gaps=column.gaps,
-                why=self.left_out.get(i, ""),
-                roles=_possible_roles(table, i),
-                n_distinct=column.n_distinct,
-                is_numeric=column.is_numeric,
-            )
-            for i, (column, name) in enumerate(zip(table.columns, table.column_names, strict=True))
+            ColumnUse(i + 1, roles.get(i, "unused"), self.left_out.get(i, ""))
+            for i in range(len(self.table.columns))
         )
-        return Offer(self.sheets, table.name or None, columns)
+        return Offer(self.sheets, self.table.name or None, columns)
 
     def no_label(self, message: str) -> NoLabelError:
         """With the regression that the file may be meant for."""
@@ -89,7 +72,7 @@ class Selection:
         is_number = self.label is not None and self.table.columns[self.label].is_numeric
         target = self.label if is_number else guess.target
         doubt = None if target is None else guess.offer(target, REGRESSION)
-        return NoLabelError(message, self.offer, doubt)
+        return NoLabelError(message, doubt)
 
 
 def select(tables: Sequence[Table], choice: Choice, canvas: bool) -> Selection:
@@ -216,16 +199,3 @@ def _check_levels(table: Table, index: int) -> None:
             f"Column {quoted(table.column_name(index))} has {count:,} different values, "
             f"and a category may have {MAX_LEVELS}."
         )
-
-
-def _possible_roles(table: Table, index: int) -> tuple[Role, ...]:
-    column = table.columns[index]
-    is_clean = column.is_numeric and not column.words
-    possible: dict[Role, bool] = {
-        "label": is_clean or could_be_classes(table, index),
-        "feature": is_clean,
-        "category": column.n_distinct > 0 and feature.count_levels(table, index) <= MAX_LEVELS,
-        "weight": is_clean and not (column.numbers < 0).any(),
-        "unused": True,
-    }
-    return tuple(role for role, is_possible in possible.items() if is_possible)

@@ -12,14 +12,13 @@ from svm_core.model.tasks import CLASSES, Task
 from svm_core.tables.choice import Choice
 from svm_core.tables.coding import GAP, Levels
 from svm_core.tables.columns.label import Doubt
-from svm_core.tables.columns.plane import best_plane
 from svm_core.tables.columns.selection import Offer, Selection, select
 from svm_core.tables.columns.sheets import fingerprint
 from svm_core.tables.columns.threshold import Threshold
 from svm_core.tables.rows.classes import UNWANTED, Grouping, sides
 from svm_core.tables.rows.notes import likely_slips, likely_sources, lost_class, notes_on
 from svm_core.tables.table import Column, Table, checked_weights
-from svm_core.tables.text import counted, fold, listed, quoted
+from svm_core.tables.text import counted, listed, quoted
 
 
 @dataclass(frozen=True)
@@ -96,20 +95,6 @@ class FileData:
     def left_out_summary(self) -> str:
         reasons = [f"{name} ({why})" for name, why in self.left_out]
         return f"Left out {counted(len(reasons), 'column')}: {listed(reasons)}." if reasons else ""
-
-    @cached_property
-    def plane(self) -> tuple[int, ...]:
-        """The one or two columns of X that draw best, by the training rows."""
-        names = [fold(name) for name in self.feature_names]
-        if "x" in names and "y" in names:
-            return names.index("x"), names.index("y")
-        numeric = [i for i, levels in enumerate(self.levels) if not levels]
-        columns = numeric if len(numeric) >= 2 else list(range(len(names)))
-        y = self.labels if self.target is None else self.target
-        X = self.X[~self.test][:, columns]
-        y = np.zeros(len(X)) if y is None else y[~self.test]
-        best = [columns[i] for i in best_plane(X, y, self.task.has_target)]
-        return tuple(best if self.task.has_target else sorted(best))
 
     @cached_property
     def schema(self) -> Schema:
