@@ -6,18 +6,24 @@ from string import ascii_uppercase
 
 from svm_core.arrays import Ints
 from svm_core.model import metrics
-from svm_core.render.blocks import Table
+from svm_core.model.tasks import Task
+from svm_core.render.blocks import Table, figure
 
 MAX_NAMED, MAX_LETTERS = 3, 21  # classes, and their names' length, that fit across the column
-CORNER = "Is\N{NO-BREAK SPACE}↓ Called\N{NO-BREAK SPACE}→"
+CORNER = "Actual\N{NO-BREAK SPACE}↓ Predicted\N{NO-BREAK SPACE}→"
 
 
 def percent(share: float) -> str:
     return f"{share:.1%}" if math.isfinite(share) else "–"
 
 
+def loss_text(task: Task, loss: float) -> str:
+    """A Score's loss, which is an RMSE or else a share of the rows."""
+    return figure(loss) if task.has_target and math.isfinite(loss) else percent(loss)
+
+
 def confusion_tables(counts: Ints, names: Sequence[str]) -> list[Table]:
-    """True classes down and predicted ones across, with recall and precision.
+    """Actual classes down and predicted ones across, with recall and precision.
 
     Where one table would be too wide, the classes go by letters, which a second table explains.
     """

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from svm_core.analysis.evaluation.grids import usual_pair
 from svm_core.analysis.plane import contours
-from svm_core.model import metrics
 from svm_core.model.kernels import KERNELS, PARAMETERS
 from svm_core.model.predictor import Predictor
 from svm_core.render import captions, charts, phrases, theme
@@ -26,6 +27,9 @@ PRICES, NUS = (0.01, 0.1, 1, 10, 100, 1000), (0.05, 0.1, 0.2, 0.4, 0.6, 0.8)
 BANDWIDTHS = (0.1, 0.2, 0.5, 1, 2, 5)  # times the decade of the points' spread
 DEGREES = (2, 3, 5)
 ASPECT = 4 / 3
+LAYERS = ("shading", "margins", "rings")  # those of the canvas that the pictures have
+BOUNDARY: dict[str, Any] = {"line_color": theme.INK, "line_width": 1.5}
+MARGINS: dict[str, Any] = {"line_color": theme.INK, "line_width": 0.7, "line_dash": (3, 3)}
 UNIT_SQUARE = (0.0, 1.0, 0.0, 1.0)
 MAX_DOTS, SPREAD_SAMPLE = 200, 2000
 AT_ONCE = 1000  # points; up to this many, the cells appear together rather than one by one
@@ -38,14 +42,20 @@ class Setting:
 
 
 @dataclass(frozen=True, eq=False)
-class Cell(Block):
-    """One small picture, with marks in the unit square."""
+class Picture:
+    """What one setting gives. Its marks lie in the unit square, each with its layer, if any."""
 
+    result: str = "…"
+    marks: Sequence[tuple[str, Mark]] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
     label: str
     values: Mapping[str, Any]
-    result: str = "…"
-    marks: Sequence[Mark] = ()
-    current: bool = False
+    result: str
+    marks: Sequence[Mark]
+    current: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +67,7 @@ class Gallery(Block):
     columns: int
     aspect: float  # of a picture
     cells: Sequence[Cell]
+    keys: Sequence[Mark]  # for the legend
     stale: bool
 
 
@@ -73,14 +84,10 @@ class Grid(View):
         if not snapshot.training.has_enough:
             return Drawing([chooser, *without_fit(snapshot).blocks])
         settings = _settings(snapshot, mode)
-        done = {cell.label: cell for cell in studied.value or ()}
+        done: Mapping[str, Picture] = studied.value or {}
+        layers = ["", *(name for name in LAYERS if Options(snapshot, "layers").flag(name, True))]
         cells = [
-            replace(
-                done.get(each.label) or Cell(each.label, each.values),
-                values=each.values,
-                current=scene.settings.changed(each.values).spec() == snapshot.training.spec,
-            )
-            for each in settings
+            _cell(snapshot, each, done.get(each.label, Picture()), layers) for each in settings
         ]
         caption = _caption(snapshot, settings)
         finished = sum(each.label in done for each in settings)
@@ -90,13 +97,14 @@ class Grid(View):
             columns=3 if mode == "both" else 2,
             aspect=ASPECT,
             cells=cells,
+            keys=_keys(snapshot, layers),
             stale=studied.stale,
         )
         return Drawing(
             [
                 chooser,
                 gallery,
-                Note(f"Press a picture to take its setting. {caption}"),
+                Note(f"Press a picture to use its setting. {caption}"),
                 *([Progress("Fitting", finished / len(cells))] if finished < len(cells) else []),
             ]
         )
@@ -108,10 +116,10 @@ class Grid(View):
         scene, settings = snapshot.scene, _settings(snapshot, options.choice("mode", MODES))
         return scene.projection, *(scene.settings.changed(each.values).spec() for each in settings)
 
-    def study(self, snapshot: Snapshot, options: Options) -> Iterator[list[Cell] | None]:
+    def study(self, snapshot: Snapshot, options: Options) -> Iterator[dict[str, Picture] | None]:
         projection = replace(snapshot.scene.projection, picture="slice")
         scene = replace(snapshot.scene, projection=projection).framed()
-        cells: list[Cell] = []
+        pictures: dict[str, Picture] = {}
         start: Predictor | None = None
         for each in _settings(snapshot, options.choice("mode", MODES)):
             slow = len(scene.data) > AT_ONCE
@@ -121,13 +129,39 @@ class Grid(View):
                 slow |= fitted.state == "solving"
                 yield None
             start = fitted.predictor if fitted.state == "solved" else None
-            cells = [*cells, Cell(each.label, each.values, _result(fitted), _marks(fitted))]
-            yield cells if slow else None
-        yield cells
+            pictures = {**pictures, each.label: Picture(_result(fitted), _marks(fitted))}
+            yield pictures if slow else None
+        yield pictures
+
+
+def _cell(snapshot: Snapshot, setting: Setting, picture: Picture, layers: list[str]) -> Cell:
+    settings = snapshot.scene.settings
+    return Cell(
+        setting.label,
+        setting.values,
+        picture.result,
+        marks=[mark for layer, mark in picture.marks if layer in layers],
+        current=settings.changed(setting.values).spec() == settings.spec(),
+    )
+
+
+def _keys(snapshot: Snapshot, layers: list[str]) -> list[Mark]:
+    task, nowhere = snapshot.training.spec.task, np.empty((0, 2))
+    boundary, margins = ("Prediction", "Tube, ±ε") if task.has_target else ("Boundary", "Margins")
+    ring = {"size": 9, "fill_color": None, "line_color": theme.INK}
+    keys = {
+        "": path("Line", nowhere, label=boundary, **BOUNDARY),
+        "margins": path("Line", nowhere, label=margins, **MARGINS),
+        "rings": path("Scatter", nowhere, label="Support vector (SV)", **ring),
+    }
+    predictor = snapshot.predictor
+    if not task.supervised or (predictor and len(predictor.machines) > 1):
+        del keys["margins"]
+    return [key for layer, key in keys.items() if layer in layers]
 
 
 def _price_name(scene: Scene) -> str:
-    return "C" if "C" in scene.settings.formulation().parameters() else "nu"
+    return usual_pair(scene.settings.spec())[0]
 
 
 def _decade(size: float) -> float:
@@ -170,7 +204,7 @@ def _kernels(scene: Scene) -> list[Setting]:
             label = f"{kind.title}, σ = {figure(scene.settings.sigma, 3)}"
             settings.append(Setting(label, {"kernel": name}))
         else:
-            settings.append(Setting(kind.title, {"kernel": name, "lift": []}))
+            settings.append(Setting(kind.title, {"kernel": name, "map": ""}))
     return settings
 
 
@@ -183,7 +217,6 @@ def _caption(snapshot: Snapshot, settings: Sequence[Setting]) -> str:
     sentences = [
         f"{', '.join(shared)}.",
         f"The figures are of the {count:,} training points.",
-        "Support vectors (SVs) have a dark edge.",
         phrases.part_remark("Each picture shows", min(count, MAX_DOTS), count),
     ]
     if not set(scene.inputs) <= set(scene.axes):
@@ -196,40 +229,39 @@ def _caption(snapshot: Snapshot, settings: Sequence[Setting]) -> str:
 def _result(fitted: Snapshot) -> str:
     predictor, train = fitted.predictor, fitted.training.train
     if predictor is None:
-        return "Infeasible"
+        return "Infeasible" if "nu" in fitted.training.spec.parameters else "No fit"
     if fitted.state != "solved":
         return "Not separable" if fitted.state == "not-separable" else "Stopped: not optimal"
-    if predictor.spec.task == "regression":
-        rmse = metrics.rmse(train.target.astype(float), predictor.predicted.astype(float))
-        score = f"RMSE {figure(rmse, 2)}"
-    elif predictor.spec.task == "classes":
-        score = phrases.counted(int((predictor.predicted != train.target).sum()), "error")
-    else:
-        score = f"{int((predictor.predicted < 0).sum()):,} outside"
-    return f"{phrases.counted(len(predictor.support), 'SV')}, {score}"
+    score = predictor.spec.task.score(train.target, predictor.predicted)
+    name, text = score.facts(partial(figure, digits=2), shares=False)[0]
+    if not predictor.spec.task.has_target:
+        name, text = text, name.removesuffix("s") if text == "1" else name
+    return f"{phrases.counted(len(predictor.support), 'SV')}, {name} {text}"
 
 
-def _marks(fitted: Snapshot) -> list[Mark]:
+def _marks(fitted: Snapshot) -> list[tuple[str, Mark]]:
     scene, predictor, train = fitted.scene, fitted.predictor, fitted.training.train
     left, right, bottom, top = box = scene.visible(ASPECT)
     marks, is_support = [], np.zeros(len(train), dtype=bool)
     if predictor and all(machine.fit.has_function for machine in predictor.machines):
         only = 0 if len(predictor.machines) == 1 else None
         regions = drawn_regions(fitted, predictor, box, MOVING, only)
-        margins = contours.without_edges(contours.joined(regions.margins))
-        dashes = {"line_color": theme.INK, "line_width": 0.7, "line_dash": (3, 3)}
-        marks = [*region_marks(regions, into=UNIT_SQUARE), path("Line", margins, **dashes)]
+        *tints, boundary = region_marks(regions, UNIT_SQUARE, BOUNDARY["line_width"])
+        margins = path("Line", contours.without_edges(contours.joined(regions.margins)), **MARGINS)
+        marks = [*(("shading", tint) for tint in tints), ("", boundary), ("margins", margins)]
         is_support[predictor.support] = True
     rows = charts.thinned(np.arange(len(train)), MAX_DOTS)
     places = (scene.places[train.indices[rows]] - (left, bottom)) / (right - left, top - bottom)
-    labels = train.target[rows] if scene.settings.task == "classes" else np.ones_like(rows)
+    labels = train.target[rows] if scene.settings.task.has_classes else np.ones_like(rows)
     size = 6.0 if len(rows) <= 40 else 3.6
     for label in np.unique(labels).tolist():
-        style = theme.CLASSES[label]
-        for support, edge in ((False, None), (True, theme.INK)):
-            own = places[(labels == label) & (is_support[rows] == support)].astype(np.float32)
-            look = {"marker": style.marker, "size": size * style.scale, "fill_color": style.color}
-            marks.append(path("Scatter", own, line_color=edge, line_width=size / 6, **look))
+        style, own = theme.CLASSES[label], places[labels == label].astype(np.float32)
+        shape = {"marker": style.marker, "size": size * style.scale}
+        edge = {"fill_color": None, "line_color": theme.INK, "line_width": size / 6}
+        marks += [
+            ("", path("Scatter", own, fill_color=style.color, line_color=None, **shape)),
+            ("rings", path("Scatter", own[is_support[rows][labels == label]], **shape, **edge)),
+        ]
     return marks
 
 

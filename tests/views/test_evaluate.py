@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.svm import SVC
 
 from svm_core.render.blocks import Table
 from svm_core.render.live_numbers import fit_numbers
@@ -106,3 +108,28 @@ def test_the_bayes_boundary_is_shown_while_the_points_are_the_presets():
     assert np.array_equal(line["x"], swapped["y"], equal_nan=True)
     for change in ([{"op": "flip", "index": n} for n in range(5)], [{"op": "shift", "by": [1, 0]}]):
         assert not shown(*change).overlay and "bayes_error" not in shown(*change).numbers
+
+
+def test_the_bayes_boundary_stays_when_fresh_points_become_training_points():
+    scene = edited({"name": "overlap"})
+    for action in ("split", "fresh", "fresh", "give_back"):
+        scene = Open("evaluate", scene).act(action)
+    assert len(scene.data) == 520 and Open("evaluate", scene, {"bayes": True}).draw().overlay
+
+
+def test_new_test_points_are_scored_whatever_was_chosen_before():
+    chosen = Open("evaluate", MOONS, {"on": "training"})
+    for bare in (chosen.act("drop"), edits.apply(chosen.scene, {"op": "preset", "name": "xor"})):
+        opened = Open("evaluate", Open("evaluate", bare).act("split"))
+        assert np.sum(counts(opened.draw())) == len(opened.snapshot.training.test)
+
+
+def test_leave_one_out_is_within_its_bound_and_needs_no_test_points():
+    opened = Open(
+        "evaluate", edited({"name": "moons", "n": 40, "noise": 0.6}), {"on": "leave_one_out"}
+    )
+    data, numbers = opened.scene.data, opened.draw().numbers
+    peer = SVC(C=10, gamma=0.5 / 0.8**2, tol=1e-8)
+    missed = cross_val_predict(peer, data.X, data.labels, cv=LeaveOneOut()) != data.labels
+    assert 0 < numbers["loo_error"] == pytest.approx(missed.mean())
+    assert numbers["loo_bound"] == len(peer.fit(data.X, data.labels).support_) / 40

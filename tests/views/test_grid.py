@@ -45,3 +45,16 @@ def test_a_cell_with_no_optimum_says_so():
     kernels = first(Gallery, Open("grid", "nine", {"mode": "kernel"}, hard=True).draw())
     assert kernels.cells[0].result == "Not separable"
     assert "tanh kernel's fit is stationary" in kernels.caption
+
+
+def test_the_pictures_and_their_legend_have_only_the_layers_that_are_on():
+    def drawn(**layers):
+        scene = edited({"name": "eight"}).with_options(
+            {f"layers.{k}": v for k, v in layers.items()}
+        )
+        gallery = first(Gallery, Open("grid", scene).draw())
+        return [mark.glyph for mark in gallery.cells[-1].marks], [key.label for key in gallery.keys]
+
+    assert drawn()[1] == ["Boundary", "Margins", "Support vector (SV)"] and "Patch" in drawn()[0]
+    bare = drawn(shading=False, margins=False, rings=False)
+    assert bare == (["Line", "Scatter", "Scatter"], ["Boundary"])

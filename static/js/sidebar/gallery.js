@@ -1,6 +1,6 @@
 // The Grid view's small pictures: one chart, so that it exports as one figure, with a button on each.
-import { fillChildren, h, setAttribute } from "#js/dom.js";
-import { drawnChart, INSETS } from "#js/sidebar/drawn-chart.js";
+import { cellButtons } from "#js/sidebar/cell-buttons.js";
+import { drawnChart } from "#js/sidebar/drawn-chart.js";
 
 const GAP = 6; // pixels round each picture
 const LETTERS = 11; // a picture's width, in sizes of its type, at least
@@ -13,7 +13,7 @@ function moved(mark, left, bottom, [width, height]) {
   return { ...mark, data: { x, y } };
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Gallery>} */
 export function gallery(app, first, owner) {
   const { colors } = app.spec;
   let block = first;
@@ -30,7 +30,7 @@ export function gallery(app, first, owner) {
       text_align: "center",
       text_baseline: "middle",
     };
-    const marks = cells.flatMap((/** @type {any} */ cell, /** @type {number} */ i) => {
+    const marks = cells.flatMap((cell, i) => {
       const left = (i % columns) * (inner + GAP) + GAP / 2;
       const bottom = height - pitch * (Math.floor(i / columns) + 1) + band + GAP / 2;
       /** @type {(text: string, y: number, style: Mark["style"]) => Mark} */
@@ -53,45 +53,24 @@ export function gallery(app, first, owner) {
         line(cell.result, bottom - band / 2, { text_color: colors.ink }),
       ];
     });
-    return { title: block.title, caption: [block.title, block.caption], height, marks };
+    const caption = [block.title, block.caption];
+    return { title: block.title, caption, height, marks: [...marks, ...block.keys] };
   });
 
-  const buttons = h("div", { class: "cells", role: "group", "aria-label": "Settings to take" });
-  buttons.style.inset = `${INSETS[1]}px ${INSETS[0]}px`;
-  const stack = h("div", { class: "gallery" });
-  picture.area.replaceWith(stack);
-  stack.append(picture.area, buttons);
-
-  buttons.addEventListener("keydown", (/** @type {any} */ event) => {
-    /** @type {Record<string, number>} */
-    const steps = {
-      ArrowLeft: -1,
-      ArrowRight: 1,
-      ArrowUp: -block.columns,
-      ArrowDown: block.columns,
-    };
-    if (!(event.key in steps)) return;
-    event.preventDefault();
-    buttons.children[Number(event.target.value) + steps[event.key]]?.focus();
-  });
-  const onclick = (/** @type {any} */ event) =>
-    app.store.send({ op: "set", values: block.cells[event.currentTarget.value].values });
+  const buttons = cellButtons(picture.area, (index) =>
+    app.store.send({ op: "set", values: block.cells[index].values }),
+  );
+  buttons.leave(0, 0);
 
   return {
     element: picture.element,
     update(next) {
       block = next;
-      buttons.style.gridTemplateColumns = `repeat(${block.columns}, 1fr)`;
-      fillChildren(
-        buttons,
-        block.cells,
-        () => h("button", { onclick }),
-        (button, /** @type {any} */ cell, i) => {
-          setAttribute(button, "value", i);
-          setAttribute(button, "aria-label", `${cell.label}: ${cell.result}`);
-          setAttribute(button, "aria-current", cell.current);
-        },
-      );
+      const named = block.cells.map(({ label, result, current }) => ({
+        name: `${label}: ${result}`,
+        current,
+      }));
+      buttons.fill(named, block.columns);
       picture.redraw();
     },
     dispose: picture.dispose,

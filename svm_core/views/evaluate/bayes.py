@@ -1,25 +1,31 @@
 """The Bayes boundary and its error, for a preset whose densities are known."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 import numpy as np
 
 from svm_core.analysis.evaluation.bayes import LEAST_NOISE, bayes_rule
+from svm_core.arrays import Floats
 from svm_core.render import theme
 from svm_core.render.blocks import Facts, Note, Toggle
 from svm_core.render.marks import path
 from svm_core.render.scores import percent
 from svm_core.render.view import Drawing, Options
 from svm_core.scene import presets
-from svm_core.scene.scene import Scene
+from svm_core.scene.dataset import Dataset
+from svm_core.scene.scene import Recipe, Scene
 from svm_core.scene.snapshot import Snapshot
 
 LEAST_SHARE = 0.8  # of the points, that are still the preset's
+FRESH = 200  # test points, at a press of the button
 
 
 def draw(snapshot: Snapshot, options: Options) -> Drawing:
     scene, recipe = snapshot.scene, snapshot.scene.recipe
     if not (recipe and presets.is_generated(recipe.name)):
         return Drawing([])
-    if presets.PRESETS[recipe.name].settings.task != "classes":
+    if not presets.PRESETS[recipe.name].settings.task.has_classes:
         return Drawing([])
     toggle = Toggle("bayes", "Bayes boundary: the best possible", options.flag("bayes"))
     if not toggle.value:
@@ -44,8 +50,19 @@ def draw(snapshot: Snapshot, options: Options) -> Drawing:
 
 def _mostly_the_presets(scene: Scene) -> bool:
     assert scene.recipe is not None
-    drawn, data = presets.draw(scene.recipe), scene.data
-    # A row as one number, which tells rows apart well enough to count them.
-    theirs, ours = (rows.X @ (1, np.pi) + rows.labels for rows in (drawn, data))
-    kept = np.isin(ours.round(9), theirs.round(9))
-    return bool(kept.sum() >= LEAST_SHARE * max(len(drawn), (kept | ~data.test).sum()))
+    recipe, data = scene.recipe, scene.data
+    kept = np.isin(_numbered(data), _drawn(recipe, max(0, len(data) - recipe.n)))
+    return bool(kept.sum() >= LEAST_SHARE * max(recipe.n, (kept | ~data.test).sum()))
+
+
+@lru_cache(maxsize=16)
+def _drawn(recipe: Recipe, extra: int) -> Floats:
+    """The preset's rows, and ``extra`` fresh ones drawn at once or by the button."""
+    draws = {(0, max(extra, 2)), *((before, FRESH) for before in range(0, extra, FRESH))}
+    fresh = (replace(recipe, n=size, seed=recipe.seed + 1 + before) for before, size in draws)
+    return np.concatenate([_numbered(presets.draw(each)) for each in (recipe, *fresh)])
+
+
+def _numbered(rows: Dataset) -> Floats:
+    """Each row as one number, which tells rows apart well enough to count them."""
+    return np.asarray(rows.X @ (1, np.pi) + rows.labels).round(9)

@@ -15,7 +15,11 @@ from svm_core.render.scores import confusion_tables, percent
 from svm_core.render.view import Drawing, Options
 from svm_core.scene.snapshot import Snapshot
 
-CURVES = {"roc": ("false alarms", "recall"), "precision_recall": ("recall", "precision")}
+# Each axis's number, and its title.
+CURVES = {
+    "roc": {"false_alarms": "false positive rate", "recall": "true positive rate"},
+    "precision_recall": {"recall": "recall", "precision": "precision"},
+}
 MAX_VERTICES = 400
 MAX_THRESHOLD = 1e50
 LEAST_REACH = 2.0  # of the slider, either way
@@ -38,7 +42,7 @@ def draw(snapshot: Snapshot, options: Options, on_test: bool) -> Drawing:
     called, curve = scores >= threshold, metrics.curve(positive, scores)
     numbers = {
         "threshold": threshold,
-        "error_rate": metrics.share(predicted != truth),
+        "error_rate": training.spec.task.score(truth, predicted).loss,
         "balanced_error": metrics.balanced_error(counts),
         "recall": metrics.share(called[positive]),
         "false_alarms": metrics.share(called[~positive]),
@@ -52,7 +56,7 @@ def draw(snapshot: Snapshot, options: Options, on_test: bool) -> Drawing:
         *confusion_tables(counts, class_names),
     ]
     if not single:
-        blocks.append(Note(f"One machine: {names[1]} against {names[0]}", "heading"))
+        blocks.append(Note(f"One classifier: {names[1]} against {names[0]}", "heading"))
     reach = charts.round_up(max(LEAST_REACH, float(np.abs(scores).max(initial=0))))
     blocks.append(Slider("threshold", f"Threshold: {names[1]} if f ≥", threshold, -reach, reach))
     if positive.any() and not positive.all():
@@ -60,14 +64,16 @@ def draw(snapshot: Snapshot, options: Options, on_test: bool) -> Drawing:
     else:
         blocks.append(Note(f"The curves need points of both {names[1]} and {names[0]}."))
     if threshold:
-        changed = "The figures above follow it" if single else "The table keeps the machines' votes"
+        changed = (
+            "The figures above follow it" if single else "The table keeps the classifiers' votes"
+        )
         blocks.append(Note(f"The threshold is not 0. {changed}; the read-out does not change."))
     return Drawing(blocks, _line(snapshot, threshold), numbers)
 
 
 def threshold_near(snapshot: Snapshot, on_test: bool, chart: str, place: Sequence[float]) -> float:
     """One that gives the curve's nearest point: halfway between two scores, so it is on neither."""
-    if snapshot.fit is None or snapshot.training.spec.task != "classes":
+    if snapshot.fit is None or not snapshot.training.spec.task.has_classes:
         return 0.0
     positive, scores = _machine_scores(snapshot, on_test)
     if positive.all() or not positive.any():
@@ -94,11 +100,7 @@ def _machine_scores(snapshot: Snapshot, on_test: bool) -> tuple[Bools, Floats]:
 
 
 def _vertices(curve: Curve, chart: str) -> Floats:
-    return np.column_stack([getattr(curve, _key(label)) for label in CURVES[chart]])
-
-
-def _key(label: str) -> str:
-    return label.replace(" ", "_")
+    return np.column_stack([getattr(curve, name) for name in CURVES[chart]])
 
 
 def _charts(curve: Curve, numbers: dict[str, float]) -> list[Block]:
@@ -115,7 +117,7 @@ def _charts(curve: Curve, numbers: dict[str, float]) -> list[Block]:
         vertices = _vertices(curve, chart)
         kept = np.append(charts.thinned(np.arange(len(vertices)), MAX_VERTICES), -1)
         # While nothing is called positive, precision is undefined, and the curve starts at 1.
-        here = np.nan_to_num([[numbers[_key(label)] for label in labels]], nan=1.0)
+        here = np.nan_to_num([[numbers[name] for name in labels]], nan=1.0)
         marks = [
             path(
                 "Line", np.array(chance[chart], float), line_color=theme.FAINT, line_dash="dashed"
@@ -123,7 +125,7 @@ def _charts(curve: Curve, numbers: dict[str, float]) -> list[Block]:
             path("Line", vertices[kept], line_color=theme.BLUE, line_width=2),
             path("Scatter", here, size=13, fill_color=theme.VIOLET, line_color="white"),
         ]
-        across, up = (Axis(label, -0.04, 1.04) for label in labels)
+        across, up = (Axis(label, -0.04, 1.04) for label in labels.values())
         drawn.append(Chart(titles[chart], across, up, marks, 170, action=chart, dragged=True))
     return drawn
 

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.model import metrics
 from svm_core.render import charts, phrases, theme
 from svm_core.render.blocks import Axis, Chart, Table, figure
 from svm_core.render.marks import path
@@ -20,11 +19,11 @@ def draw(snapshot: Snapshot, on_test: bool) -> Drawing:
     assert predictor is not None
     sets = {"Training": (training.train, predictor.predicted)}
     sets["Test"] = (training.test, training.test_predicted)
-    rmse, r2 = (
-        {name: measure(rows.target.astype(float), called) for name, (rows, called) in sets.items()}
-        for measure in (metrics.rmse, metrics.r_squared)
-    )
-    table = [[name, figure(rmse[name]), figure(r2[name], 3)] for name in sets]
+    scores = {
+        name: training.spec.task.score(rows.target, predicted).figures
+        for name, (rows, predicted) in sets.items()
+    }
+    table = [[name, figure(each["rmse"]), figure(each["r2"], 3)] for name, each in scores.items()]
 
     rows, predicted = sets["Test" if on_test else "Training"]
     drawn = charts.thinned(np.arange(len(rows)), MAX_DOTS)
@@ -41,9 +40,9 @@ def draw(snapshot: Snapshot, on_test: bool) -> Drawing:
     blocks = [
         Table(["", "RMSE", "R²"], table),
         Chart(
-            f"Predicted against true {name}",
-            Axis("true", low, high),
-            Axis("f(x)", low, high),
+            f"Predicted against actual {name}",
+            Axis("actual", low, high),
+            Axis("predicted", low, high),
             marks,
             240,
         ),
@@ -53,7 +52,8 @@ def draw(snapshot: Snapshot, on_test: bool) -> Drawing:
             phrases.part_remark("The chart shows", len(drawn), len(rows)),
         ),
     ]
-    return Drawing(blocks, numbers={"train_r2": r2["Training"], "test_r2": r2["Test"]})
+    numbers = {"train_r2": scores["Training"]["r2"], "test_r2": scores["Test"]["r2"]}
+    return Drawing(blocks, numbers=numbers)
 
 
 def _target_name(snapshot: Snapshot) -> str:

@@ -1,189 +1,205 @@
-"""The map and the curves: a search's results, and adopting one of them."""
+"""The map and the curves: a search's results, and using one of them."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from svm_core.analysis.evaluation.search import (
-    SCORES,
-    TEST,
-    TRAINING,
-    Search,
-    best_cell,
-    fold_count,
-    price_name,
-)
-from svm_core.arrays import Floats
-from svm_core.model.kernels import RBF
-from svm_core.render import phrases
-from svm_core.render.blocks import Block, Chart, Facts, Field, Note, Select, Toggle
+from svm_core.analysis.evaluation import grids
+from svm_core.analysis.evaluation.grids import SYMBOLS, Axis
+from svm_core.analysis.evaluation.search import Cell, Search
+from svm_core.errors import InputError
+from svm_core.model.kernels import PARAMETERS
+from svm_core.render import captions, phrases, searching
+from svm_core.render.blocks import Block, Buttons, Facts, Field, Fold, Note, Select, Toggle, figure
 from svm_core.render.view import Drawing, Options, Studied
 from svm_core.scene.scene import Scene
+from svm_core.scene.schema import Place, checked
 from svm_core.scene.snapshot import Snapshot
-from svm_core.views.tune import charts, grid, progress
-from svm_core.views.tune.plan import ALONG, Plan, sample_of
-from svm_core.views.tune.score import SCORE_STYLES
+from svm_core.views.tune import charts, dealing, plan
+from svm_core.views.tune.plan import NOTHING, Plan
+from svm_core.views.tune.results import Findings, Results, Searches
+from svm_core.views.tune.score import SCORE_STYLES, score_select
+from svm_core.views.tune.settings_map import settings_map
 
-TOO_FEW = "This needs at least two points of each class."
-
-
-@dataclass(frozen=True, eq=False)
-class Results:
-    plan: Plan
-    search: Search
-    ledger: Floats
-
-    def values(self, name: str) -> Sequence[float]:
-        return (self.search.sigmas or ()) if name == "sigma" else self.search.prices
-
-    def deciding(self, score: str) -> Floats:
-        """The losses by which the best is chosen."""
-        return self.search.table(self.ledger, score, TEST if self.plan.by_test else None)
-
-    def best(self, score: str) -> tuple[int, int] | None:
-        """Without labels there is none: the widest region always leaves out the least."""
-        return None if self.search.task == "novelty" else best_cell(self.deciding(score))
-
-    def settings_at(self, cell: tuple[int, int]) -> dict[str, float]:
-        row, column = cell
-        return {n: self.values(n)[row if n == "sigma" else column] for n in self.plan.varied}
+USE = "use"  # with a place on the curves' chart, or followed by a cell's indices
+MANY_ROWS = 2000
 
 
-def has_enough(snapshot: Snapshot) -> bool:
-    training = sample_of(snapshot.training.train)
-    return fold_count(snapshot.training.spec, training.target[training.weights > 0]) >= 2
+def study(snapshot: Snapshot, options: Options) -> Iterator[Results | str | None]:
+    """Yields a sentence, if the search is refused."""
+    asked = Plan.of(options)
+    folds = asked.dealing.folds(asked.spec, searching.sample_of(snapshot.training.train))
+    fits = len(folds) * grids.count_cells(asked.axes(snapshot))
+    if fits > searching.MAX_FITS:
+        yield searching.too_many(fits)
+        return
+    searches = Searches.of(asked, snapshot, folds)
+    yield from searching.frames(searches.all, options.flag("stopped"), searches.results)
 
 
-def study(snapshot: Snapshot, options: Options) -> Iterator[Results | None]:
-    plan = Plan.of(options)
-    search = plan.search(snapshot)
-    yield from progress.frames(search, options.flag("stopped"), partial(Results, plan, search))
-
-
-def adopt(snapshot: Snapshot, options: Options, place: Sequence[float] | None) -> Scene:
-    """The scene with the settings nearest a place on the chart, or with the best."""
-    scene, plan = snapshot.scene, Plan.of(options)
-    if not has_enough(snapshot):
-        return scene
-    search = plan.search(snapshot)
-    results = Results(plan, search, search.ledger)
-    if place is not None:
-        along = zip(plan.varied, place, strict=False)
-        chosen = {name: _nearest(results.values(name), at) for name, at in along}
-    elif best := results.best(options.choice("score", SCORES[search.task])):
-        chosen = results.settings_at(best)
+def use(snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
+    axes, settings = Plan.of(options).axes(snapshot), snapshot.scene.settings
+    if action == USE:
+        chosen = {axes[0].name: charts.nearest(axes[0], checked(Place, value)[0])}
     else:
-        return scene
+        try:
+            cell = zip(axes, map(int, action.split()[1:]), strict=True)
+            chosen = {axis.name: axis.values[at] for axis, at in cell}
+        except (ValueError, IndexError):
+            raise InputError("That setting is no longer on the map.") from None
     soft = {"hard": False} if "C" in chosen else {}
-    return replace(scene, settings=scene.settings.changed({**chosen, **soft}))
-
-
-def _nearest(values: Sequence[float], target: float) -> float:
-    return min(values, key=lambda value: abs(math.log(value) - math.log(max(target, 1e-300))))
+    return replace(snapshot.scene, settings=settings.changed({**chosen, **soft}))
 
 
 def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
-    task, results = snapshot.training.spec.task, studied.value
-    if not has_enough(snapshot):
-        return Drawing([Note(TOO_FEW if task == "classes" else "This needs at least two points.")])
-    if not isinstance(results, Results) or results.search.task != task:
+    results = studied.value
+    if isinstance(results, str):
+        return Drawing([Note(results, "warning"), *_choices(options, None)])
+    if not isinstance(results, Results) or (
+        results.searches.plan.spec.task is not snapshot.training.spec.task
+    ):
         return Drawing([Note("Cross-validation starts when the solver has finished.")])
-    search, score = results.search, options.choice("score", SCORES[task])
-    done = search.fits - len(search.waiting(results.ledger))
-    facts, numbers = _summary(results, score)
-    use = [("adopt_best", "Use the best")] if task != "novelty" else []
-    blocks = [
-        replace(_chart(results, score, snapshot), stale=studied.stale),
-        *([Facts(facts, studied.stale)] if use else []),
-        *progress.controls(done, search.fits, options.flag("stopped"), *use),
-        *_choices(snapshot, options, results, score),
-        *_remarks(results, score),
-    ]
-    numbers |= {"folds": search.folds, "progress": done / search.fits}
-    return Drawing(blocks, numbers={} if studied.stale else numbers)
-
-
-def _summary(results: Results, score: str) -> tuple[list[tuple[str, str]], dict[str, float]]:
-    style, table, best = SCORE_STYLES[score], results.deciding(score), results.best(score)
-    varied = results.plan.varied
-    names = [style.best, "at " + " and ".join(grid.PARAMETERS[name] for name in varied)]
-    if best is None:
-        return [(name, "–") for name in names], {}
-    settings, least = results.settings_at(best), float(table[best])
-    shown = [
-        style.exact(style.plotted(table)[best]),
-        " and ".join(f"{settings[n]:,g}" for n in varied),
-    ]
-    numbers = {f"best_{name.lower()}": value for name, value in settings.items()}
-    numbers["best_score"] = 1 - least if score == "auc" else least
-    if score in ("error", "balanced") and not results.plan.by_test:
-        numbers |= {"best_cv_error": least, "worst_cv_error": table[np.isfinite(table)].max()}
-    return [*zip(names, shown, strict=True)], numbers
-
-
-def _chart(results: Results, score: str, snapshot: Snapshot) -> Chart:
-    plan, search, settings = results.plan, results.search, snapshot.scene.settings
-    now = {"C": settings.price, "nu": settings.nu, "sigma": settings.sigma}
-    axes = [charts.Values(grid.PARAMETERS[n], results.values(n), now[n]) for n in plan.varied]
-    style, best = SCORE_STYLES[score], results.best(score)
-    deciding = "Validation" if plan.by_test else "Cross-validation"
-    if len(axes) == 2:
-        return charts.cells(deciding, style, results.deciding(score), axes, best)
-    slots: dict[str, int | None] = {deciding: TEST if plan.by_test else None}
-    if plan.curves:
-        slots = {"Training": TRAINING, "Cross-validation": None}
-        if len(search.test):
-            slots["Validation" if plan.by_test else "Test"] = TEST
-    lines = {
-        name: search.table(results.ledger, score, slot).ravel() for name, slot in slots.items()
-    }
-    return charts.curves(deciding, style, lines, axes[0], None if best is None else max(best))
-
-
-def _choices(snapshot: Snapshot, options: Options, results: Results, score: str) -> list[Block]:
-    spec, plan, blocks = snapshot.training.spec, results.plan, list[Block]()
-    if plan.curves and isinstance(spec.kernel, RBF):
-        along = [*zip(ALONG, (grid.PARAMETERS[price_name(spec)], "σ, the bandwidth"), strict=True)]
-        blocks.append(Select("along", "Against", options.choice("along", ALONG), along))
-    if len(scores := SCORES[spec.task]) > 1:
-        blocks.append(Select("score", "Score", score, [(s, SCORE_STYLES[s].title) for s in scores]))
-    for name in plan.varied:
-        values = grid.typed(options, name) or results.values(name)
-        blocks.append(Field(name, f"Values of {grid.PARAMETERS[name]}", grid.written(values)))
-    if len(snapshot.training.test) and spec.task != "novelty":
-        label = "Choose by the test points: they are a validation set"
-        blocks.append(Toggle("validation", label, options.flag("validation")))
-    return blocks
-
-
-def _remarks(results: Results, score: str) -> list[Block]:
-    search, plan, sentences = results.search, results.plan, []
-    if plan.by_test:
-        sentences.append("Points that choose the settings can no longer test them fairly.")
-    if plan.curves or not plan.by_test:
-        kept = " that keep the classes' shares" if search.task == "classes" else ""
-        scaled = (
-            "standardised with those alone" if plan.spec.standardize else "without standardising"
-        )
-        sentences.append(
-            f"The points are dealt into {search.folds} folds{kept}. "
-            f"Each fold is predicted from the others, {scaled}."
-        )
-        if len(search.sample) < len(search.training):
-            sentences.append(
-                f"The folds sample {len(search.sample):,} of {len(search.training):,} points, "
-                "weighted to stand for them all."
-            )
-    if search.task == "novelty":
-        sentences.append(
-            "Without labels no setting is best: pick the share outside that you accept."
-        )
+    score = options.choice("score", [*results.findings])
+    search, found, style = results.searches.all[0], results.findings[score], SCORE_STYLES[score]
+    now = [_value_now(snapshot, axis) for axis in search.axes]
+    if len(search.axes) == 2:
+        caption = _caption(snapshot, results)
+        chart: Block = settings_map(found, style, search.axes, now, caption, studied.stale)
     else:
+        chart = charts.curves(found, style, search.axes[0], now[0], studied.stale)
+    blocks = [
+        chart,
+        *_summary(search, found, score, studied.stale, finished=results.done == results.fits),
+        *searching.progress(results.done, results.fits, options.flag("stopped")),
+        *_choices(options, results),
+        *_remarks(snapshot, results, found),
+    ]
+    numbers = {"folds": results.searches.folds.count, "progress": results.done / results.fits}
+    return Drawing(blocks, numbers={} if studied.stale else numbers | _numbers(results, score))
+
+
+def _caption(snapshot: Snapshot, results: Results) -> str:
+    """What all the cells share."""
+    searches = results.searches
+    varied = tuple(
+        f"{SYMBOLS['sigma' if name == 'gamma' else name]} = " for name, _ in searches.plan.typed
+    )
+    parts = captions.model_caption(snapshot).split(", ")
+    shared = [part for part in parts if not part.startswith(varied)]
+    if varied.count("C = "):
+        shared = [part for part in shared if part != "hard margin"]
+    about = "" if searches.plan.by_test else " ± is a standard error."
+    return f"{', '.join(shared)}; {_scoring_gist(results)}.{about}"
+
+
+def _value_now(snapshot: Snapshot, axis: Axis) -> float:
+    values = snapshot.training.spec.parameters
+    if axis.name == "gamma":
+        return 0.5 / values.get("sigma", math.nan) ** 2
+    return values.get(axis.name, math.nan)
+
+
+def _summary(
+    search: Search, found: Findings, score: str, stale: bool, *, finished: bool
+) -> list[Block]:
+    if not search.spec.task.supervised:
+        return []
+    style, table, so_far = SCORE_STYLES[score], found.deciding, "" if finished else " so far"
+    cells = {"best": found.best, "simplest": found.simplest}
+    if found.best is None:
+        return [Facts([(f"Best{so_far}", "–")], stale)]
+
+    def fact(which: str, cell: Cell) -> tuple[str, str]:
+        values = search.values_at(cell).items()
+        where = ", ".join(f"{SYMBOLS[name]} = {figure(value, 3)}" for name, value in values)
+        where = where.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        return f"{which.title()}{so_far}: {where}", style.full(table.loss[cell], table.spread[cell])
+
+    known = {which: cell for which, cell in cells.items() if cell}
+    actions = [(" ".join(map(str, (USE, *cell))), f"Use the {w}") for w, cell in known.items()]
+    return [Facts([fact(*each) for each in known.items()], stale), Buttons(actions)]
+
+
+def _numbers(results: Results, score: str) -> dict[str, float]:
+    found, search = results.findings[score], results.searches.all[0]
+    if found.best is None:
+        return {}
+    losses, least = found.deciding.loss, float(found.deciding.loss[found.best])
+    numbers = {"best_score": SCORE_STYLES[score].value(least)}
+    for which, cell in (("best", found.best), ("simplest", found.simplest)):
+        values = search.values_at(cell) if cell else {}
+        numbers |= {f"{which}_{name.lower()}": value for name, value in values.items()}
+    if not results.searches.plan.by_test:
+        numbers["best_spread"] = float(found.deciding.spread[found.best])
+        if score in ("error", "balanced"):
+            numbers |= {"best_cv_error": least, "worst_cv_error": losses[np.isfinite(losses)].max()}
+    return numbers
+
+
+def _choices(options: Options, results: Results | None) -> list[Block]:
+    training, names = options.snapshot.training, plan.varied(options)
+    offered = grids.searchable(training.spec)
+    if plan.is_curves(options):
+        selects = [("along", "Against", names[0], offered)]
+    else:
+        selects = [("x", "x axis", names[0], offered)]
+        ups = [*plan.others(names[0], offered), NOTHING]
+        selects.append(("y", "y axis", [*names, NOTHING][1], ups))
+    shown = {axis.name: axis for axis in results.searches.all[0].axes} if results else {}
+    grid: list[Block] = []
+    for option, label, name, choices in selects:
+        if len(choices) > 1:
+            grid.append(Select(option, label, name, [(each, _title(each)) for each in choices]))
+        if name != NOTHING:
+            usual = grids.written(shown[name]) if name in shown else ""
+            typed = plan.typed_text(options, name)
+            grid.append(Field(name, f"Values of {SYMBOLS[name]}", typed, usual))
+    grid.append(Note("Type a list, or first:last:count, such as 2^-5:2^15:11."))
+    scoring = [*score_select(options, [*results.findings] if results else [])]
+    scoring += dealing.fields(options)
+    if len(training.test) and training.spec.task.supervised:
+        label = "Choose by the test points: they are a validation set"
+        scoring.append(Toggle("validation", label, options.flag("validation")))
+    return [
+        Fold("Grid", grid, " × ".join(SYMBOLS[name] for name in names)),
+        Fold("Scoring", scoring, _scoring_gist(results)),
+    ]
+
+
+def _scoring_gist(results: Results | None) -> str:
+    if results is None:
+        return ""
+    searches = results.searches
+    return "by the test points" if searches.plan.by_test else dealing.gist(searches.folds)
+
+
+def _title(name: str) -> str:
+    if name in PARAMETERS:
+        return f"{SYMBOLS[name]}: {PARAMETERS[name].meaning}"
+    return "Nothing" if name == NOTHING else "γ = 1/2σ²"
+
+
+def _remarks(snapshot: Snapshot, results: Results, found: Findings) -> Sequence[Block]:
+    searches, rows = results.searches, len(snapshot.training.train)
+    spec, sentences = searches.plan.spec, []
+    if results.done < results.fits and len(searches.folds.sample) > MANY_ROWS:
+        sentences.append("For a quicker answer, use fewer rows under Scoring.")
+    if searches.plan.by_test:
+        sentences.append("Points that choose the settings can no longer test them fairly.")
+    if searches.folded:
+        sentences += [dealing.explanation(spec, searches.folds, rows), "± is a standard error."]
+    if found.simplest:
+        sentences.append("The simplest is the smoothest setting within one of the best.")
+    if spec.task.supervised:
         sentences.append("The best score flatters: it was picked from many.")
-    if np.isinf(results.deciding(score)).any():
-        infeasible = ", or its ν is infeasible" if plan.spec.formulation.name == "nu" else ""
-        sentences.append(f"A ? did not converge within its budget{infeasible}.")
+    else:
+        sentences.append("Without labels no setting is best: pick the share outside you accept.")
+    if np.isinf(found.deciding.loss).any():
+        infeasible = (
+            ", or its ν is infeasible" if spec.task.has_classes and "nu" in spec.parameters else ""
+        )
+        sentences.append(f"A ? was not solved within its budget{infeasible}.")
     return phrases.remarks(*sentences)

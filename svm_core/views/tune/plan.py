@@ -1,87 +1,81 @@
 """The search that the options ask for."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
 
-import numpy as np
+from pydantic import AfterValidator
 
-from svm_core.analysis.evaluation.search import (
-    BANDWIDTHS,
-    NUS,
-    PRICES,
-    Search,
-    in_units_of,
-    price_name,
-)
-from svm_core.analysis.evaluation.validation import Sample
-from svm_core.model.kernels import RBF
+from svm_core.analysis.evaluation import grids
+from svm_core.analysis.evaluation.grids import Axis
+from svm_core.errors import InputError
 from svm_core.model.spec import Spec
+from svm_core.render.searching import sample_of
 from svm_core.render.view import Options
-from svm_core.scene.snapshot import Rows, Snapshot
-from svm_core.views.tune import grid
+from svm_core.scene.snapshot import Snapshot
+from svm_core.views.tune.dealing import Dealing
 
-MODES = {"map": "Map of settings", "curves": "Curves", "held_out": "Held-out points"}
-ALONG = ("C", "sigma")  # under the ν models, "C" means ν
-
-
-def sample_of(rows: Rows) -> Sample:
-    weights = np.ones(len(rows)) if rows.weights is None else rows.weights
-    return Sample(rows.X, rows.target, weights)
+NOTHING = "none"  # on the map's second axis
 
 
 @dataclass(frozen=True)
 class Plan:
-    """It leaves out the settings that are searched, so that adopting a result starts nothing."""
+    """It leaves out the settings that are searched, so that using a result starts nothing."""
 
     spec: Spec
-    varied: tuple[str, ...]  # the parameters' names: across, and for a map with σ, up
-    typed: tuple[tuple[float, ...], ...]  # the values of each; none asks for the usual ones
+    typed: tuple[tuple[str, Axis | None], ...]  # by name; None asks for the usual values
+    dealing: Dealing
     curves: bool
     by_test: bool  # the visitor has said that the test points are a validation set
 
     @classmethod
     def of(cls, options: Options) -> Self:
-        training = options.snapshot.training
-        spec, curves = training.spec, options.choice("mode", [*MODES]) == "curves"
-        price = price_name(spec)
-        varied = (price, "sigma") if isinstance(spec.kernel, RBF) else (price,)
-        if curves:
-            varied = varied[-1:] if options.choice("along", ALONG) == "sigma" else varied[:1]
-        if price in varied:
-            unset: dict[str, Any] = {price: 1.0}
-            spec = replace(spec, formulation=replace(spec.formulation, **unset))
+        training, curves = options.snapshot.training, is_curves(options)
+        names = varied(options)
         return cls(
-            spec=replace(spec, kernel=RBF()) if "sigma" in varied else spec,
-            varied=varied,
-            typed=tuple(grid.typed(options, name) for name in varied),
+            spec=training.spec.changed(**dict.fromkeys(names, 1)),
+            typed=tuple((name, _typed_axis(options, name)) for name in names),
+            dealing=Dealing.of(options),
             curves=curves,
             by_test=options.flag("validation") and len(training.test) > 0,
         )
 
-    def search(self, snapshot: Snapshot) -> Search:
+    def axes(self, snapshot: Snapshot) -> list[Axis]:
         training = sample_of(snapshot.training.train)
-        training = training[training.weights > 0]
-        values = {
-            name: typed or _usual(name, snapshot, training)
-            for name, typed in zip(self.varied, self.typed, strict=True)
-        }
-        price = price_name(self.spec)
-        return Search(
-            self.spec,
-            training,
-            sample_of(snapshot.training.test),
-            prices=values.get(price, (getattr(self.spec.formulation, price),)),
-            sigmas=values.get("sigma"),
-            folded=self.curves or not self.by_test,
-            whole=self.curves or self.by_test,
-        )
+        return [axis or grids.usual_axis(name, self.spec, training) for name, axis in self.typed]
 
 
-def _usual(name: str, snapshot: Snapshot, training: Sample) -> tuple[float, ...]:
-    if name == "sigma":
-        return in_units_of(snapshot.scaling.apply(training.X), BANDWIDTHS)
-    if name == "nu":
-        return NUS
-    # Under regression C is in the target's units.
-    numeric = snapshot.training.spec.task == "regression"
-    return in_units_of(training.target.astype(float), PRICES) if numeric else PRICES
+def is_curves(options: Options) -> bool:
+    return options.choice("mode", ["map", "curves"]) == "curves"
+
+
+def varied(options: Options) -> list[str]:
+    """The parameter across and, for a map, the one up."""
+    spec = options.snapshot.training.spec
+    usual = [*grids.usual_pair(spec), *grids.searchable(spec)]
+    if is_curves(options):
+        return [options.choice("along", usual)]
+    across = options.choice("x", usual)
+    up = options.choice("y", [*others(across, usual), NOTHING])
+    return [across] if up == NOTHING else [across, up]
+
+
+def others(name: str, names: list[str]) -> list[str]:
+    """σ and γ are one parameter."""
+    same = ("sigma", "gamma") if name in ("sigma", "gamma") else (name,)
+    return [each for each in names if each not in same]
+
+
+def typed_text(options: Options, name: str) -> str:
+    return str(options.snapshot.scene.options.get(f"{options.slug}.{name}", ""))
+
+
+def _typed_axis(options: Options, name: str) -> Axis | None:
+    """A link may hold anything, so a bad list counts as none."""
+    try:
+        return grids.typed_axis(name, typed_text(options, name))
+    except InputError:
+        return None
+
+
+def values_type(name: str) -> Any:
+    return Annotated[str, AfterValidator(lambda text: text and grids.typed_axis(name, text))]

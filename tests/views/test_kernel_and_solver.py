@@ -1,10 +1,7 @@
-import numpy as np
 import pytest
 
-from svm_core.analysis import coordinate
-from svm_core.render.blocks import Chart, Select
+from svm_core.render.blocks import Chart
 from svm_core.render.view import Studied
-from svm_core.scene import edits
 from svm_core.scene.presets import preset_scene
 from tests.views.opened import Open, words
 
@@ -83,37 +80,3 @@ def test_a_stale_replay_is_never_put_on_the_canvas():
     assert drawing.shown is None
     assert not drawing.overlay
     assert all(block.stale for block in drawing.blocks if isinstance(block, Chart))
-
-
-def test_no_rival_costs_nothing():
-    opened = Open("compare", "moons")
-    assert opened.view.study_key(*opened.given) is None
-    assert [type(block) for block in opened.draw().blocks] == [Select]
-
-
-@pytest.mark.parametrize(
-    "rival", ["least_squares", "logistic", "penalised_bias", "nystrom", "fourier"]
-)
-def test_a_rival_is_drawn_without_waiting_for_its_study(rival):
-    opened = Open("compare", "moons", {"rival": rival}, C=1.0)
-    live = opened.draw(Studied())
-    assert live.numbers == pytest.approx(opened.draw().numbers)
-    assert live.numbers["rival_errors"] < 10
-    assert len(live.overlay[0].data["x"]) > 2
-
-
-@pytest.mark.parametrize("standardize", [False, True])
-def test_the_dashed_line_is_where_the_numbers_say(standardize):
-    scene = edits.apply(preset_scene({"name": "eight"}), {"op": "add", "points": [[80, 0, 1]]})
-    opened = Open("compare", scene, {"rival": "least_squares"}, standardize=standardize)
-    drawing = opened.draw()
-    assert drawing.numbers["rival_crossing"] == pytest.approx(3.969, abs=1e-3)
-    curve = np.column_stack([drawing.overlay[0].data[axis] for axis in "xy"])
-    assert np.nanmin(opened.snapshot.scaling.undo(curve)[:, 0]) == pytest.approx(3.969, abs=1e-3)
-
-
-def test_a_rival_says_when_it_has_not_converged_or_does_not_apply(monkeypatch):
-    monkeypatch.setattr(coordinate, "SLICES", 2)
-    penalised = Open("compare", "overlap", {"rival": "penalised_bias"}, C=1e6).draw()
-    assert "Not converged" in words(penalised)
-    assert "only the RBF" in words(Open("compare", "eight", {"rival": "fourier"}).draw())

@@ -1,0 +1,164 @@
+// Tune's map: a cell for each pair of values, with as much of its text as there is room for.
+import { cellButtons } from "#js/sidebar/cell-buttons.js";
+import { drawnChart } from "#js/sidebar/drawn-chart.js";
+
+const [LEAST_FONT, USUAL_FONT, LARGEST_FONT] = [8, 11, 17];
+const DIGIT = 0.6; // a character's width, in sizes of its type
+const SCORE_LENGTH = 3.6; // digits: three and a point
+const HEIGHT_SHARE = 0.72; // of the width, unless the cells' text needs more
+
+/** @type {(value: number, low: number, high: number) => number} */
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/**
+ * Sizes in pixels.
+ * @param {Py.SettingsMap} block
+ * @param {number} width
+ * @param {Emphasis} emphasis
+ */
+function measure({ x, y }, width, emphasis) {
+  const tick = clamp(width / 34, USUAL_FONT, LARGEST_FONT);
+  const left = Math.round(tick * (DIGIT * Math.max(3, ...y.ticks.map((t) => t.length)) + 2));
+  const bottom = Math.round(3 * tick);
+  const across = (width - left) / x.ticks.length;
+  const share = (HEIGHT_SHARE * Math.min(width, innerHeight) - bottom) / y.ticks.length;
+  const up = clamp(share, y.ticks.length > 12 ? 8 : 24, Math.max(across, 36));
+  const room = Math.min((across - 4) / (DIGIT * SCORE_LENGTH), up / 2.25, LARGEST_FONT);
+  const font = Math.min(room, tick * emphasis.text);
+  return { tick, left, bottom, across, up, font, height: Math.round(bottom + up * y.ticks.length) };
+}
+
+/**
+ * @param {Py.SettingsMap} block
+ * @param {ReturnType<typeof measure>} size
+ * @param {Spec["colors"]} colors
+ * @param {Emphasis} emphasis
+ * @returns {Mark[]}
+ */
+function marks({ x, y, cells, outlines }, size, colors, emphasis) {
+  const { tick, left, bottom, across, up, font } = size;
+  const xAt = (/** @type {number} */ i) => left + (i + 0.5) * across;
+  const yAt = (/** @type {number} */ j) => bottom + (j + 0.5) * up;
+  /** @type {(items: [number, number, string][], pixels: number, style?: Mark["style"]) => Mark} */
+  const texts = (items, pixels, style) => ({
+    glyph: "Text",
+    data: { x: items.map((t) => t[0]), y: items.map((t) => t[1]), text: items.map((t) => t[2]) },
+    style: {
+      text_font_size: `${pixels / emphasis.text}px`,
+      text_align: "center",
+      text_baseline: "middle",
+      text_color: colors.ink,
+      ...style,
+    },
+  });
+  /** @type {(places: number[][], inset: number) => Mark["data"]} */
+  const boxes = (places, inset) => ({
+    left: places.map(([i]) => xAt(i) - across / 2 + inset),
+    right: places.map(([i]) => xAt(i) + across / 2 - inset),
+    bottom: places.map(([, j]) => yAt(j) - up / 2 + inset),
+    top: places.map(([, j]) => yAt(j) + up / 2 - inset),
+  });
+  /** Every so many, so that they stay apart. @type {(ticks: string[], needed: number) => [number, string][]} */
+  const spaced = (ticks, needed) =>
+    [...ticks.entries()].filter(([i]) => i % Math.ceil(needed) === 0);
+
+  const places = cells.flatMap((column, i) => column.map((_, j) => [i, j]));
+  const legible = font >= LEAST_FONT ? places : [];
+  const lift = cells.flat().some((cell) => cell.spread) ? 0.48 * font : 0;
+  const widest = DIGIT * tick * Math.max(...x.ticks.map((text) => text.length)) + 2;
+  const muted = { text_color: colors.muted };
+  /** @type {(marker: string, at: number[][]) => Mark} */
+  const pointer = (marker, at) => ({
+    glyph: "Scatter",
+    label: marker === "triangle" && at.length ? "Now" : null,
+    data: { x: at.map((place) => place[0]), y: at.map((place) => place[1]) },
+    style: { marker, size: 10 / emphasis.marker, fill_color: colors.amber, line_color: null },
+  });
+  return [
+    {
+      glyph: "Quad",
+      data: { ...boxes(places, 0.5), fill_alpha: places.map(([i, j]) => cells[i][j].shade) },
+      style: { fill_color: colors.blue, line_color: null },
+    },
+    texts(
+      legible.map(([i, j]) => [xAt(i), yAt(j) + lift, cells[i][j].score]),
+      font,
+    ),
+    texts(
+      legible.map(([i, j]) => [xAt(i), yAt(j) - 1.1 * lift, cells[i][j].spread]),
+      0.78 * font,
+      { text_color: "#475467" },
+    ),
+    ...outlines.map(({ label, cell, dashed }) => ({
+      glyph: "Quad",
+      label,
+      data: boxes([cell], dashed ? 0 : 0.5),
+      style: {
+        fill_color: null,
+        line_color: colors.ink,
+        line_width: 2 / Math.sqrt(emphasis.line),
+        line_dash: dashed ? [3, 2] : [],
+      },
+    })),
+    texts(
+      spaced(x.ticks, widest / across).map(([i, t]) => [xAt(i), bottom - 1.15 * tick, t]),
+      tick,
+      muted,
+    ),
+    texts(
+      spaced(y.ticks, (1.2 * tick) / up).map(([j, t]) => [left - 8, yAt(j), t]),
+      tick,
+      { ...muted, text_align: "right" },
+    ),
+    texts(
+      [
+        [xAt((x.ticks.length - 1) / 2), 0.6 * tick, x.symbol],
+        [0.5 * tick, yAt((y.ticks.length - 1) / 2), y.symbol],
+      ],
+      1.15 * tick,
+      { text_font_style: "bold" },
+    ),
+    pointer("triangle", x.now === null ? [] : [[xAt(x.now), bottom - 3]]),
+    pointer("diamond", y.now === null ? [] : [[left - 3, yAt(y.now)]]),
+  ];
+}
+
+/** @type {BlockKind<Py.SettingsMap>} */
+export function settingsMap(app, first, owner) {
+  let block = first;
+  /** A button's cell: the top row comes first. @param {number} index */
+  const cellOf = (index) => {
+    const [columns, rows] = [block.x.ticks.length, block.y.ticks.length];
+    return [index % columns, rows - 1 - Math.floor(index / columns)];
+  };
+  const picture = drawnChart(app, owner, (width, emphasis) => {
+    const size = measure(block, width, emphasis);
+    buttons.leave(size.left, size.bottom);
+    return {
+      title: block.title,
+      caption: [block.title, block.caption],
+      height: size.height,
+      marks: marks(block, size, app.spec.colors, emphasis),
+    };
+  });
+  const buttons = cellButtons(picture.area, (index) =>
+    app.store.send(owner.act(["use", ...cellOf(index)].join(" "))),
+  );
+  picture.element.classList.add("settings-map");
+
+  return {
+    element: picture.element,
+    update(next) {
+      block = next;
+      const { x, y, cells } = block;
+      const named = cells.flat().map((_, index) => {
+        const [i, j] = cellOf(index);
+        const name = `${x.symbol} = ${x.ticks[i]}, ${y.symbol} = ${y.ticks[j]}: ${cells[i][j].in_full}`;
+        return { name, current: x.now === i && y.now === j };
+      });
+      buttons.fill(named, x.ticks.length);
+      picture.redraw();
+    },
+    dispose: picture.dispose,
+  };
+}
