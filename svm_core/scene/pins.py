@@ -1,14 +1,18 @@
-"""Fits that stay on the canvas as ghosts."""
+"""Fits that the scene keeps, to compare with: their settings, numbers and boundaries."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, with_config
 
 from svm_core.scene.schema import NO_EXTRAS, Index, Name, Number
+from svm_core.scene.settings import Settings
 
-MAX_PINS, MAX_VERTICES = 3, 3000
+MAX_PINS, MAX_DRAWN = 20, 3
+MAX_VERTICES, MAX_ROC_VERTICES = 3000, 60
 Curves = tuple[tuple[Number, ...], ...]  # each is x and y by turns
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 def _drawable(curves: Curves) -> Curves:
@@ -21,10 +25,57 @@ def _drawable(curves: Curves) -> Curves:
 
 @with_config(NO_EXTRAS)
 @dataclass(frozen=True)
+class Scored:
+    """How a fit did on its training rows, or on its test rows."""
+
+    rows: Index
+    digest: Name  # tells these rows from others, and is too short to say anything of them
+    loss: Number | None  # the task's: a share of the rows, or the RMSE. None: it overflowed
+
+
+@with_config(NO_EXTRAS)
+@dataclass(frozen=True)
+class Figures:
+    settings: Settings
+    features: Index
+    support: Index
+    training: Scored
+    test: Scored | None = None
+    auc: Share | None = None  # this and the next are of the test rows, if it has any
+    roc: Annotated[tuple[tuple[Share, Share], ...], Field(max_length=MAX_ROC_VERTICES)] = ()
+
+
+@with_config(NO_EXTRAS)
+@dataclass(frozen=True)
 class Pin:
     label: Name
-    axes: tuple[Index, Index]  # it shows only while these columns are on the canvas
+    axes: tuple[Index, Index]  # its boundary shows only while these columns are on the canvas
     curves: Annotated[Curves, AfterValidator(_drawable)]
+    letter: Annotated[str, Field(pattern="^[A-Z]$")] = "A"
+    look: Annotated[int, Field(ge=0, lt=MAX_DRAWN)] | None = 0  # None: it is not drawn
+    figures: Figures | None = None  # None: it was saved with only its boundary
 
 
 Pins = Annotated[tuple[Pin, ...], Field(max_length=MAX_PINS)]
+
+
+def next_letter(pins: Pins) -> str:
+    """Letters go on from the newest pin's, so that one just removed is not used again at once."""
+    after = ascii_uppercase.index(pins[-1].letter) if pins else 0
+    taken = {pin.letter for pin in pins}
+    return next(each for each in (2 * ascii_uppercase)[after:] if each not in taken)
+
+
+def with_drawn(pins: Pins, index: int, drawn: bool) -> Pins:
+    """If no look is free, the oldest pin that has one gives it up."""
+    looks = [None if at == index else pin.look for at, pin in enumerate(pins)]
+    if drawn:
+        if len({*looks} - {None}) == MAX_DRAWN:
+            looks[next(at for at, look in enumerate(looks) if look is not None)] = None
+        looks[index] = next(look for look in range(MAX_DRAWN) if look not in looks)
+    return tuple(replace(pin, look=look) for pin, look in zip(pins, looks, strict=True))
+
+
+def for_other_data(pins: Pins) -> Pins:
+    """Their numbers outlast the data. Their boundaries would mean nothing on other axes."""
+    return tuple(replace(pin, curves=(), look=None) for pin in pins if pin.figures)
