@@ -17,13 +17,14 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     # Our matrices are small, and idle BLAS threads spin. This must precede NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from svm_core.cli import fit, serve
+    from svm_core.cli import fit, serve, tune
 
     parser = _Parser(prog="svm-lab", description="An interactive kernel SVM.")
     commands = parser.add_subparsers()
     for name, module, summary in (
         ("serve", serve, "run the app (the default)"),
         ("fit", fit, "fit a file and print the result"),
+        ("tune", tune, "cross-validate a grid of settings, and fit at the best"),
     ):
         command = commands.add_parser(name, help=summary, description=summary)
         module.add_arguments(command)

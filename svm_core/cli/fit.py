@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, cast
 
-from svm_core.analysis.evaluation.validation import Sample, Validated, cross_validate_steps
+from svm_core.analysis.evaluation.validation import Folds, Sample, Validated, cross_validate
 from svm_core.cli import flags
 from svm_core.cli.fit_report import Report
 from svm_core.cli.predictions import write_predictions
@@ -15,7 +15,6 @@ from svm_core.errors import InputError
 from svm_core.model.predictor import Predictor
 from svm_core.model.scaling import scales_differ
 from svm_core.model.spec import Spec
-from svm_core.model.training import TOLERANCE
 from svm_core.solver.jit import announce_compiling
 
 add_arguments = flags.add_arguments
@@ -61,12 +60,9 @@ def finish(
 
 
 def _cross_validated(spec: Spec, train: Sample, args: argparse.Namespace) -> Validated:
-    weights = None if (train.weights == 1).all() else train.weights
-    steps = cross_validate_steps(
-        spec, train.X, train.target, args.cv, sample_weight=weights, seed=args.seed
-    )
     show = progress_display()
     try:
+        steps = cross_validate(spec, Folds(spec, train, args.cv, seed=args.seed))
         while True:
             show(f"cross-validation, {next(steps):.0%} done")
     except StopIteration as finished:
@@ -77,7 +73,7 @@ def _cross_validated(spec: Spec, train: Sample, args: argparse.Namespace) -> Val
 
 def _trained(spec: Spec, train: Sample) -> Predictor:
     show = progress_display()
-    for predictor in train.train_steps(spec, start=None, tol=TOLERANCE):
+    for predictor in train.train_steps(spec):
         show(_progress(predictor))
     return predictor
 

@@ -99,7 +99,7 @@ class Report:
         if len(self.test):
             scores["test"] = self.task.score(self.test.target, self.test_predicted)
         if self.validated:
-            scores["cv"] = self.task.score(self.train.target, self.validated.predicted)
+            scores["cv"] = self.task.score(self.validated.target, self.validated.predicted)
         return scores
 
     def warnings(self) -> list[str]:
