@@ -1,7 +1,7 @@
 """Compare: another method's boundary, dashed, beside the SVM's; and the table of pinned fits."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -17,6 +17,7 @@ from svm_core.model.tasks import Score
 from svm_core.render import linear, phrases, theme
 from svm_core.render.blocks import Block, Formula, Note, Select, Slider, Table, figure
 from svm_core.render.marks import Mark, path
+from svm_core.render.pin_table import pin_blocks
 from svm_core.render.view import Drawing, Options, Studied, View, without_fit
 from svm_core.scene.schema import Number, choice_of
 from svm_core.scene.snapshot import Snapshot
@@ -55,8 +56,12 @@ class Compare(View):
         offered, name = _offered(snapshot), _chosen(options)
         choices = [(NONE, "Nothing"), *((key, rival.title) for key, rival in offered.items())]
         menu = [Select("rival", "Compare with", name, choices)] if offered else []
-        rival = _draw_rival(snapshot, options, studied) if name != NONE else Drawing([])
-        return Drawing([*menu, *rival.blocks], rival.overlay, rival.numbers)
+        if name == NONE:
+            pins = pin_blocks(snapshot)
+            return Drawing([*pins, *menu] if snapshot.scene.pins else [*menu, *pins])
+        rival = _draw_rival(snapshot, options, studied)
+        pins = pin_blocks(snapshot) if snapshot.scene.view == self.slug else []  # or it lingers
+        return replace(rival, blocks=[*menu, *rival.blocks, *pins])
 
     def study_key(self, snapshot: Snapshot, options: Options) -> Hashable:
         if _chosen(options) == NONE or _obstacle(snapshot):
