@@ -1,6 +1,6 @@
 """`make bench`, or `make bench ARGS="cold warm"` for some parts."""
 
-from benchmarks import live, memory, release, run_parts, solver
+from benchmarks import live, memory, reading, run_parts, solver
 
 PARTS = {
     "cold": solver.cold,
@@ -18,15 +18,8 @@ PARTS = {
     "hardest": solver.hardest,
     "gaps": solver.gaps,
     "memory": memory.memory,
-    "start": release.start,
-    "cpu": release.cpu,
-    "live": live.frame_rates,
-    "wifi": live.wifi,
-    "traffic": live.traffic,
-    "richer": live.richer,
-    "linear-views": live.linear_views,
-    "rbf-views": live.rbf_views,
-    "click": live.click,
+    "reading": reading.reading,
+    **live.PARTS,
 }
 
 if __name__ == "__main__":

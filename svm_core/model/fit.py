@@ -1,6 +1,7 @@
 """A solution of the dual, with its certificate."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,26 +9,21 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.model import rounding
-from svm_core.model.formulations import Formulation
-from svm_core.model.kernels import Kernel
+from svm_core.model.expansion import Expansion
+from svm_core.model.instance import Instance
 from svm_core.model.outcomes import Cure, cures_for, explain
 from svm_core.model.outcomes import Outcome as Outcome
-from svm_core.solver.gram import expansion
 from svm_core.solver.program import Solution
 
 IDLE, FREE, BOUND = range(3)
+PROBES = 32  # support vectors at which w is looked for, where it is not explicit
 STATUS_NAMES = ("idle", "free", "bound")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Fit(Solution):
+class Fit(Solution, Instance):
     """A solution, with the question that it answers."""
 
-    X: Floats
-    y: Floats  # ±1, the target of a regression, or all ones
-    sample_weight: Floats
-    kernel: Kernel
-    formulation: Formulation
     C: float  # the bound on alpha at a weight of 1
     outcome: Outcome
 
@@ -57,7 +53,7 @@ class Fit(Solution):
 
     @cached_property
     def cures(self) -> list[Cure]:
-        return cures_for(self.outcome, self.formulation, self.kernel, self.X)
+        return cures_for(self.outcome, self)
 
     @property
     def has_function(self) -> bool:
@@ -67,7 +63,7 @@ class Fit(Solution):
     @cached_property
     def support(self) -> Ints:
         """The support vectors' rows. The solver leaves idle points at exactly 0."""
-        return (self.alpha > 0).nonzero()[0]
+        return self.coefficients.nonzero()[0]
 
     @cached_property
     def status(self) -> Ints:
@@ -79,13 +75,18 @@ class Fit(Solution):
         return self.y * self.values
 
     @property
+    def epsilon(self) -> float:
+        """Half the width of a regression's tube."""
+        return self.formulation.tube(self)
+
+    @property
     def slack(self) -> Floats:
-        return self.formulation.slack(self.y, self.values)
+        return self.formulation.task.slack(self.y, self.values, self.epsilon)
 
     @cached_property
     def misclassified(self) -> Ints:
         """For one class, the points outside. A regression has none."""
-        if self.formulation.task == "regression":
+        if self.formulation.task.has_target:
             return np.zeros(0, np.int64)
         return np.flatnonzero(predict(self.values) != self.y)
 
@@ -100,31 +101,94 @@ class Fit(Solution):
 
     @cached_property
     def flat(self) -> bool:
-        """Whether w = 0, as far as the solver can tell, so that f is the same everywhere."""
-        return rounding.is_flat(self)
+        """Whether w = 0, as far as the solver can tell, so that f is the same everywhere.
+
+        With Σ coefficients = 0, it is if f is the same at every support vector.
+        """
+        support = self.support
+        if len(support) == 0:
+            return True
+        if not (self.kernel.convex and self.formulation.task.supervised):
+            return False
+        values, y = self.values.take(support), self.y.take(support)
+        if values.max() - values.min() > rounding.FAINT * (y.max() - y.min()):
+            return False
+        # Free alphas, and so w, are known only to the solver's tolerance.
+        if (self.alpha < self.caps)[support].any():
+            return True
+        centres, coefficients = self.X[support], self.coefficients[support]
+        if self.weights is None:
+            probes = centres[:PROBES]
+            return not rounding.certain_expansion(
+                self.kernel, probes, centres, coefficients, 0.0
+            ).any()
+        sizes = np.abs(self.kernel.feature_map(centres)) @ np.abs(coefficients)
+        return bool((np.abs(self.weights) <= rounding.ROUNDING * sizes).all())
 
     @property
     def constant(self) -> float:
         """f, if it is flat."""
         value = float(self.values[self.sample_weight > 0].mean())
-        is_noise = self.formulation.task != "regression" and abs(value) < rounding.FAINT
+        is_noise = not self.formulation.task.has_target and abs(value) < rounding.FAINT
         return 0.0 if is_noise else value
+
+    @cached_property
+    def _expansion(self) -> Expansion:
+        return expansion_of([self], self.X[self.support], [np.arange(len(self.support))])
 
     def decision(self, Z: Floats) -> Floats:
         """f at each row of Z. However small, it has its true sign, or is 0 if that is rounding."""
-        support, values = self.support, np.full(len(Z), self.intercept)
-        if len(support) == 0:  # with no boundary, the features may well overflow
-            return values
-        if self.weights is None:
-            values += expansion(self.kernel, Z, self.X[support], self.coefficients[support])
-        elif self.flat:
-            return np.full(len(Z), self.constant)
-        else:
-            values += self.weights @ self.kernel.feature_map(Z)
-        faint = np.abs(values) < rounding.FAINT * min(1.0, self.alpha.sum())
-        if faint.any():
-            values[faint] = rounding.faint_decision(self, Z[faint])
-        return values
+        return self._expansion.decisions(Z)[:, 0]
+
+
+def fit_of(instance: Instance, solution: Solution, outcome: Outcome) -> Fit:
+    model = instance.formulation
+    solution, C = model.read(solution, instance.y, instance.sample_weight)
+    fit = Fit(**vars(solution), **vars(instance), C=C, outcome=outcome)
+    # The solver's running sums are too coarse to give the sign of a faint f.
+    if model.task.has_classes and fit.converged and np.abs(fit.values).min() < rounding.FAINT:
+        faint = np.abs(fit.values) < rounding.FAINT
+        fit.values[faint] = fit.decision(fit.X[faint])
+    return fit
+
+
+def without_boundary(instance: Instance, outcome: Outcome, iterations: int = 0) -> Fit:
+    """f = 0, with nothing certified."""
+    with np.errstate(all="ignore"):
+        features = instance.kernel.features(instance.X[:1])
+    return Fit(
+        **vars(instance),
+        C=instance.formulation.price,
+        outcome=outcome,
+        coefficients=np.zeros(len(instance.y)),
+        intercept=0.0,
+        values=np.zeros(len(instance.y)),
+        weights=None if features is None else np.zeros(len(features)),
+        norm_squared=0.0,
+        primal=math.inf,
+        dual=0.0,
+        drift=0.0,
+        iterations=iterations,
+    )
+
+
+def expansion_of(fits: Sequence[Fit], vectors: Floats, columns: Sequence[Ints]) -> Expansion:
+    """``columns`` has, for each fit, the rows of ``vectors`` that are its support vectors."""
+    intercepts, weights = np.array([fit.intercept for fit in fits], dtype=float), None
+    if fits[0].weights is not None:
+        weights = np.array([fit.weights for fit in fits])
+        for index, fit in enumerate(fits):
+            if len(fit.support) and fit.flat:  # what is left of w would tilt f far away
+                weights[index], intercepts[index] = 0.0, fit.constant
+    return Expansion(
+        kernel=fits[0].kernel,
+        vectors=vectors,
+        starts=np.cumsum([0, *map(len, columns)]),
+        columns=np.concatenate(columns),
+        coefficients=np.concatenate([fit.coefficients[fit.support] for fit in fits]),
+        intercepts=intercepts,
+        weights=weights,
+    )
 
 
 def predict(values: Floats) -> Floats:

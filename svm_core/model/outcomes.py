@@ -6,10 +6,10 @@ from enum import Enum
 
 import numpy as np
 
-from svm_core.arrays import Floats
-from svm_core.model.formulations import Formulation
-from svm_core.model.kernels import RBF, Kernel, Polynomial
+from svm_core.model.instance import Instance
+from svm_core.model.kernels import RBF, Polynomial
 
+APART = 0.1  # of the points' own spread, for means that a high ν can tell apart
 ODD_SCALE = 10.0  # a feature's spread this far from 1, or its mean this many spreads from 0
 
 
@@ -26,6 +26,10 @@ class Outcome(Enum):
     )
     THIN_MARGIN = "Stopped: if there is a hard margin, it is too thin to compute."
     NO_MARGIN = "Stopped: at this ν, w shrinks to 0 or too near it to compute a boundary."
+    AROUND_ORIGIN = (
+        "No boundary: a one-class SVM parts the points from the origin, "
+        "and with this kernel they surround it, so w = 0."
+    )
     BUDGET = "Stopped at the work budget, with the best boundary so far."
     PRECISION = "Stopped: at these settings, rounding in float64 is too large to certify the fit."
     SCALING = (
@@ -49,16 +53,18 @@ _CURES = {
     Outcome.NOT_SEPARABLE: (Cure.FINITE_C,),
     Outcome.THIN_MARGIN: (Cure.STANDARDIZE, Cure.FINITE_C, Cure.LOWER_SIGMA),
     Outcome.NO_MARGIN: (Cure.STANDARDIZE, Cure.HIGHER_NU, Cure.LOWER_SIGMA, Cure.RBF_KERNEL),
+    Outcome.AROUND_ORIGIN: (Cure.RBF_KERNEL, Cure.HIGHER_NU),
     Outcome.BUDGET: (Cure.STANDARDIZE, *_LOOSEN, Cure.FEWER_POINTS),
     Outcome.PRECISION: (Cure.STANDARDIZE, *_LOOSEN, Cure.LOWER_DEGREE),
     Outcome.SCALING: (Cure.STANDARDIZE, Cure.LOWER_DEGREE, Cure.RBF_KERNEL),
 }
 
 
-def cures_for(outcome: Outcome, formulation: Formulation, kernel: Kernel, X: Floats) -> list[Cure]:
+def cures_for(outcome: Outcome, instance: Instance) -> list[Cure]:
     """Those that this model, kernel and data leave room for, the likeliest first."""
     if outcome not in _CURES:
         return []
+    formulation, kernel, X = instance.formulation, instance.kernel, instance.X
     hard, spread = math.isinf(formulation.price), X.std(axis=0)
     odd = (
         (spread > ODD_SCALE) | (spread < 1 / ODD_SCALE) | (abs(X.mean(axis=0)) > ODD_SCALE * spread)
@@ -67,13 +73,28 @@ def cures_for(outcome: Outcome, formulation: Formulation, kernel: Kernel, X: Flo
         Cure.STANDARDIZE: bool(odd[np.ptp(X, axis=0) > 0].any()),
         Cure.FINITE_C: hard,
         Cure.LOWER_C: "C" in formulation.parameters() and not hard,
-        Cure.HIGHER_NU: getattr(formulation, "nu", 1.0) < 1,
+        Cure.HIGHER_NU: _higher_nu_helps(instance),
         Cure.LOWER_DEGREE: isinstance(kernel, Polynomial),
         Cure.LOWER_SIGMA: "sigma" in kernel.parameters(),
         Cure.RBF_KERNEL: not isinstance(kernel, RBF),
         Cure.FEWER_POINTS: True,
     }
     return [cure for cure in _CURES[outcome] if possible[cure]]
+
+
+def _higher_nu_helps(instance: Instance) -> bool:
+    """At the highest ν, w is about the mean of the features, or the difference of two classes'."""
+    model, y, weights = instance.formulation, instance.y, instance.sample_weight
+    sides = [weights * (y == sign) for sign in ((1, -1) if model.task.has_classes else (1,))]
+    highest = len(sides) * min(side.sum() for side in sides) / weights.sum()
+    if "C" in model.parameters() or getattr(model, "nu", 1.0) >= 0.99 * highest:
+        return False
+    with np.errstate(all="ignore"):
+        if (features := instance.kernel.features(instance.X)) is None:
+            return True
+        means = [features @ side / side.sum() for side in sides]
+        w = means[0] - means[1] if len(means) == 2 else means[0]
+        return bool((np.abs(w) > APART * features.std(axis=1)).any())
 
 
 def explain(outcome: Outcome, cures: Sequence[Cure]) -> str:

@@ -5,34 +5,39 @@ and the first of the classes with the most votes wins. Decisions have a column f
 the order (0, 1), (0, 2), … (1, 2), …, and f ≥ 0 votes for the later class.
 """
 
-from itertools import combinations
-
 import numpy as np
 
 from svm_core.arrays import Bools, Floats, Ints
-from svm_core.model.fit import predict
+from svm_core.solver.jit import jit
 
 
-def votes(decisions: Floats, classes: int) -> Ints:
-    """(rows, classes): how many pairs each class has won."""
-    later_wins = np.ascontiguousarray(predict(decisions).T > 0)
-    counts = np.zeros((classes, len(decisions)), dtype=np.int64)
-    for (earlier, later), won in zip(combinations(range(classes), 2), later_wins, strict=True):
-        counts[later] += won
-        counts[earlier] += ~won
-    return counts.T
+@jit(allocates=False)
+def _count(decisions: Floats, votes: Floats, sums: Floats) -> None:
+    machine = 0
+    for earlier in range(len(votes)):
+        for later in range(earlier + 1, len(votes)):
+            values, machine = decisions[machine], machine + 1
+            for side, sign in ((later, 1.0), (earlier, -1.0)):
+                won, total = votes[side], sums[side]
+                for n in range(len(values)):
+                    won[n] += 1.0 if (values[n] >= 0.0) == (sign > 0.0) else 0.0
+                    total[n] += sign * values[n]
+
+
+def count(decisions: Floats, classes: int) -> tuple[Floats, Floats]:
+    """(rows, classes) twice: how many pairs each class has won, and its summed decisions."""
+    votes, sums = np.zeros((2, classes, len(decisions)))
+    _count(np.require(decisions.T, float, "CW"), votes, sums)
+    return votes.T, sums.T
 
 
 def vote_scores(decisions: Floats, classes: int) -> Floats:
     """The votes, ranked within less than a third of a vote by the summed decisions, as SVC does."""
-    sums = np.zeros((classes, len(decisions)))
-    for (earlier, later), values in zip(combinations(range(classes), 2), decisions.T, strict=True):
-        sums[later] += values
-        sums[earlier] -= values
-    return np.asarray(votes(decisions, classes) + (sums / (3 * (np.abs(sums) + 1))).T)
+    votes, sums = count(decisions, classes)
+    return votes + sums / (3 * (np.abs(sums) + 1))
 
 
-def winners(scores: Floats | Ints) -> tuple[Ints, Bools]:
+def winners(scores: Floats) -> tuple[Ints, Bools]:
     """Each row's first highest column, and whether another is as high."""
     level = scores == scores.max(axis=1, keepdims=True)
     return scores.argmax(axis=1), np.count_nonzero(level, axis=1) > 1

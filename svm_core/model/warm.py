@@ -1,84 +1,92 @@
 """Accelerator: start from the fit before the edit, patching its gradient."""
 
+from collections.abc import Generator
+
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit
-from svm_core.model.task import Task
-from svm_core.solver import carrying
-from svm_core.solver.dual import EPSILON
-from svm_core.solver.gram import Gram, expansion
+from svm_core.model.instance import Instance
+from svm_core.solver.matrix.gram import Gram
+from svm_core.solver.matrix.rows import Terms
+from svm_core.solver.matrix.tiles import tiles_for
 from svm_core.solver.problem import Problem
+from svm_core.solver.program import EPSILON, SLICE
+from svm_core.solver.starts import carrying
 
 MAX_C_RATIO = 30  # beyond it, a cold start is nearer
 
 
-def match_rows(old: Fit, X: Floats, y: Floats) -> tuple[Ints, Ints]:
+def match_rows(X: Floats, y: Floats, old_X: Floats, old_y: Floats) -> tuple[Ints, Ints]:
     """For each row, the old row that it continues (or -1); and 1 where it is new or has moved."""
-    source, changed, head, tail = carrying.align(*map(plain, (X, y, old.X, old.y)))
-    if head + tail < min(len(y), len(old.y)):
-        between = {(old.X[n].tobytes(), old.y[n]): n for n in range(head, len(old.y) - tail)}
+    source, changed, head, tail = carrying.align(*map(plain, (X, y, old_X, old_y)))
+    if head + tail < min(len(y), len(old_y)):
+        between = {(old_X[n].tobytes(), old_y[n]): n for n in range(head, len(old_y) - tail)}
         for n in range(head, len(y) - tail):
             source[n] = between.pop((X[n].tobytes(), y[n]), -1)
             changed[n] = source[n] < 0
     return source, changed
 
 
-def warm_start(problem: Problem, task: Task, old: Fit) -> bool:
+def warm_start(problem: Problem, instance: Instance, old: Fit) -> Generator[None, None, bool]:
     """Load the old solution into a fresh problem, if it is near enough to help."""
+    X, old_X = problem.X, old.X
     if (
-        not (old.converged and task.kernel.convex)  # else the result would depend on history
-        or type(old.kernel) is not type(task.kernel)
-        or type(old.formulation) is not type(task.formulation)
-        or old.X.shape[1] != task.X.shape[1]
+        not (old.converged and instance.kernel.convex)  # else the result would depend on history
+        or type(old.kernel) is not type(instance.kernel)
+        or type(old.formulation) is not type(instance.formulation)
+        or old_X.shape[1] != X.shape[1]
     ):
         return False
     old_coefficients, old_weights = plain(old.coefficients), plain(old.sample_weight)
     support, largest, any_bound = carrying.usage(old_coefficients, old_weights, float(old.C))
-    price = problem.cap if problem.boundless else task.formulation.price
-    has_totals = problem.program.start is not None
+    price = problem.cap if problem.boundless else instance.formulation.price
+    has_totals = any(problem.program.totals)
     # With no variable at its bound, and room for all, the solution does not depend on C.
     old_price = float(old.C) if any_bound or has_totals else max(largest, price)
     ratio = price / old_price
     if not support or not (has_totals or 1 / MAX_C_RATIO < ratio < MAX_C_RATIO):
         return False
-    source, changed = match_rows(old, task.X, task.y)
+    source, changed = match_rows(X, instance.y, old_X, old.y)
     coefficients, fresh, gone, unmatched = carrying.carry(
-        source, changed, plain(task.sample_weight), price, old_coefficients, old_weights, old_price
+        source,
+        changed,
+        plain(instance.sample_weight),
+        price,
+        old_coefficients,
+        old_weights,
+        old_price,
     )
     if 2 * unmatched > len(source):
         return False
-    if problem.explicit or old.kernel != task.kernel or 4 * len(fresh) > support:
+    gram, edits = problem.gram, len(fresh) + len(gone)
+    lengthy = 2 * edits > support or edits * gram.row_cost > SLICE
+    if problem.explicit or old.kernel != instance.kernel or lengthy:
         used = (coefficients != 0).nonzero()[0]
-        sums = problem.gram.product(used, coefficients[used])
+        sums = yield from gram.product_steps(used, coefficients[used])
         moved = float(np.abs(coefficients[used]).sum())
     else:
         sums = (old.values.take(source) - old.intercept) * ratio
-        problem.drift = ratio * (old.drift + EPSILON * abs(old.intercept))
+        problem.drift = ratio * (old.drift + EPSILON * (abs(old.intercept) + problem.spread))
         moved = 0.0
         if len(gone):
             lost = ratio * old_coefficients[gone]
-            sums -= expansion(task.kernel, task.X, old.X[gone], lost)
+            terms = Terms(np.array([0, len(gone)]), np.arange(len(gone)), lost)
+            sums -= tiles_for(instance.kernel, old_X[gone]).sums(X, terms)[0]
             moved += float(np.abs(lost).sum())
         if len(fresh):
-            moved += _add_fresh(sums, problem.gram, task, coefficients, fresh)
+            moved += _add_fresh(sums, gram, coefficients, fresh)
     carrying.place(problem.table, problem.rows, coefficients, sums)
     problem.note_movement(moved)
     problem.restore_balance()
     return True
 
 
-def _add_fresh(sums: Floats, gram: Gram, task: Task, coefficients: Floats, fresh: Ints) -> float:
+def _add_fresh(sums: Floats, gram: Gram, coefficients: Floats, fresh: Ints) -> float:
     """Put new and moved rows into the kernel sums. Returns the size of their coefficients."""
-    weights = coefficients[fresh]
-    if len(fresh) == 1:  # a click or a drag: one row of the matrix serves both ways
-        row = gram.product(fresh, np.ones(1))
-        sums += weights[0] * row
-        sums[fresh] = row @ coefficients
-        return abs(float(weights[0]))
+    weights, used = coefficients[fresh], (coefficients != 0).nonzero()[0]
     sums += gram.product(fresh, weights)
-    used = (coefficients != 0).nonzero()[0]
-    sums[fresh] = expansion(task.kernel, task.X[fresh], task.X[used], coefficients[used])
+    sums[fresh] = gram.product_at(fresh, used, coefficients[used])
     return float(np.abs(weights).sum())
 
 

@@ -1,13 +1,36 @@
-"""What a dual point proves: b, and the primal objective that bounds the optimum from above."""
+"""What a dual point proves: b, and the duality gap, which bounds its distance from the optimum.
+
+With r = linear − f, the primal is ½‖w‖² + Σ max(low r, high r) + Σ b total. Less the dual, that
+is Σ (max(low r, high r) − beta r): complementary slackness, term by term, with nothing to cancel.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver.dual import EPSILON, Dual, free_variables
+from svm_core.solver.ascent.dual import Dual, free_variables
 from svm_core.solver.jit import inner, jit
-from svm_core.solver.rows import dot
+from svm_core.solver.matrix.rows import dot
+from svm_core.solver.program import EPSILON
+
+MAX_IMBALANCE = 1e-12  # of Σ |beta|; a point further from its equality proves nothing
+
+
+class Statement(NamedTuple):
+    """The program as it was given. The ascent may have had a smaller box, or another aim."""
+
+    linear: Floats
+    low: Floats
+    high: Floats
+    totals: Floats
+
+
+class Certificate(NamedTuple):
+    norm_squared: float  # ‖w‖²
+    dual: float
+    gap: float  # primal − dual, at most
 
 
 @inner(allocates=False)
@@ -52,57 +75,6 @@ def unit_of(spread: float, biases: Floats) -> float:
     return abs(biases[0]) if len(biases) == 1 else 0.5 * abs(biases[1] - biases[0])  # type: ignore[no-any-return]
 
 
-@jit()
-def evaluate(
-    dual: Dual, rows: Ints, linear: Floats, shift: float, f: Floats, by_point: Floats
-) -> tuple[float, float]:
-    """Set each b, and fill in each variable's f with it. Returns beta · f and beta · linear.
-
-    ``by_point``, all 0 at first, gets each point's coefficient, and its kernel sum.
-    """
-    survey(dual)
-    coefficients, sums, beta = by_point[0], by_point[1], dual.beta
-    for n in range(len(rows)):
-        coefficients[np.uint64(rows[n])] += beta[n]
-        sums[np.uint64(rows[n])] = f[n] = linear[n] - dual.gradient[n]
-    for group in range(len(dual.biases)):
-        own, bias = f[dual.edges[group] : dual.edges[group + 1]], dual.biases[group] + shift
-        for n in range(len(own)):
-            own[n] += bias
-    return dot(beta, f), dot(beta, linear)
-
-
-@inner("reassoc", allocates=False)
-def _loss(linear: Floats, low: Floats, high: Floats, values: Floats, multiple: float) -> float:
-    total = 0.0
-    for n in range(len(values)):
-        residual, least, most = linear[n] - multiple * values[n], low[n], high[n]
-        total += 0.0 if residual == 0.0 else residual * (most if residual > 0.0 else least)
-    return total
-
-
-@jit(allocates=False)
-def primal(
-    norm_squared: float, beta: Floats, linear: Floats, low: Floats, high: Floats, values: Floats
-) -> float:
-    """½‖w‖² + Σ max(low r, high r) for r = linear − f, or the same at a multiple of f if lower.
-
-    Every multiple is a valid bound. At a large C, one just above 1 clears the slack that
-    rounding leaves on the points of the margin.
-    """
-    closest = 1.0
-    for n in range(len(values)):
-        uncapped = (beta[n] == 0.0) | ((low[n] < beta[n]) & (beta[n] < high[n]))
-        if uncapped & (values[n] * linear[n] < closest * linear[n] * linear[n]):
-            closest = values[n] / linear[n]
-    lowest = 0.5 * norm_squared + _loss(linear, low, high, values, 1.0)
-    if 1e-6 < closest < 1 and norm_squared > 0:
-        multiple = (1 + 2 * EPSILON) / closest
-        regulariser = 0.5 * multiple * multiple * norm_squared
-        return min(lowest, regulariser + _loss(linear, low, high, values, multiple))
-    return lowest
-
-
 @jit(allocates=False)
 def excess(beta: Floats, total: float) -> float:
     """Σ beta − total, or 0 if that is mere rounding. Knuth's two-sum keeps each sum's error."""
@@ -113,3 +85,62 @@ def excess(beta: Floats, total: float) -> float:
         lost += (running - (after - taken)) + (term - taken)
         running, size = after, size + abs(term)
     return running + lost if abs(running + lost) > EPSILON * size else 0.0
+
+
+@inner("reassoc", allocates=False)
+def _slackness(stated: Statement, beta: Floats, f: Floats, multiple: float, error: Floats) -> float:
+    """The gap at a multiple of f, with each value of it off by its error in the worse direction."""
+    linear, low, high, total = stated.linear, stated.low, stated.high, 0.0
+    for n in range(len(f)):
+        residual, doubt = linear[n] - multiple * f[n], multiple * error[n]
+        up, down = residual + doubt, doubt - residual
+        rise, fall = up * (high[n] - beta[n]), down * (beta[n] - low[n])
+        total += max(rise if up > 0.0 else 0.0, fall if down > 0.0 else 0.0)
+    return total
+
+
+@jit(allocates=False)
+def certify(dual: Dual, stated: Statement, sums: Floats, error: Floats) -> Certificate:
+    """``sums`` is K beta to within ``error``. It becomes each variable's f, with the dual's b."""
+    beta, linear, f = dual.beta, stated.linear, sums
+    norm_squared, balanced = dot(beta, sums), True
+    for group in range(len(dual.biases)):
+        first, end, bias = dual.edges[group], dual.edges[group + 1], dual.biases[group]
+        own, share, total, size = f[first:end], beta[first:end], -stated.totals[group], 0.0
+        for n in range(len(own)):
+            own[n] += bias
+            total, size = total + share[n], size + abs(share[n])
+        balanced &= abs(total) <= (MAX_IMBALANCE + EPSILON * len(own)) * size
+    objective = dot(beta, linear) - 0.5 * norm_squared
+    gap = _slackness(stated, beta, f, 1.0, error)
+
+    # Any multiple of a classifier's f gives a bound. At a large C, one just above 1 clears the
+    # slack that rounding leaves on the margin.
+    closest, labels = 1.0, True
+    for n in range(len(f)):
+        labels &= abs(linear[n]) == 1.0
+        uncapped = (beta[n] == 0.0) | ((stated.low[n] < beta[n]) & (beta[n] < stated.high[n]))
+        if uncapped & (f[n] * linear[n] - error[n] < closest):
+            closest = f[n] * linear[n] - error[n]
+    if labels and len(dual.biases) == 1 and 1e-6 < closest < 1 and norm_squared > 0:
+        multiple = (1 + 4 * EPSILON) / closest
+        growth = 0.5 * (multiple - 1) ** 2 * norm_squared
+        gap = min(gap, growth + _slackness(stated, beta, f, multiple, error))
+    return Certificate(norm_squared, objective, gap if balanced else np.inf)
+
+
+@jit(allocates=False)
+def last_roundings(spread: float, biases: Floats, steps: int) -> float:
+    """The error in f that comes of its own size, however small its terms are."""
+    size = spread
+    for bias in biases:
+        size += abs(bias)
+    return EPSILON * size * (3.0 + 0.25 * math.sqrt(steps))
+
+
+@jit(allocates=False)
+def by_point(rows: Ints, beta: Floats, sums: Floats, coefficients: Floats, values: Floats) -> None:
+    """Add each variable to its point's coefficient, and copy its kernel sum."""
+    for n in range(len(rows)):
+        coefficients[np.uint64(rows[n])] += beta[n]
+        values[np.uint64(rows[n])] = sums[n]

@@ -8,9 +8,13 @@ import numba
 import numpy as np
 from numba.core import event
 
-from svm_core.solver import rows
+from svm_core.arrays import Floats
+from svm_core.solver.ascent.dual import Dual
+from svm_core.solver.ascent.row_rounds import Goal, Variables, row_rounds
+from svm_core.solver.ascent.subproblem import ascend
 from svm_core.solver.jit import cache_folder
-from svm_core.solver.row_rounds import row_rounds
+from svm_core.solver.matrix import rows
+from svm_core.solver.matrix.gram import full_cache
 
 
 class CacheMiss(BaseException):
@@ -49,5 +53,17 @@ def cached_routines() -> int:
 def compile_rounds() -> None:
     """The solver's main loop, by itself. It takes longest, so it should begin first."""
     matrix, floats, ints = np.zeros((1, 1)), np.zeros(1), np.arange(1)
-    arguments = (matrix, ints, floats, ints, rows.Form(rows.DOT), matrix, 0.0, 0.0, 0, 0, 0, 0)
+    state, goal = Variables(matrix, ints, floats, ints, 0.0), Goal(0.0, 0, 0, 0, False)
+    arguments = (state, full_cache(matrix), goal, 0)
     row_rounds.compile(tuple(map(numba.typeof, arguments)))  # type: ignore[attr-defined]
+
+
+def compile_for_float32() -> None:
+    """Only thousands of points reach these versions of the loops, so call them on two."""
+    singles, floats, every = cast(Floats, np.eye(2, dtype=np.float32)), np.zeros(2), np.arange(2)
+    rows.add_chosen(floats, floats, singles, every)
+    for table in (singles.copy(), np.eye(2)):
+        rows.gather(singles, every, every, table)
+        rows.finish_rows(rows.Form(rows.DOT), singles, (floats, floats), table, every, 0)
+    dual = Dual(floats, floats, floats, floats, floats, np.array([0, 2]), np.zeros(1))
+    ascend(dual, full_cache(singles), 1.0, 0, 0, None)

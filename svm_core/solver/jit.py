@@ -9,25 +9,25 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+_fingerprints: dict[object, str] = {}  # of each compiled function
+
+
 @cache
 def cache_folder() -> Path:
-    """A writable folder named after the jitted sources.
-
-    Numba does not notice an edit to a callee in another file, so each edit gets a new folder.
-    """
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    jitted = b"".join(source for source in sources if b"@jit" in source)
+    """A writable folder, which has one folder for each version of each compiled function."""
     user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
     base = Path(os.environ.get("NUMBA_CACHE_DIR") or Path(user_cache, "svm-lab"))
-    folder = base / hashlib.sha256(jitted + numba.__version__.encode()).hexdigest()[:16]
+    folder = base / f"numba-{numba.__version__}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -36,10 +36,44 @@ def cache_folder() -> Path:
         copy = Path(tempfile.mkdtemp(prefix="svm-lab-"))
         if folder.is_dir():
             shutil.copytree(folder, copy, dirs_exist_ok=True, copy_function=shutil.copyfile)
-            for path in (copy, *copy.iterdir()):
+            for path in (copy, *copy.rglob("*")):
                 path.chmod(0o700)
         return copy
     return folder
+
+
+def frozen_by(function: Callable[..., Any]) -> str:
+    """All that compiling freezes: the code, and the constants, records and callees that it names.
+
+    Numba's own key misses a change to any of these in another file.
+    """
+    code, scope = function.__code__, function.__globals__
+    names = [name for name in code.co_names if name != function.__name__]
+    homes = [scope, *(vars(scope[name]) for name in names if _is_ours(scope.get(name)))]
+    named = [home[name] for name in names for home in homes if name in home]
+    parts = (code, *named, *function.__annotations__.values())
+    return " ".join([function.__module__, *map(_described, parts)])
+
+
+def _is_ours(value: object) -> bool:
+    return isinstance(value, ModuleType) and value.__name__.startswith("svm_core.")
+
+
+def _described(value: Any) -> str:
+    if isinstance(value, CodeType):
+        return f"{value.co_code.hex()} {value.co_names} {[*map(_described, value.co_consts)]}"
+    if isinstance(value, np.ndarray):
+        return f"{value.dtype} {value.tolist()}"
+    if isinstance(value, type) and hasattr(value, "_fields"):  # a NamedTuple
+        fields = {name: _described(kind) for name, kind in value.__annotations__.items()}
+        return f"{value} {fields} {value._field_defaults}"  # type: ignore[attr-defined]
+    if isinstance(value, int | float | str | tuple):
+        return repr(value)
+    return _fingerprints.get(value, "") if callable(value) else ""
+
+
+def _digest(text: bytes) -> str:
+    return hashlib.sha256(text).hexdigest()[:16]
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -63,7 +97,7 @@ def jit(*fastmath: str, allocates: bool = True) -> Callable[[Function], Function
     """``@jit()`` compiles a function. It may fuse multiply-adds, and take the named liberties.
 
     One that makes no array can say so, and is spared counting references to those that it borrows.
-    It must then return none, not even a view.
+    It must then return none, not even a view. Define above it whatever it names.
     """
     return _compiler(fastmath, _nrt=allocates, cache=True)
 
@@ -77,11 +111,17 @@ def _compiler(fastmath: tuple[str, ...], **options: Any) -> Callable[[Function],
     options.update(fastmath={"contract", *fastmath}, error_model="numpy", no_cfunc_wrapper=True)
 
     def compile_lazily(function: Function) -> Function:
+        fingerprint = _digest(f"{frozen_by(function)} {fastmath} {options['_nrt']}".encode())
+        # Numba also goes by the function's own file, and would overwrite another version's code.
+        source = Path(function.__code__.co_filename).read_bytes()
+        folder = cache_folder() / _digest(fingerprint.encode() + source)
         # The setting is read at decoration. Put it back, for the caller's own Numba code.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            return cast(Function, numba.njit(nogil=True, **options)(function))
+            compiled = numba.njit(nogil=True, **options)(function)
         finally:
             numba.config.CACHE_DIR = theirs
+        _fingerprints[compiled] = fingerprint
+        return cast(Function, compiled)
 
     return compile_lazily

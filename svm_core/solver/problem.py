@@ -1,19 +1,26 @@
 """One program being solved: its variables, and the rounding that they have gathered."""
 
 import math
+from collections.abc import Generator, Iterator
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver import certificate, feasibility, rows, variables
-from svm_core.solver.dual import EPSILON, Dual
-from svm_core.solver.gram import FormulaGram, Gram, Kernel, RowGram
-from svm_core.solver.program import Program, Solution
-from svm_core.solver.tiles import Tiles
-from svm_core.solver.wide import WideGram
+from svm_core.solver import certificate
+from svm_core.solver.ascent import feasibility, variables
+from svm_core.solver.ascent.dual import Dual
+from svm_core.solver.matrix import rows
+from svm_core.solver.matrix.cache import KernelCache
+from svm_core.solver.matrix.gram import Gram, RowGram
+from svm_core.solver.matrix.stored import StoredGram
+from svm_core.solver.matrix.tiles import Kernel, LoopTiles, spans, tiles_for
+from svm_core.solver.program import EPSILON, Program, Solution
 
-MAX_EXTENDED_ENTRIES = 4_000_000  # times features; extended precision is some fifty times slower
+MAX_EXTENDED_ENTRIES = 20_000_000  # times features; extended precision is fifty times slower
+EXTENDED_SLICE = 300_000
+EXTENDED_EPSILON = float(np.finfo(np.longdouble).eps)
 RESOLVABLE = 1e13  # beta times the kernel's values, beyond which float64 has nothing more to say
 
 
@@ -25,7 +32,12 @@ class Problem:
     """
 
     def __init__(
-        self, program: Program, kernel: Kernel, X: Floats, focus: Floats | None = None
+        self,
+        program: Program,
+        kernel: Kernel,
+        X: Floats,
+        shared: KernelCache | None = None,
+        focus: Floats | None = None,
     ) -> None:
         self.program, self.kernel, self.X, self.rows = program, kernel, X, program.rows
         features, form = kernel.features(X), kernel.form
@@ -33,9 +45,9 @@ class Problem:
         self.centre = np.zeros(0 if features is None else len(features))
         self.gram: Gram
         if features is None:
-            self.gram = _implicit_gram(kernel, X)
+            self.gram = _implicit_gram(kernel, X, shared)
         else:
-            features = np.ascontiguousarray(features)
+            self.features = features = np.ascontiguousarray(features)
             if sum(program.totals) == 0 and (form is None or form.shape == rows.DOT):
                 # Centring is exact, since b absorbs it, and rescues data far from the origin.
                 if focus is None:
@@ -44,7 +56,7 @@ class Problem:
                     self.centre = features @ focus / focus.sum()
                     features -= self.centre[:, None]
             self.gram = RowGram(rows.Form(rows.DOT), features)
-        edges = (0, *program.splits, len(self.rows))
+        edges = program.edges
         self.groups = [slice(first, end) for first, end in pairwise(edges)]
         # `cap` is the widest bound, and `spread` half the range of the linear term.
         self.table, self.largest_entry, self.cap, self.spread = variables.new_table(
@@ -63,8 +75,12 @@ class Problem:
             self.cap = RESOLVABLE / (float(typical) or 1.0)
             np.maximum(dual.low, -self.cap, out=dual.low)
             np.minimum(dual.high, self.cap, out=dual.high)
-        self.drift = 0.0
-        self._linear = program.linear
+        self.drift = 0.0  # an estimate of the rounding that the gradient has gathered
+        self._mended = 0.0  # how much of it is gone near the margin, where it matters
+        self._aim = program.linear
+        self._stated = certificate.Statement(
+            program.linear, program.low, program.high, np.array(program.totals, dtype=float)
+        )
         self.iterations = 0
         self._exact_weights: Floats | None = None
 
@@ -76,12 +92,11 @@ class Problem:
         """Bring each b up to date. Returns the free variables."""
         return certificate.survey(self.dual)[0]
 
-    def move(self, some: Ints, beta: Floats, cached: bool = False) -> None:
-        """Set some variables, and patch the gradient."""
+    def move(self, some: Ints, beta: Floats) -> None:
+        """Set a few variables, and patch the gradient."""
         points, falls, _, moved = variables.assign(self.table, self.rows, some, beta)
         if moved:
-            sums = (self.gram.update if cached else self.gram.product)(points, falls)
-            variables.add_by_point(self.dual.gradient, self.rows, sums)
+            variables.add_by_point(self.dual.gradient, self.rows, self.gram.product(points, falls))
             self.note_movement(moved)
 
     def note_movement(self, moved: float) -> None:
@@ -89,12 +104,23 @@ class Problem:
         self.drift += self.gram.rounding * self.largest_entry * moved
         self._exact_weights = None
 
-    def load(self, beta: Floats) -> None:
-        """Start afresh from beta."""
-        self.dual.beta[:], self.dual.gradient[:], self.drift = 0.0, self._linear, 0.0
-        self.gram.forget_blur()
+    def load(self, beta: Floats) -> Iterator[None]:
+        """Start afresh from beta. At each pause the problem is still as it was."""
         support = (beta != 0).nonzero()[0]
-        self.move(support, beta[support])
+        sums = yield from self.gram.product_steps(self.rows[support], beta[support])
+        self.dual.beta[:], self.dual.gradient[:] = beta, self._aim - sums[self.rows]
+        self.gram.forget_updates()
+        self.drift, self._mended, self._exact_weights = self._noise(), 0.0, None
+
+    def _noise(self) -> float:
+        """The rounding of a gradient that is computed afresh."""
+        reach = rows.dot(np.abs(self.dual.beta), self._reaches)
+        return self.gram.rounding * self.largest_entry * reach
+
+    @cached_property
+    def _reaches(self) -> Floats:
+        """Each variable's ‖φ(x)‖, as a share of the largest. The rounding in its f goes by that."""
+        return np.sqrt(self.gram.sizes.take(self.rows) / (self.largest_entry or 1.0))
 
     def restore_balance(self) -> None:
         _, low, high, beta, gradient, *_ = self.dual
@@ -108,13 +134,13 @@ class Problem:
     def tidy(self) -> None:
         """Leave no support vector that is only rounding, or that its twin can stand in for."""
         ceiling = 10 * self.unit / (self.largest_entry or 1.0)
-        free, dusty = variables.find_dust(self.table, ceiling)
+        free, near = variables.nearly_bound(self.table, ceiling)
         if len(set(self.X[self.rows[free], 0].tolist())) < len(free):
             self._merge_twins(np.sort(free))
-            free, dusty = variables.find_dust(self.table, ceiling)
-        if dusty:
-            _, low, high, beta, _ = self.table[:, free[:dusty]]
-            self.move(free[:dusty], np.where(beta - low < high - beta, low, high))
+            free, near = variables.nearly_bound(self.table, ceiling)
+        if near:
+            _, low, high, beta, _ = self.table[:, free[:near]]
+            self.move(free[:near], np.where(beta - low < high - beta, low, high))
         self.restore_balance()
 
     def _merge_twins(self, free: Ints) -> None:
@@ -122,17 +148,27 @@ class Problem:
         _, low, high, beta, _ = self.table
         groups, first = self.dual.edges.searchsorted(free, side="right"), {}  # type: ignore[var-annotated]
         for n, group in zip(free, groups, strict=True):
-            key = (self.X[self.rows[n]].tobytes(), self._linear[n], group)
+            key = (self.X[self.rows[n]].tobytes(), self._aim[n], group)
             if (twin := first.setdefault(key, n)) != n:
                 both = beta[twin] + beta[n]
                 beta[twin] = min(max(both, low[twin]), high[twin])
                 beta[n] = min(max(both - beta[twin], low[n]), high[n])
                 first[key] = n if beta[n] else twin
 
-    def tighten(self, amount: float) -> None:
-        """Pull each variable this much harder away from 0. The certificate keeps to the program."""
+    def _affordable(self, tol: float) -> float:
+        """The error in f at the free variables that would by itself make a relative gap of tol."""
+        free = float(np.abs(self.dual.beta[self.survey()]).sum())
+        return tol * abs(self.objective) / free if free else math.inf
+
+    def tighten(self, tol: float) -> None:
+        """Pull each variable a little harder away from 0. The certificate keeps to the program.
+
+        A large C magnifies any rounding that leaves a free point with a slack. Aiming beyond the
+        margin, or inside the tube, clears it for a small part of the gap.
+        """
+        amount = min(self._affordable(tol) / 8, 100 * tol * self.unit, self.program.leeway)
         pull = np.copysign(amount, self.dual.low + self.dual.high)
-        self._linear = self._linear + pull
+        self._aim = self._aim + pull
         self.dual.gradient[:] += pull
 
     def set_box(self, share: float) -> None:
@@ -145,89 +181,137 @@ class Problem:
         at_low, at_high, ratio = beta == low, beta == high, share / old_share
         self.set_box(share)
         beta[:] = np.where(at_low, low, np.where(at_high, high, (ratio * beta).clip(low, high)))
-        gradient[:] = self._linear + ratio * (gradient - self._linear)
+        gradient[:] = self._aim + ratio * (gradient - self._aim)
         self.drift *= ratio
 
-    def refresh(self, accuracy: float) -> None:
-        """Recompute the gradient, in extended precision if float64 cannot reach ``accuracy``."""
-        beta = self.dual.beta
-        reach = rows.dot(np.abs(beta), np.sqrt(self.gram.sizes[self.rows]))
-        noise = self.gram.rounding * math.sqrt(self.largest_entry) * reach
-        if self.drift + self.gram.blur > 2 * noise:
-            self.load(beta.copy())
-            self.drift = noise
-        if noise > accuracy:
-            (self._refine_weights if self.explicit else self._refine_margin)(beta.nonzero()[0])
+    @property
+    def error(self) -> float:
+        """How far the gradient may be off near the margin."""
+        return self.drift - self._mended + self.gram.float32_error
 
-    def _refine_weights(self, support: Ints) -> None:
-        if 2 * self.gram.points.size <= MAX_EXTENDED_ENTRIES:
-            features = self.kernel.features(self.X[self.rows].astype(np.longdouble))
-            assert features is not None
-            features -= self.centre[:, None]
-            weights = features[:, support] @ self.dual.beta[support]
-            self.dual.gradient[:] = self._linear - weights @ features
-            self._exact_weights = weights.astype(float)
-            self.drift *= float(np.finfo(np.longdouble).eps) / EPSILON
+    def refresh(self, tol: float) -> Iterator[None]:
+        """Recompute the gradient if its rounding could spoil the gap, if need be more finely."""
+        if self.error <= (accuracy := min(self.unit * tol / 10, self._affordable(tol) / 20)):
+            return
+        if self.drift + self.gram.float32_error > 2 * (noise := self._noise()):
+            yield from self.load(self.dual.beta)
+        if self.error > accuracy:
+            support = self.dual.beta.nonzero()[0]
+            if (yield from (self._mend_weights if self.explicit else self._mend_margin)(support)):
+                self._mended = self.drift - noise * EXTENDED_EPSILON / self.gram.rounding
 
-    def _refine_margin(self, support: Ints) -> None:
+    def _mend_weights(self, support: Ints) -> Generator[None, None, bool]:
+        if 2 * self.features.size > MAX_EXTENDED_ENTRIES:
+            return False
+
+        def features(some: Ints | slice) -> Floats:
+            found = self.kernel.features(self.X[self.rows[some]].astype(np.longdouble))
+            assert found is not None
+            return found - self.centre[:, None]
+
+        size = 1 + EXTENDED_SLICE // len(self.features)
+        weights, gradient = np.zeros(len(self.features), np.longdouble), np.empty(len(self.rows))
+        for some in spans(len(support), size):
+            weights += features(support[some]) @ self.dual.beta[support[some]]
+            yield from _pause_after(some, len(support))
+        for some in spans(len(self.rows), size):
+            gradient[some] = self._aim[some] - weights @ features(some)
+            yield from _pause_after(some, len(self.rows))
+        self.dual.gradient[:], self._exact_weights = gradient, weights.astype(float)
+        return True
+
+    def _mend_margin(self, support: Ints) -> Generator[None, None, bool]:
         """A variable that is surely pressed against its bound adds nothing to the gap."""
-        dual, doubt = self.dual, 100 * self.drift
+        dual, doubt = self.dual, 100 * (self.drift + self.gram.float32_error)
         self.survey()
-        urge = dual.gradient - dual.biases.repeat(np.diff(dual.edges))
+        slope = dual.gradient - dual.biases.repeat(np.diff(dual.edges))
         may_rise, may_fall = dual.beta < dual.high, dual.beta > dual.low
-        near = np.flatnonzero((may_rise & (urge > -doubt)) | (may_fall & (urge < doubt)))
-        if len(near) * len(support) * max(2, self.X.shape[1] // 4) <= MAX_EXTENDED_ENTRIES:
-            Z, centres = (self.X[self.rows[some]].astype(np.longdouble) for some in (near, support))
-            sums = self.kernel.gram(Z, centres) @ dual.beta[support]  # type: ignore[arg-type]
-            dual.gradient[near] = self._linear[near] - sums
+        near = np.flatnonzero((may_rise & (slope > -doubt)) | (may_fall & (slope < doubt)))
+        row_cost = 1 + len(support) * max(2, self.X.shape[1] // 4) * self.kernel.cost // 4
+        if len(near) * row_cost > MAX_EXTENDED_ENTRIES:
+            return False
+        centres = self.X[self.rows[support]].astype(np.longdouble)
+        beta = dual.beta[support].astype(np.longdouble)
+        for some in spans(len(near), 1 + EXTENDED_SLICE // row_cost):
+            Z = self.X[self.rows[near[some]]].astype(np.longdouble)
+            sums = self.kernel.gram(Z, centres) @ beta  # type: ignore[arg-type]
+            dual.gradient[near[some]] = self._aim[near[some]] - sums
+            yield from _pause_after(some, len(near))
+        return True
 
     @property
     def objective(self) -> float:
-        return 0.5 * rows.dot(self.dual.beta, self._linear + self.dual.gradient)
+        return 0.5 * rows.dot(self.dual.beta, self._aim + self.dual.gradient)
 
-    def certify(self, shift: float = 0.0) -> Solution:
-        """The solution as it stands, with ``shift`` added to its b."""
-        program, dual = self.program, self.dual
-        f, by_point = np.empty(len(self.rows)), np.zeros((2, len(self.X)))
-        beta_f, gain = certificate.evaluate(dual, self.rows, self._linear, shift, f, by_point)
-        biases = [bias + shift for bias in dual.biases.tolist()]
-        intercept = sum(biases) / len(biases)
-        # The equalities' term in the primal.
-        rent = sum(bias * total for bias, total in zip(biases, program.totals, strict=True))
-        if self._linear is not program.linear:
-            gain = rows.dot(dual.beta, program.linear)
-        coefficients, values, weights = by_point[0], by_point[1], self._exact_weights
-        values += intercept
-        if self.explicit and weights is None:
-            weights = self.gram.points @ coefficients
-        if weights is None:
-            norm_squared = beta_f - rent
-        else:
-            norm_squared = rows.dot(weights, weights)
-            intercept -= rows.dot(weights, self.centre)
-        cost = certificate.primal(
-            norm_squared, dual.beta, program.linear, program.low, program.high, f
+    def certify(self, intercept: float | None = None) -> Solution:
+        """The solution as it stands, with its own b or with this one."""
+        dual, offset = self.dual, self.program.offset
+        certificate.survey(dual)
+        sums, (coefficients, values) = self._aim - dual.gradient, np.zeros((2, len(self.X)))
+        certificate.by_point(self.rows, dual.beta, sums, coefficients, values)
+        self._fill_left_out(coefficients, values)
+        error, floor = (
+            self.error,
+            certificate.last_roundings(self.spread, dual.biases, self.iterations),
         )
+
+        # What b gets back of the target's offset and the features' centre, and its rounding then.
+        weights, shift = self._exact_weights, np.longdouble(offset)
+        if self.explicit:
+            weights = self.features @ coefficients if weights is None else weights
+            terms = weights.astype(np.longdouble) * self.centre
+            shift -= terms.sum()
+            floor += EXTENDED_EPSILON * float(np.abs(terms).sum())
+            error += 2 * EPSILON * math.sqrt(rows.dot(weights, weights) * self.largest_entry)
+        level = sum(dual.biases.tolist()) / len(dual.biases)
+        intercept = float(level + shift) if intercept is None else intercept
+        dual.biases[:] += (change := float(intercept - shift - level))
+        values += level + change + offset
+
+        if not coefficients.any():  # f is flat, and is not blamed for a slack that is rounding
+            sums[:], error, floor = 0.0, -error, -floor - 4 * EPSILON * abs(offset)
+        found = certificate.certify(dual, self._stated, sums, error * self._reaches + floor)
+        norm_squared = found.norm_squared if weights is None else rows.dot(weights, weights)
+        objective = found.dual + 0.5 * (found.norm_squared - norm_squared)
         return Solution(
             coefficients=coefficients,
             intercept=intercept,
             values=values,
             weights=weights,
             norm_squared=norm_squared,
-            primal=cost + rent,
-            dual=gain - 0.5 * norm_squared,
-            drift=self.drift + self.gram.blur,
+            primal=objective + found.gap,
+            dual=objective,
+            drift=self.drift + self.gram.float32_error,
             iterations=self.iterations,
-            biases=tuple(biases),
+            biases=tuple(dual.biases.tolist()),
         )
+
+    @cached_property
+    def _left_out(self) -> Ints:
+        """The points that have no variable."""
+        return (np.bincount(self.rows, minlength=len(self.X)) == 0).nonzero()[0]
+
+    def _fill_left_out(self, coefficients: Floats, sums: Floats) -> None:
+        if len(self._left_out) and len(support := coefficients.nonzero()[0]):
+            with np.errstate(all="ignore"):
+                found = self.gram.product_at(self._left_out, support, coefficients[support])
+            sums[self._left_out] = found
+
+
+def _pause_after(some: slice, count: int) -> Iterator[None]:
+    if some.stop < count:
+        yield None
 
 
 def as_dual(table: Floats, edges: Ints, biases: Floats) -> Dual:
     return Dual(table[0], table[1], table[2], table[3], table[4], edges, biases)
 
 
-def _implicit_gram(kernel: Kernel, X: Floats) -> Gram:
-    if (form := kernel.form) is None:
-        return FormulaGram(kernel, X)
-    tiles = Tiles.if_suited(form, X)
-    return WideGram(tiles) if tiles else RowGram(form, rows.by_coordinate(X))
+def _implicit_gram(kernel: Kernel, X: Floats, shared: KernelCache | None) -> Gram:
+    tiles = tiles_for(kernel, X)
+    if not isinstance(tiles, LoopTiles):
+        return StoredGram(tiles, shared or KernelCache())
+    gram = RowGram(tiles.form, rows.by_coordinate(X))
+    if shared:
+        gram.share(shared, kernel)
+    return gram

@@ -6,26 +6,24 @@ net change of a round. The rounds keep to one budget, and pause after each slice
 
 from collections.abc import Iterator
 
-from svm_core.solver.block_rounds import TINY, BlockRounds
-from svm_core.solver.dual import CACHE_ENTRIES
-from svm_core.solver.gram import RowGram
+from svm_core.solver.ascent.block_rounds import TINY, BlockRounds
+from svm_core.solver.ascent.dual import CACHE_ENTRIES
+from svm_core.solver.ascent.row_rounds import Goal, Variables, row_rounds
+from svm_core.solver.matrix.gram import RowGram
+from svm_core.solver.matrix.tiles import MANY_FEATURES
 from svm_core.solver.problem import RESOLVABLE, Problem
-from svm_core.solver.program import Solution
-from svm_core.solver.row_rounds import row_rounds
-from svm_core.solver.tiles import MANY_FEATURES
+from svm_core.solver.program import SLICE, Solution
 
-# Work is counted, not timed, so that results repeat. A unit takes one or two nanoseconds.
-SLICE = 20_000_000
-FUNDING = 2  # Newton steps may take this many times the work of the pair steps
+NEWTON_SHARE = 2  # Newton steps may take this many times the work of the pair steps
 
 
 class Run:
-    def __init__(self, problem: Problem, budget: int) -> None:
-        self.problem, self.budget = problem, budget
+    def __init__(self, problem: Problem, budget: int, may_collapse: bool = True) -> None:
+        self.problem, self.budget, self._may_collapse = problem, budget, may_collapse
         self.arrived = False  # whether the last climb reached its tolerance
         self._slice = max(SLICE, 4000 * len(problem.X))  # enough rounds to repay the row cache
         self._pause_at = budget - self._slice
-        self._credit = 0
+        self._since_newton = 0
         self._best: Solution | None = None
         wide_linear = problem.explicit and problem.X.shape[1] >= MANY_FEATURES
         by_rows = isinstance(problem.gram, RowGram) and len(problem.rows) > TINY and not wide_linear
@@ -37,12 +35,13 @@ class Run:
         while self.budget > 0 and not self.arrived:
             if self.budget <= self._pause_at:
                 self._pause_at = self.budget - self._slice
-                self.problem.gram.release()
                 yield None
             # A hard margin is watched after every round, since its dual may grow for ever.
             allowance = 1 if self.problem.boundless else self.budget - max(0, self._pause_at)
             self.arrived, work = self._rounds(tolerance, allowance)
             self.budget -= work
+            if self._blocks and self._blocks.refinement_due:
+                yield from self._blocks.refine()
             if self.unbounded or self.collapsed:
                 self.arrived = False
                 return
@@ -51,13 +50,14 @@ class Run:
         if self._blocks:
             return self._blocks.run(tolerance, allowance)
         problem, dual, gram = self.problem, self.problem.dual, self.problem.gram
-        arrived, steps, work, self._credit, moved = row_rounds(
-            problem.table, dual.edges, dual.biases, problem.rows, gram.form, gram.points,
-            problem.spread, tolerance, allowance, self._credit, FUNDING, CACHE_ENTRIES,
-        )  # fmt: skip
-        problem.iterations += steps
+        assert isinstance(gram, RowGram)
+        state = Variables(problem.table, dual.edges, dual.biases, problem.rows, problem.spread)
+        goal = Goal(tolerance, allowance, NEWTON_SHARE, CACHE_ENTRIES, gram.shared is not None)
+        arrived, effort, moved = row_rounds(state, gram.row_cache(), goal, self._since_newton)
+        problem.iterations += effort.steps
         problem.note_movement(moved)
-        return arrived, work
+        self._since_newton = effort.since_newton
+        return arrived, effort.work
 
     def best(self) -> Solution:
         """The solution with the lowest primal objective so far. The dual's own path wanders."""
@@ -76,6 +76,7 @@ class Run:
     def collapsed(self) -> bool:
         """With no linear term to pull on it, w has shrunk to nothing."""
         problem = self.problem
-        if problem.spread or not (size := sum(map(abs, problem.program.totals))):
+        size = sum(map(abs, problem.program.totals))
+        if problem.spread or not (size and self._may_collapse):
             return False
         return -2 * problem.objective * RESOLVABLE <= problem.largest_entry * size**2

@@ -4,6 +4,8 @@ import numpy as np
 
 from svm_core.model.formulations import CSVC, SVR, NuSVC, OneClass
 from svm_core.model.kernels import make_kernel
+from svm_core.model.predictor import train_steps
+from svm_core.model.steps import finish
 from svm_core.model.training import fit_steps
 from tests.oracle import random_problem
 
@@ -11,14 +13,13 @@ MODELS = [CSVC(3.0), NuSVC(0.6), SVR(3.0, 0.2), OneClass(0.3)]
 
 
 def fitted(*task, **options):
-    *_, last = fit_steps(*task, **options)
-    return last
+    return finish(fit_steps(*task, **options))
 
 
 def target_for(model, X, labels):
-    if model.task == "regression":
+    if model.task.has_target:
         return np.sin(2 * X[:, 0]) + 0.3 * labels
-    return labels if model.task == "classes" else np.ones(len(X))
+    return labels if model.task.has_classes else np.ones(len(X))
 
 
 def random_task(seed):
@@ -31,7 +32,7 @@ def random_task(seed):
     feasible = nu * NuSVC.largest_feasible(y, weights)
     model = [CSVC(C), NuSVC(feasible), SVR(C, epsilon), OneClass(nu)][seed % 4]
     kernel = make_kernel(parameters.pop("kernel"), **parameters)
-    return model, kernel, X + 2 * (model.task == "novelty"), target_for(model, X, y), weights
+    return model, kernel, X + 2 * (not model.task.supervised), target_for(model, X, y), weights
 
 
 def independent_gap(fit):
@@ -41,13 +42,13 @@ def independent_gap(fit):
     size, sums = np.abs(beta).sum(), fit.kernel.gram(X, X) @ beta
     f, half_norm = sums + fit.intercept, beta @ sums / 2
     assert (np.abs(fit.coefficients) <= fit.C * weights).all()
-    assert model.task == "regression" or (beta * y >= 0).all()
-    assert model.task == "novelty" or abs(beta.sum()) <= 1e-12 * size
+    assert model.task.has_target or (beta * y >= 0).all()
+    assert not model.task.supervised or abs(beta.sum()) <= 1e-12 * size
     if hasattr(model, "nu"):
         assert abs(size - model.nu * fit.C * weights.sum()) <= 1e-12 * size
-    if model.task == "novelty":
+    if not model.task.supervised:
         primal, dual = half_norm + weights @ np.maximum(0, -f) + fit.intercept * size, -half_norm
-    elif model.task == "regression":
+    elif model.task.has_target:
         primal = half_norm + fit.C * weights @ np.maximum(0, np.abs(y - f) - model.epsilon)
         dual = beta @ y - model.epsilon * size - half_norm
     else:
@@ -56,3 +57,11 @@ def independent_gap(fit):
         hinges = np.maximum(0, 1 - np.outer(multiples, margins)) @ weights
         primal, dual = min(np.square(multiples) * half_norm + fit.C * hinges), size - half_norm
     return float((primal - dual) / abs(primal)) if primal else 0.0
+
+
+def solve(X, y, kernel, C, start=None, **options):
+    return fitted(CSVC(C), kernel, X, y, start=start, **options)
+
+
+def train(*task, **options):
+    return finish(train_steps(*task, **options))

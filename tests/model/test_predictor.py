@@ -11,7 +11,8 @@ from svm_core.model import predictor as training
 from svm_core.model.fit import Outcome
 from svm_core.model.formulations import CSVC, SVR, NuSVC, OneClass
 from svm_core.model.kernels import RBF, Linear
-from svm_core.model.predictor import Spec, train, train_steps
+from svm_core.model.predictor import Spec, train_steps
+from tests.model.family import train
 
 X, LABELS = make_blobs(120, centers=4, cluster_std=2.5, random_state=1)
 Z = np.random.default_rng(0).uniform(-12, 4, (500, 2))
@@ -78,9 +79,9 @@ def test_it_is_solved_only_if_every_machine_is():
 def test_a_long_fit_is_running_until_its_last_machine_ends(monkeypatch):
     monkeypatch.setattr(training, "SLICE", 0)
     *early, last = train_steps(SPEC, X, LABELS)
-    assert len(early) == 5 and last.converged
+    assert len(early) == 2 and last.converged
     assert all(step.running and step.predicted.shape == (120,) for step in early)
-    resumed = train(SPEC, X, LABELS, start=early[2])
+    resumed = train(SPEC, X, LABELS, start=early[1])
     assert resumed.converged and resumed.machines[0].fit is last.machines[0].fit
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svm_core.model.kernels import RBF, Linear, Polynomial
-from svm_core.model.training import solve
+from tests.model.family import solve
 
 XOR = np.array([[1.0, 1], [-1, -1], [1, -1], [-1, 1]]), np.array([1.0, 1, -1, -1])
 PLACES = np.random.default_rng(0).uniform(-6, 6, (2000, 2))

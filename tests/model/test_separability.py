@@ -7,11 +7,17 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.preprocessing import PolynomialFeatures
 
 from svm_core.analysis import datasets
-from svm_core.model.formulations import CSVC, NuSVC
+from svm_core.model import separability
+from svm_core.model.formulations import CSVC, NuSVC, OneClass
+from svm_core.model.instance import Instance
 from svm_core.model.kernels import RBF, Linear, Polynomial
 from svm_core.model.outcomes import Cure, Outcome, cures_for
-from svm_core.model.separability import proves_inseparable
-from svm_core.model.training import solve
+from svm_core.model.steps import finish
+from tests.model.family import fitted, solve
+
+
+def proves_inseparable(*task):
+    return finish(separability.proves_inseparable(*task))
 
 
 def standardised(X):
@@ -67,10 +73,45 @@ def test_the_advice_to_standardise_is_given_and_works(case):
 
 
 def test_advice_names_only_what_the_model_has():
-    X = standardised(datasets.generate("moons", 50, 0.5, 0)[0])
-    assert cures_for(Outcome.PRECISION, CSVC(), RBF(), X) == [Cure.LOWER_C]
-    cures = cures_for(Outcome.PRECISION, NuSVC(), Polynomial(), X)
-    assert cures == [Cure.HIGHER_NU, Cure.LOWER_DEGREE]
+    X, y = datasets.generate("moons", 50, 0.5, 0)
+    data = {"X": standardised(X), "y": y, "sample_weight": np.ones(50)}
+    by_c = Instance(formulation=CSVC(), kernel=RBF(), **data)
+    by_nu = Instance(formulation=NuSVC(), kernel=Polynomial(), **data)
+    assert cures_for(Outcome.PRECISION, by_c) == [Cure.LOWER_C]
+    assert cures_for(Outcome.PRECISION, by_nu) == [Cure.HIGHER_NU, Cure.LOWER_DEGREE]
+
+
+@pytest.mark.parametrize("nu", [0.1, 0.5, 1.0])
+def test_one_class_on_centred_points_is_advised_only_what_works(nu):
+    X, ones = standardised(datasets.generate("moons", 80, 0.5, 0)[0]), np.ones(80)
+    fit = fitted(OneClass(nu), Linear(), X, ones)
+    assert fit.outcome is Outcome.AROUND_ORIGIN and fit.cures == [Cure.RBF_KERNEL]
+    assert fitted(OneClass(nu), RBF(), X, ones).outcome is Outcome.SOLVED
+
+
+def test_one_class_on_the_opening_scene_may_also_raise_nu():
+    X, ones = datasets.generate("eight", 8, 0, 0)[0], np.ones(8)
+    fit = fitted(OneClass(0.5), Linear(), X, ones)
+    assert fit.message.startswith("No boundary") and Cure.HIGHER_NU in fit.cures
+    assert fitted(OneClass(0.8), Linear(), X, ones).outcome is Outcome.SOLVED
+
+
+@pytest.mark.parametrize("count", [3, 4, 6, 8, 12])
+@pytest.mark.parametrize("turn", [0.0, 0.3, 1.0])
+def test_a_ring_round_its_centre_is_not_separable(count, turn):
+    angles = turn + 2 * np.pi * np.arange(count) / count
+    X = np.vstack([1.7 * np.column_stack([np.cos(angles), np.sin(angles)]), [0, 0]]) + turn
+    fit = solve(X, np.r_[np.ones(count), -1], Linear(), np.inf)
+    assert fit.outcome is Outcome.NOT_SEPARABLE
+
+
+def test_the_search_for_a_witness_pauses_often(monkeypatch):
+    X, calls = np.random.default_rng(0).normal(size=(700, 13)), []
+    lstsq = np.linalg.lstsq
+    monkeypatch.setattr(np.linalg, "lstsq", lambda A, b: calls.append(A.size) or lstsq(A, b))
+    steps = separability.proves_inseparable(Polynomial(2), X, (-1.0) ** np.arange(700))
+    between = np.diff([0, *(sum(calls) for _ in steps), sum(calls)])
+    assert len(between) > 3 and between.max() < sum(calls) / 3
 
 
 def test_a_symmetric_scene_has_no_intercept():

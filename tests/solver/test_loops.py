@@ -11,11 +11,12 @@ from numba.core.errors import TypingError
 from svm_core.analysis import datasets
 from svm_core.analysis.plane import contours, field
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
-from svm_core.model.training import solve
-from svm_core.solver import cholesky, rows
-from svm_core.solver.dual import new_cache
+from svm_core.solver.ascent import cholesky
+from svm_core.solver.ascent.dual import new_cache
+from svm_core.solver.ascent.pairs import extremes, pair_step
 from svm_core.solver.jit import jit
-from svm_core.solver.pairs import extremes, pair_step
+from svm_core.solver.matrix import rows
+from tests.model.family import solve
 from tests.solver.problems import classifier
 
 KERNELS = [Linear(), Polynomial(4, 0.5, 2.0), Polynomial(3, 1.0, 0.0), Polynomial(2, 1.0, -1.0)]
@@ -113,6 +114,6 @@ def test_thinning_keeps_corners_breaks_and_the_shape():
 
 def test_an_unwritable_cache_folder_is_replaced(tmp_path):
     (tmp_path / "file").touch()
-    code = "from svm_core.solver.rows import exp_negative; print(exp_negative(0.0))"
+    code = "from svm_core.solver.matrix.rows import exp_negative; print(exp_negative(0.0))"
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "file"), "TMPDIR": str(tmp_path)}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment) == b"1.0\n"

@@ -9,8 +9,10 @@ from sklearn.datasets import make_classification
 from svm_core.model.formulations import CSVC
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
 from svm_core.model.training import fit_steps
-from svm_core.solver import block_rounds, run, tiles, wide
-from svm_core.solver.gram import RowGram, expansion
+from svm_core.solver import run
+from svm_core.solver.ascent import block_rounds
+from svm_core.solver.matrix import tiles, wide
+from svm_core.solver.matrix.gram import RowGram, expansion
 from tests.model.family import MODELS, fitted, independent_gap, target_for
 from tests.solver.problems import classifier
 

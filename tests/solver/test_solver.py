@@ -9,8 +9,10 @@ from sklearn.svm import SVC
 from svm_core import KernelSVM
 from svm_core.analysis import datasets
 from svm_core.model.fit import Outcome
+from svm_core.model.formulations import CSVC
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
-from svm_core.model.training import solve, solve_steps
+from svm_core.model.training import fit_steps
+from tests.model.family import solve
 from tests.oracle import gram, independent_gap, random_problem
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text())
@@ -180,7 +182,7 @@ def test_separable_classes_in_odd_units_are_not_called_inseparable():
 
 def test_a_spent_budget_gives_the_best_fit_so_far_and_says_so():
     X, y = datasets.generate("overlap", 6000, 0.8, 0)
-    *progress, last = solve_steps(X, y, RBF(0.3), 1000, budget=60_000_000)
+    *progress, last = fit_steps(CSVC(1000), RBF(0.3), X, y, budget=60_000_000)
     primals = [fit.primal for fit in progress]
     assert progress and all(fit.outcome is Outcome.RUNNING for fit in progress)
     assert primals == sorted(primals, reverse=True)

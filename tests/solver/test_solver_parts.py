@@ -7,12 +7,13 @@ from svm_core import KernelSVM
 from svm_core.analysis import datasets
 from svm_core.model.fit import FREE, Outcome
 from svm_core.model.kernels import RBF, Linear, Polynomial
-from svm_core.model.training import solve
-from svm_core.solver import selection
-from svm_core.solver.dual import marked, new_marks
-from svm_core.solver.low_rank import low_rank_start
-from svm_core.solver.newton import newton_step
-from svm_core.solver.pairs import extremes
+from svm_core.model.steps import finish
+from svm_core.solver.ascent import selection
+from svm_core.solver.ascent.dual import marked, new_marks
+from svm_core.solver.ascent.newton import newton_step
+from svm_core.solver.ascent.pairs import extremes
+from svm_core.solver.starts.low_rank import low_rank_start
+from tests.model.family import solve
 from tests.oracle import independent_gap
 from tests.solver.problems import classifier
 
@@ -51,7 +52,7 @@ def test_marks_are_found(count, share):
 def test_the_low_rank_start_is_feasible_and_nearly_optimal(kernel, C):
     X, y = overlap(1000)
     problem = classifier(X, y, kernel, C)
-    assert low_rank_start(problem)
+    assert finish(low_rank_start(problem))
     start = problem.certify()
     alpha = start.coefficients * y
     assert 0 <= alpha.min() <= alpha.max() <= C and abs(alpha @ y) < 1e-12 * alpha.sum()
@@ -59,7 +60,7 @@ def test_the_low_rank_start_is_feasible_and_nearly_optimal(kernel, C):
 
 
 def test_the_low_rank_start_declines_a_narrow_kernel():
-    assert not low_rank_start(classifier(*overlap(1000), RBF(0.3), 100.0))
+    assert not finish(low_rank_start(classifier(*overlap(1000), RBF(0.3), 100.0)))
 
 
 def test_a_newton_step_ends_at_the_optimum_of_the_variables_still_free():

@@ -7,7 +7,8 @@ import sys
 import numpy as np
 from svm_core.model import training
 from svm_core.model.kernels import *
-from svm_core.solver import block_rounds, wide
+from svm_core.solver.ascent import block_rounds
+from svm_core.solver.matrix import wide
 from tests.model.family import MODELS, fitted, target_for
 
 def loaded():

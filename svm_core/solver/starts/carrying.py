@@ -3,8 +3,8 @@
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
+from svm_core.solver.ascent.variables import BETA, GRADIENT, HIGH, LOW
 from svm_core.solver.jit import inner, jit
-from svm_core.solver.variables import BETA, GRADIENT, HIGH, LOW
 
 
 @inner(allocates=False)

@@ -1,57 +1,57 @@
 """Rounds whose kernel values NumPy supplies, a block at a time (Wen et al. 2018)."""
 
-from typing import cast
+from collections.abc import Iterator
 
 import numpy as np
 
-from svm_core.arrays import Floats, Ints
-from svm_core.solver import rows, variables
-from svm_core.solver.ascent import ascend, work_limit
+from svm_core.arrays import Ints
+from svm_core.solver.ascent import variables
+from svm_core.solver.ascent.pairs import extremes
+from svm_core.solver.ascent.selection import FEW_FREE, MAX_FREE
+from svm_core.solver.ascent.subproblem import ascend, work_limit
 from svm_core.solver.certificate import survey
-from svm_core.solver.dual import EPSILON
-from svm_core.solver.gram import full_cache
-from svm_core.solver.pairs import extremes
 from svm_core.solver.problem import Problem, as_dual
-from svm_core.solver.selection import FEW_FREE, MAX_FREE
+from svm_core.solver.program import EPSILON
 
 WHOLE = 700  # so few variables are solved all at once
 WORST, WORST_WHEN_FAR = 64, 128  # violators taken in each direction, at least
 FAR, ROUGH = 0.15, 0.1  # above this violation, a round ends at this share of it
 PATIENCE = 2  # steps for each free variable, after which small sets only zigzag
-FUNDING = 1  # low, since among many features pair steps seldom zigzag
+NEWTON_SHARE = 1  # low, since among many features pair steps seldom zigzag
 TINY, TINY_WORK = 16, 20_000  # variables, and the pair steps' work on them before any Newton step
-MAX_SHARPENINGS = 3
+MAX_REFINEMENTS = 3
 OVERHEAD = 100_000  # the work of a round's Python
 
 
 class BlockRounds:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self._credit = self._sharpenings = 0
+        self._since_newton = self._refinements = 0
+        self.refinement_due = False
 
     def run(self, tolerance: float, allowance: int) -> tuple[bool, int]:
-        """Returns whether the KKT conditions hold to ``tolerance``, and the work done."""
+        """Returns whether the KKT conditions hold to ``tolerance``, and the work done.
+
+        It also ends where float32 has done what it can, and then ``refine`` is due.
+        """
         problem, gram = self.problem, self.problem.gram
         work = -gram.work
         while True:
             i, j, violation = extremes(problem.dual)
             free, resolution = survey(problem.dual)
             target = max(tolerance * problem.unit, resolution)
-            blur = gram.blur if gram.blur > target / 4 else 0.0
-            if blur and violation < max(blur / 4, target):
-                self._sharpen()
-            elif not violation > target or work + gram.work >= allowance:
-                return not violation > target, work + gram.work
-            else:
-                members, share = self._select(free, (i, j), far=violation > FAR * problem.unit)
-                work += self._solve(members, max(target / 2, blur / 8, share * violation))
+            error = gram.float32_error if gram.float32_error > target / 4 else 0.0
+            self.refinement_due = bool(error) and violation < max(error / 4, target)
+            if self.refinement_due or not violation > target or work + gram.work >= allowance:
+                return not (self.refinement_due or violation > target), work + gram.work
+            members, share = self._select(free, (i, j), far=violation > FAR * problem.unit)
+            work += self._solve(members, max(target / 2, error / 8, share * violation))
 
-    def _sharpen(self) -> None:
-        """Iterative refinement: float32 has done what it can, so get the true gradient."""
-        problem = self.problem
-        problem.load(problem.dual.beta.copy())
-        self._sharpenings += 1
-        problem.gram.forget_blur(for_good=self._sharpenings > MAX_SHARPENINGS)
+    def refine(self) -> Iterator[None]:
+        """Iterative refinement: get the true gradient, for float32 to go on from."""
+        yield from self.problem.load(self.problem.dual.beta)
+        self._refinements += 1
+        self.problem.gram.forget_updates(for_good=self._refinements > MAX_REFINEMENTS)
 
     def _select(self, free: Ints, pair: tuple[int, int], far: bool) -> tuple[Ints, float]:
         """A working set, and the share of the violation at which to leave it.
@@ -71,9 +71,9 @@ class BlockRounds:
             chosen[free] = True
             each, share = min(room // 2 - 1, max(WORST, len(free) // 8)), ROUGH if far else 0.0
         each = min(each, count - 1)
-        urge = dual.gradient - dual.biases.repeat(np.diff(dual.edges))
-        for reluctance, can in ((-urge, dual.beta < dual.high), (urge, dual.beta > dual.low)):
-            worst = np.where(can & ~chosen, reluctance, np.inf).argpartition(each)[:each]
+        slope = dual.gradient - dual.biases.repeat(np.diff(dual.edges))
+        for rank, can in ((-slope, dual.beta < dual.high), (slope, dual.beta > dual.low)):
+            worst = np.where(can & ~chosen, rank, np.inf).argpartition(each)[:each]
             chosen[worst[can[worst]]] = True
         return chosen.nonzero()[0], share
 
@@ -88,24 +88,15 @@ class BlockRounds:
         if count <= TINY:
             # Pair steps alone often end at rounding, and then a first start compiles no more.
             exactly = 4 * EPSILON * problem.unit
-            steps, work, self._credit = ascend(part, cache, exactly, TINY_WORK, 0, None)
+            steps, work, self._since_newton = ascend(part, cache, exactly, TINY_WORK, 0, None)
         if count > TINY or work >= TINY_WORK:
             limit = work_limit(len(members), free, count)
-            funding = None if cache.table.dtype == np.float32 else FUNDING
-            more, spent, self._credit = ascend(part, cache, goal, limit, self._credit, funding)
+            share = None if cache.table.dtype == np.float32 else NEWTON_SHARE
+            more, spent, self._since_newton = ascend(
+                part, cache, goal, limit, self._since_newton, share
+            )
             steps, work = steps + more, work + spent
         del cache  # before the update takes memory of its own
-        problem.move(members, part.beta, cached=True)
+        problem.move(members, part.beta)
         problem.iterations += steps
         return work + OVERHEAD
-
-
-def compile_for_float32(problem: Problem) -> None:
-    """Only thousands of points reach these versions of the loops, so call them on a few."""
-    count = len(problem.rows)
-    table, every = cast(Floats, np.eye(count, dtype=np.float32)), np.arange(count)
-    rows.apply_profile(problem.gram.form, table[0])
-    rows.add_chosen(np.zeros(count), np.zeros(count), table, every)
-    for kind in (np.float32, np.float64):
-        rows.gather(table, every, every, np.empty((count, count), kind))
-    ascend(problem.dual, full_cache(table), 1.0, 0, 0, None)

@@ -1,18 +1,22 @@
 """Accelerator: where the Gram matrix has low rank, start from a solution of the primal."""
 
 import math
+from collections.abc import Generator
 
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.solver import rows
-from svm_core.solver.gram import RowGram
 from svm_core.solver.jit import jit
-from svm_core.solver.lagrangian import minimise
+from svm_core.solver.matrix import rows
+from svm_core.solver.matrix.gram import RowGram
+from svm_core.solver.matrix.tiles import spans
 from svm_core.solver.problem import Problem
+from svm_core.solver.program import SLICE
+from svm_core.solver.starts.lagrangian import minimise
 
 MAX_RANK = 50
 MIN_POINTS = 100
+MAX_STEPS = 400
 SAMPLE = 200
 WORTHWHILE = 1000  # below this N C, the ascent is done sooner than a factor
 
@@ -57,7 +61,7 @@ def _factor(problem: Problem, gram: RowGram) -> Floats | None:
     return G[:rank]
 
 
-def low_rank_start(problem: Problem) -> bool:
+def low_rank_start(problem: Problem) -> Generator[None, None, bool]:
     """Load a near-optimal point into a fresh problem whose total is 0, if this method suits it."""
     count, gram = len(problem.rows), problem.gram
     if problem.boundless or not (problem.kernel.convex and problem.spread) or count < MIN_POINTS:
@@ -67,7 +71,14 @@ def low_rank_start(problem: Problem) -> bool:
     features, beta = np.empty((len(G) + 1, count)), np.zeros(count)
     features[:-1], features[-1] = G, 1.0
     trial = problem.dual._replace(beta=beta, gradient=problem.program.linear.copy())
-    minimise(trial, features, 0.5 * problem.cap / problem.spread)
-    problem.load(beta)
+    stiffness, steps = 0.5 * problem.cap / problem.spread, 1 + SLICE // (features.size + 20 * count)
+    model, aim = np.zeros(len(features)), stiffness * trial.gradient
+    for some in spans(MAX_STEPS, steps):
+        if not (
+            stiffness := minimise(trial, features, model, aim, stiffness, some.stop - some.start)
+        ):
+            break
+        yield None
+    yield from problem.load(beta)
     problem.restore_balance()
     return True

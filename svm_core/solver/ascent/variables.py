@@ -3,11 +3,11 @@
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver.dual import free_variables
+from svm_core.solver.ascent.dual import free_variables
 from svm_core.solver.jit import jit
 
 DIAGONAL, LOW, HIGH, BETA, GRADIENT = range(5)  # the rows of the table, in Dual's order
-DUST = 1e-11  # of the largest variable
+NEGLIGIBLE = 1e-11  # of the largest variable
 
 
 @jit()
@@ -90,7 +90,7 @@ def add_by_point(gradient: Floats, rows: Ints, sums: Floats) -> None:
 
 
 @jit()
-def find_dust(table: Floats, ceiling: float) -> tuple[Ints, int]:
+def nearly_bound(table: Floats, ceiling: float) -> tuple[Ints, int]:
     """The free variables. Those that only rounding keeps off a bound come first: so many."""
     beta, low, high = table[BETA], table[LOW], table[HIGH]
     free, count, largest = free_variables(beta, low, high), 0, 0.0
@@ -99,6 +99,6 @@ def find_dust(table: Floats, ceiling: float) -> tuple[Ints, int]:
             largest = abs(value)
     for k in range(len(free)):
         n = free[k]
-        if min(beta[n] - low[n], high[n] - beta[n]) <= DUST * min(largest, ceiling):
+        if min(beta[n] - low[n], high[n] - beta[n]) <= NEGLIGIBLE * min(largest, ceiling):
             free[k], free[count], count = free[count], n, count + 1
     return free, count

@@ -8,12 +8,12 @@ A point's beta is its ``aim``, the centre plus stiffness × (linear − f), clip
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.solver import cholesky, rows
-from svm_core.solver.dual import Dual, free_variables
+from svm_core.solver.ascent import cholesky
+from svm_core.solver.ascent.dual import Dual, free_variables
 from svm_core.solver.jit import inner, jit
-from svm_core.solver.rows import add_scaled, dot
+from svm_core.solver.matrix import rows
+from svm_core.solver.matrix.rows import add_scaled, dot
 
-MAX_STEPS = 400
 NARROWING = 4.0
 SAMPLE = 30  # points for each feature, enough to estimate the Hessian
 ACCURACY = 1e-4  # a relative gap from which the ascent finishes in a few steps
@@ -76,16 +76,17 @@ def _loss_along(dual: Dual, aim: Floats, change: Floats, reach: float) -> tuple[
 
 
 @jit()
-def minimise(dual: Dual, features: Floats, stiffness: float) -> None:
-    """Take beta from 0 to near its optimum. The last feature of each variable must be 1.
+def minimise(
+    dual: Dual, features: Floats, model: Floats, aim: Floats, stiffness: float, steps: int
+) -> float:
+    """Take some steps. Returns the stiffness to go on with, or 0 if beta is near its optimum.
 
-    The gradient is left as linear − f, of a model that only nearly agrees with beta.
+    ``model`` is (w, b), so the last feature of each variable must be 1. The gradient is left as
+    linear − f, of a model that only nearly agrees with beta.
     """
-    residual, (size, count) = dual.gradient, features.shape
-    model, aim = np.zeros(size), np.zeros(count)  # model is (w, b)
-    add_scaled(aim, stiffness, residual)
+    residual, count = dual.gradient, len(aim)
     _project(dual, aim)
-    for _ in range(MAX_STEPS):
+    for _ in range(steps):
         step, descent = _newton_direction(dual, features, model, stiffness)
         change = np.zeros(count)
         rows.add_rows(change, step, features)
@@ -110,8 +111,9 @@ def minimise(dual: Dual, features: Floats, stiffness: float) -> None:
         last = not gap > ACCURACY * primal
         if not descent > (0.01 if last else 0.3) * gap + 1e-13 * primal:
             if last:
-                break
+                return 0.0
             stiffness *= NARROWING
             for n in range(count):
                 aim[n] = dual.beta[n] + stiffness * residual[n]
             _project(dual, aim)
+    return stiffness

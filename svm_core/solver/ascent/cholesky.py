@@ -8,7 +8,7 @@ import math
 
 from svm_core.arrays import Floats
 from svm_core.solver.jit import jit
-from svm_core.solver.rows import dot
+from svm_core.solver.matrix.rows import dot
 
 
 @jit(allocates=False)

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver import rows
-from svm_core.solver.dual import CACHE_ENTRIES, Dual, Marks, marked, new_marks
+from svm_core.solver.ascent.dual import CACHE_ENTRIES, Dual, Marks, marked, new_marks
 from svm_core.solver.jit import inner, jit
+from svm_core.solver.matrix import rows
 
 FEW_BOUND, BOUND_PER_ROOT = 200, 8  # a sample has at least this many, and grows as √N
 FEW_FREE = 300  # beyond it, a round takes only those that the worst pair's kernels reach
@@ -52,16 +52,16 @@ def _mark_some(
 
 
 @inner(allocates=False)
-def _fill_urges(dual: Dual, rising: Floats, falling: Floats) -> None:
-    """How much each variable wants to leave its low bound, and its high one; NaN if not there."""
+def _fill_violations(dual: Dual, rising: Floats, falling: Floats) -> None:
+    """Each variable's KKT violation at its low bound, and at its high one; NaN if not there."""
     for group in range(len(dual.biases)):
         first, end, level = dual.edges[group], dual.edges[group + 1], dual.biases[group]
         beta, low, high = dual.beta[first:end], dual.low[first:end], dual.high[first:end]
         gradient, up, down = dual.gradient[first:end], rising[first:end], falling[first:end]
         for n in range(len(beta)):
-            urge = gradient[n] - level
-            up[n] = urge if beta[n] == low[n] else np.nan
-            down[n] = -urge if beta[n] == high[n] else np.nan
+            slope = gradient[n] - level
+            up[n] = slope if beta[n] == low[n] else np.nan
+            down[n] = -slope if beta[n] == high[n] else np.nan
 
 
 @inner()
@@ -80,9 +80,9 @@ def _distances(points: Floats, i: int, j: int) -> Floats:
 
 @inner()
 def _keep_near(
-    form: rows.Form, distances: Floats, point_of: Ints, free: Ints, urges: Floats, salt: int
+    form: rows.Form, distances: Floats, point_of: Ints, free: Ints, violations: Floats, salt: int
 ) -> Ints:
-    """The nearest free variables. The urges of the variables beyond them become NaN."""
+    """The nearest free variables. The violations of those beyond them become NaN."""
     theirs, few, most = np.empty(len(free)), int(FEW_FREE), int(MAX_FREE)
     for k in range(len(free)):
         theirs[k] = distances[point_of[free[k]]]
@@ -90,7 +90,7 @@ def _keep_near(
     radius = min(max(_radius(theirs, few), reach), _radius(theirs, most))
     for n in range(len(point_of)):
         if distances[point_of[n]] > radius:
-            urges[0, n] = urges[1, n] = np.nan
+            violations[0, n] = violations[1, n] = np.nan
     marks = new_marks(len(free))
     _mark_some(theirs, -1.0, radius, most, salt, marks)
     kept = marked(marks)
@@ -120,15 +120,15 @@ def working_set(
         for n in range(count):
             marks[n] = 1
         return marked(marks), True
-    urges, local = np.empty((2, count)), free
-    rising, falling = urges[0], urges[1]
-    _fill_urges(dual, rising, falling)
+    violations, local = np.empty((2, count)), free
+    rising, falling = violations[0], violations[1]
+    _fill_violations(dual, rising, falling)
     if len(free) > FEW_FREE:
         distances = _distances(points, point_of[i], point_of[j])
-        local = _keep_near(form, distances, point_of, free, urges, salt)
+        local = _keep_near(form, distances, point_of, free, violations, salt)
     wanted, violators = max(wanted, min(len(local), MAX_SIZE - len(local))), 0
     for side in range(2):
-        violators += _mark_some(urges[side], 0.0, np.inf, int(VIOLATORS * wanted), salt, marks)
+        violators += _mark_some(violations[side], 0.0, np.inf, int(VIOLATORS * wanted), salt, marks)
     for n in range(count):  # both sides together, for those nearest the margin
         rising[n] = falling[n] if math.isnan(rising[n]) else rising[n]
     radius = _radius(rising, wanted - violators)

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from svm_core.solver.matrix.tiles import MANY_FEATURES
 from svm_core.solver.run import Run
-from svm_core.solver.wide import WideGram
 
 FIRST_C = 100.0  # the most for a first stage, where the kernel's values and the targets reach 1
 WIDE_RELIEF = 100.0  # among many features few alphas grow large, so a stage seldom pays
@@ -25,7 +25,7 @@ def raise_in_stages(run: Run) -> Iterator[None]:
         / len(dual.beta)
         / (problem.spread or math.inf)
     )
-    if isinstance(problem.gram, WideGram):
+    if not problem.explicit and problem.X.shape[1] >= MANY_FEATURES:
         stiffness /= WIDE_RELIEF
     if problem.boundless or stiffness <= FIRST_C:
         return

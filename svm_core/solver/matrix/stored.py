@@ -1,24 +1,24 @@
-"""The kernel matrix of points with many features: rows by matrix products, in a cache.
+"""The kernel matrix where its rows are dear, for many features or a formula: they are stored.
 
 Where the whole matrix does not fit in float64, rows are kept in float32. That only steers the
-ascent: ``blur`` says how far the gradient may then be off, and ``product`` gives the true one.
+ascent: ``float32_error`` says how far the gradient may be off, until it is computed afresh.
 """
 
-import threading
-from weakref import WeakKeyDictionary
+from collections.abc import Generator
+from functools import partial
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver import rows
-from svm_core.solver.dual import EPSILON, RowCache
-from svm_core.solver.gram import Gram, full_cache
-from svm_core.solver.tiles import HEIGHT, WIDTH, Tiles, spans
+from svm_core.errors import InputError
+from svm_core.solver.ascent.dual import RowCache
+from svm_core.solver.matrix import rows
+from svm_core.solver.matrix.cache import SHARE, KernelCache
+from svm_core.solver.matrix.gram import Gram, full_cache
+from svm_core.solver.matrix.tiles import FormulaTiles, Place, ProductTiles, Tiles, spans, tiles_for
 
-CACHE_BYTES = 80_000_000  # for rows and a working set's matrix; tiles take the rest of 96 MB
-MAX_PAUSED = 2  # paused fits that may keep their rows, in the whole process
 SINGLE_EPSILON = float(np.finfo(np.float32).eps)
-MAX_SINGLE_LOOSENESS = 1000
+MAX_SINGLE_CANCELLATION = 1000
 LARGE_SET = 2000  # beyond it, a working set's matrix may be float32 too
 LARGEST_SINGLE_SET = 4000
 SINGLE_RANGE = (1e-20, 1e20)
@@ -27,10 +27,8 @@ SINGLE_RANGE = (1e-20, 1e20)
 class RowStore:
     """Rows of the matrix. The one longest unused gives way."""
 
-    def __init__(self, count: int, kind: type) -> None:
+    def __init__(self, count: int, kind: type, size: int) -> None:
         width = count * np.dtype(kind).itemsize
-        # A multiple of 8, so that its end can be seen as float64.
-        size = min(CACHE_BYTES, count * width + 8 * count * count) // 8 * 8
         self._memory = np.empty(size, np.uint8)
         slots = min(count, size // width)
         self.rows: Floats = self._memory[: slots * width].view(kind).reshape(slots, count)
@@ -65,22 +63,19 @@ class RowStore:
         self._owner_of[slots], self._last_used[slots] = -1, 0
 
 
-_paused: "WeakKeyDictionary[WideGram, RowStore]" = WeakKeyDictionary()
-_paused_lock = threading.Lock()
-
-
-class WideGram(Gram):
-    def __init__(self, tiles: Tiles) -> None:
-        X, form = tiles.X, tiles.form
-        super().__init__(form, X.T)
-        self.tiles, self.rounding = tiles, EPSILON * tiles.looseness
+class StoredGram(Gram):
+    def __init__(self, tiles: Tiles, cache: KernelCache) -> None:
+        self.tiles, self.cache, self.rounding = tiles, cache, tiles.rounding
+        self.diagonal, self.sizes, X = tiles.diagonal, tiles.sizes, tiles.X
         self.single = (
-            8 * len(X) ** 2 > CACHE_BYTES
-            and tiles.looseness < MAX_SINGLE_LOOSENESS
+            8 * len(X) ** 2 > SHARE
+            and isinstance(tiles, ProductTiles)
+            and tiles.cancellation < MAX_SINGLE_CANCELLATION
             and SINGLE_RANGE[0] < self.sizes.max() < SINGLE_RANGE[1]
             and SINGLE_RANGE[0] < X.max() - X.min() < SINGLE_RANGE[1] ** 0.5
         )
-        self._blurred = np.zeros(len(X))  # the weights that float32 rows have added up
+        self.row_cost = len(X) * tiles.cost
+        self._updates = np.zeros(len(X))  # the weights that float32 rows have added up
         self._store: RowStore | None = None
 
     @property
@@ -92,35 +87,40 @@ class WideGram(Gram):
         return np.float32 if self.single else np.float64
 
     @property
-    def blur(self) -> float:
+    def float32_error(self) -> float:
         """The entries' errors are independent, so they add in squares."""
-        squares = float(self.sizes.max() * (self._blurred**2 @ self.sizes))
-        return float(SINGLE_EPSILON * (3 + self.tiles.looseness) * squares**0.5)
+        if not self.single:
+            return 0.0
+        squares = float(self.sizes.max() * (self._updates**2 @ self.sizes))
+        return float(SINGLE_EPSILON * (3 + self.tiles.cancellation) * squares**0.5)
 
-    def forget_blur(self, for_good: bool = False) -> None:
-        self._blurred[:] = 0.0
+    def forget_updates(self, for_good: bool = False) -> None:
+        self._updates[:] = 0.0
         if for_good and self.single:
-            self.single, self._store = False, None
+            self.release()
+            self.single = False
 
     def _count_work(self, entries: int, single: bool) -> None:
-        self.work += entries * (24 + len(self.points) // (2 if single else 1)) // 24
+        self.work += int(
+            entries * (self.tiles.cost + 1) / 2 if single else entries * self.tiles.cost
+        )
 
     def _open(self) -> RowStore:
         if self._store is None:
-            with _paused_lock:
-                self._store = _paused.pop(self, None)
-            self._store = self._store or RowStore(len(self.sizes), self._kind)
+            count, kind = len(self.sizes), self._kind
+            # With room for a working set's matrix, and a multiple of 8 to be seen as float64.
+            size = min(SHARE, count * count * (np.dtype(kind).itemsize + 8)) // 8 * 8
+            make = partial(RowStore, count, kind, size)
+            self._store = self.cache.borrow(self.tiles.kernel, self.tiles.X, kind, size, make)
         return self._store
 
     def release(self) -> None:
-        with _paused_lock:
-            if self._store is not None:
-                _paused[self], self._store = self._store, None
-            for oldest in list(_paused)[:-MAX_PAUSED]:
-                del _paused[oldest]
+        if self._store is not None:
+            self.cache.give_back(self._store)
+            self._store = None
 
     def among(self, which: Ints) -> RowCache:
-        store, tiles, kind = self._open(), self.tiles, self._kind
+        store, kind = self._open(), self._kind
         table = store.lend(len(which), kind if len(which) > LARGE_SET else np.float64)
         slots = store.slot_of[which]
         if len(self.sizes) <= min(1.5 * len(which), store.usable):  # whole rows cost little more
@@ -129,42 +129,50 @@ class WideGram(Gram):
             slots = store.slot_of[which]
         rows.gather(store.rows, slots, which, table)
         if len(missing := (slots < 0).nonzero()[0]):
-            for across in spans(len(which), WIDTH):
-                right = tiles.own(which[across], kind)
-                for down in spans(len(missing), HEIGHT):
-                    left = tiles.left(tiles.own(which[missing[down]], kind))
-                    table[missing[down], across] = tiles.tile(left, right)
-        self._count_work(len(missing) * len(which), self.single)
+            self._fill(which[missing], which, Place(table, missing))
         self.work += len(which) ** 2
         return full_cache(table)
 
-    def update(self, which: Ints, weights: Floats) -> Floats:
+    def product(self, which: Ints, weights: Floats) -> Floats:
         store, count = self._open(), len(self.sizes)
         store.usable = len(store.rows)  # the working set's matrix is done with
         net = np.bincount(which, weights, count)
         which, sums = (net != 0).nonzero()[0], np.zeros(count)
         if self.single:
-            self._blurred += net
+            self._updates += net
         cached = store.slot_of[which] >= 0
         slots, missing = store.slot_of[which[cached]], which[~cached]
         store.touch(slots)
         rows.add_chosen(sums, net[which[cached]], store.rows, slots)
-        for down in spans(len(missing), min(HEIGHT, store.usable)):
-            rows.add_chosen(sums, net[missing[down]], store.rows, self._load(missing[down]))
+        for some in spans(len(missing), store.usable):
+            rows.add_chosen(sums, net[missing[some]], store.rows, self._load(missing[some]))
         self.work += len(which) * count // 3
         return sums
 
     def _load(self, points: Ints) -> Ints:
         """Compute these distinct points' rows. Returns their slots."""
-        store, tiles, kind = self._open(), self.tiles, self._kind
+        store = self._open()
         slots = store.claim(points)
-        for down in spans(len(points), HEIGHT):
-            left = tiles.left(tiles.own(points[down], kind))
-            for across in spans(len(self.sizes), WIDTH):
-                store.rows[slots[down], across] = tiles.tile(left, tiles.own(across, kind))
-        self._count_work(len(points) * len(self.sizes), self.single)
+        self._fill(points, None, Place(store.rows, slots))
         return slots
 
-    def product(self, which: Ints, weights: Floats) -> Floats:
-        self._count_work(len(which) * (len(self.sizes) - len(which) // 4), single=False)
-        return self.tiles.product(np.bincount(which, weights, len(self.sizes)))  # type: ignore[arg-type]
+    def _fill(self, down: Ints, across: Ints | None, place: Place) -> None:
+        self.tiles.fill_rows(down, across, place, self._kind)
+        self._count_work(len(down) * place.table.shape[1], self.single)
+        if isinstance(self.tiles, FormulaTiles):  # the others' values are bounded by the diagonal
+            bad = ~np.isfinite(place.table[place.slots].sum(axis=1))
+            if bad.any():
+                row = down[bad.argmax()] + 1
+                raise InputError(f"k(x, z) is not finite for some z, where x is row {row:,}.")
+
+    def product_at(self, points: Ints, which: Ints, weights: Floats) -> Floats:
+        if not self.single and (self._open().slot_of[which] >= 0).all():
+            return self.product(which, weights)[points]
+        terms = rows.Terms(np.array([0, len(which)]), np.arange(len(which)), weights)
+        X = self.tiles.X
+        return tiles_for(self.tiles.kernel, X[which]).sums(X[points], terms)[0]  # type: ignore[no-any-return]
+
+    def product_steps(self, which: Ints, weights: Floats) -> Generator[None, None, Floats]:
+        if 8 * len(self.sizes) ** 2 <= SHARE:
+            return super().product_steps(which, weights)
+        return self.tiles.product_steps(np.bincount(which, weights, len(self.sizes)))  # type: ignore[arg-type]

@@ -6,10 +6,10 @@ Pair steps zigzag for ever in the flat valleys that a large C opens. This step c
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver import cholesky
-from svm_core.solver.dual import Dual, RowCache, group_of, load_row
+from svm_core.solver.ascent import cholesky
+from svm_core.solver.ascent.dual import Dual, RowCache, group_of, load_row
 from svm_core.solver.jit import inner, jit
-from svm_core.solver.rows import add_scaled
+from svm_core.solver.matrix.rows import add_scaled
 
 MAX_WALK = 150_000_000  # work, after which a step stops where it is
 RIDGE = 2e-14
@@ -73,6 +73,26 @@ def _find_direction(R: Floats, groups: Ints, direction: Floats) -> bool:
     return freedom > 0
 
 
+@inner(allocates=False)
+def _take_if_better(dual: Dual, cache: RowCache, free: Ints, beta: Floats, after: Floats) -> None:
+    """Rounding may spoil the step. ``after`` is room for the gradient that it would leave."""
+    for n in range(len(after)):
+        after[n] = dual.gradient[n]
+    for k in range(len(free)):
+        i = free[k]
+        add_scaled(after, dual.beta[i] - beta[k], cache.table[load_row(cache, i, i)])
+    gain = 0.0
+    for k in range(len(free)):
+        i = free[k]
+        level = dual.biases[group_of(dual.edges, i)]
+        gain += (beta[k] - dual.beta[i]) * (dual.gradient[i] + after[i] - 2.0 * level)
+    if gain > 0.0:
+        for k in range(len(free)):
+            dual.beta[free[k]] = beta[k]
+        for n in range(len(after)):
+            dual.gradient[n] = after[n]
+
+
 @jit()
 def newton_step(dual: Dual, cache: RowCache, free: Ints) -> int:
     """Head for the optimum, leaving out each variable that meets its bound. Returns the work."""
@@ -103,23 +123,3 @@ def newton_step(dual: Dual, cache: RowCache, free: Ints) -> int:
         work += size * (size // 5 + 50)
     _take_if_better(dual, cache, free, beta, np.empty(count))
     return newton_cost(size, count) + work
-
-
-@inner(allocates=False)
-def _take_if_better(dual: Dual, cache: RowCache, free: Ints, beta: Floats, after: Floats) -> None:
-    """Rounding may spoil the step. ``after`` is room for the gradient that it would leave."""
-    for n in range(len(after)):
-        after[n] = dual.gradient[n]
-    for k in range(len(free)):
-        i = free[k]
-        add_scaled(after, dual.beta[i] - beta[k], cache.table[load_row(cache, i, i)])
-    gain = 0.0
-    for k in range(len(free)):
-        i = free[k]
-        level = dual.biases[group_of(dual.edges, i)]
-        gain += (beta[k] - dual.beta[i]) * (dual.gradient[i] + after[i] - 2.0 * level)
-    if gain > 0.0:
-        for k in range(len(free)):
-            dual.beta[free[k]] = beta[k]
-        for n in range(len(after)):
-            dual.gradient[n] = after[n]

@@ -1,0 +1,1 @@
+"""The dual ascent: pair steps and Newton steps on one working set after another."""

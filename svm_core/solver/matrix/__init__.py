@@ -1,0 +1,1 @@
+"""The kernel matrix, never held whole: its values by compiled rows, products or NumPy."""
