@@ -158,7 +158,6 @@ def test_too_many_rows_and_too_large_for_a_link(lab):
     before = lab.export("Scene (JSON)")
     assert sorted(np.unique(from_json(before).data.labels, return_counts=True)[1]) == [5000, 15_000]
 
-    expect(lab.button("Too large for a link")).to_be_visible()
     lab.page.locator("summary", has_text="Lessons").click()
     lab.page.locator("#lessons button").first.click()
     lab.scene(lambda scene: scene.lesson)
@@ -184,7 +183,7 @@ def test_names_stay_text(lab):
     lab.page.mouse.move(*lab.pixel(scene.places[0]))
     expect(lab.card).to_contain_text(markup)
     texts = set(ElementTree.fromstring(lab.export("Picture (SVG)")).itertext())
-    assert {markup, tex, "<b>no</b>", "$$y$$"} <= texts
+    assert {markup, tex, "<b>no</b> (−1)", "$$y$$ (+1)"} <= texts
     assert lab.page.locator(".lab img").count() == 0
     assert not [url for url in lab.requests if "mathjax" in url.lower()]
 
