@@ -11,6 +11,7 @@ from svm_core.arrays import Ints
 from svm_core.engine.script import sklearn_script
 from svm_core.errors import InputError
 from svm_core.model.fit import STATUS_NAMES
+from svm_core.render.pin_table import pins_csv
 from svm_core.scene.predictions import Predictions
 from svm_core.scene.roles import value_name
 from svm_core.scene.scene import Scene
@@ -97,5 +98,6 @@ EXPORTS: dict[str, tuple[str, Callable[[Snapshot], str]]] = {
         "svm-lab-predictions.csv",
         lambda snapshot: "\ufeff" + predictions_text(snapshot),
     ),
+    "pins": ("svm-lab-pinned-fits.csv", lambda snapshot: "\ufeff" + pins_csv(snapshot)),
     "script": ("svm_lab_fit.py", sklearn_script),
 }

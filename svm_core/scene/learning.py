@@ -127,8 +127,12 @@ def _leaving_regression(scene: Scene, task: Task) -> Scene:
     C, axes = options.get(FORMER_C), options.get(FORMER_AXES)
     settings = scene.settings.changed({"C": C if isinstance(C, float) and C > 0 else 1})
     scene = replace(scene, settings=settings).with_options({FORMER_C: None, FORMER_AXES: None})
-    if task.has_classes and data.label is None and len(np.unique(data.labels)) < 2:
-        scene = with_label(scene, data, roles.first_label(data, target))
+    if data.label is None and len(np.unique(data.labels)) < 2:
+        if task.has_classes:
+            scene = with_label(scene, data, roles.first_label(data, target))
+        else:  # with nothing to predict, it is a measurement like the rest
+            features = tuple(sorted({*scene.projection.features, target}))
+            scene = replace(scene, projection=replace(scene.projection, features=features))
     if isinstance(axes, list) and len({*axes} & {*range(data.X.shape[1])}) == 2:
         projection = replace(scene.projection, across=int(axes[0]), up=int(axes[1]))
         return replace(scene, projection=projection)

@@ -69,6 +69,8 @@ def test_a_regression_opens_as_one_and_the_next_file_does_not():
     settings = visitor.scene.settings
     assert (settings.model, settings.C, settings.epsilon) == ("svr", 10_000, 1000)
     assert visitor.axes == ["age", "price"] and visitor.solved().state == "solved"
+    assert visitor.do("learn", task="novelty").inputs == [0, 1, 2]
+    assert visitor.do("learn", task="regression").target_column == 2
     settings = visitor.open(FLOWERS).scene.settings
     assert (settings.model, settings.C) == ("svc", 1)
 
