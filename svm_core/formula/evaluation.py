@@ -1,9 +1,8 @@
-"""A tree's value, in NumPy or in any other arithmetic."""
+"""A tree's value, in NumPy."""
 
 import math
 import operator
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -23,17 +22,6 @@ CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf}
 MAX_MULTIPLIED = 16  # up to this power, multiplying beats np.power many times over
 
 
-@dataclass(frozen=True)
-class Arithmetic:
-    number: Callable[[str], Any]
-    calls: Mapping[str, Callable[..., Any]]
-
-    def evaluate(self, tree: Node, value_of: Callable[[str], Any]) -> Any:
-        if isinstance(tree, Call):
-            return self.calls[tree.op](*[self.evaluate(arg, value_of) for arg in tree.args])
-        return value_of(tree.name) if isinstance(tree, Name) else self.number(tree.text)
-
-
 def _power(base: Any, exponent: Any) -> Any:
     if np.ndim(exponent) or not np.ndim(base):
         return np.power(base, exponent)
@@ -43,11 +31,14 @@ def _power(base: Any, exponent: Any) -> Any:
     return base if exponent == 1 else base ** float(exponent)  # which knows 0.5 and −1
 
 
-# Its numbers are NumPy's, so that 1/0 is inf and (−1)^0.5 is NaN, and neither raises.
-NUMPY = Arithmetic(
-    np.float64,
-    OPERATORS | {"^": _power} | {name: getattr(np, own) for name, own in NUMPY_NAMES.items()},
-)
+_CALLS = OPERATORS | {"^": _power} | {name: getattr(np, own) for name, own in NUMPY_NAMES.items()}
+
+
+def evaluate(tree: Node, value_of: Callable[[str], Any]) -> Any:
+    """Its numbers are NumPy's, so that 1/0 is inf and (−1)^0.5 is NaN, and neither raises."""
+    if isinstance(tree, Call):
+        return _CALLS[tree.op](*[evaluate(arg, value_of) for arg in tree.args])
+    return value_of(tree.name) if isinstance(tree, Name) else np.float64(tree.text)
 
 
 def passes(call: Call) -> int:
@@ -62,7 +53,7 @@ def constant(tree: Node, values: Mapping[str, float] | None = None) -> float:
     """The value of a tree that names only constants, and these values."""
     known = {**CONSTANTS, **(values or {})}
     with np.errstate(all="ignore"):
-        return float(NUMPY.evaluate(tree, lambda name: np.float64(known[name])))
+        return float(evaluate(tree, lambda name: np.float64(known[name])))
 
 
 def spelt_out(tree: Node) -> Node:

@@ -4,15 +4,16 @@ import math
 import operator
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from svm_core.formula.evaluation import OPERATORS, Arithmetic
+from svm_core.formula.evaluation import OPERATORS
 from svm_core.formula.printing import LOWERED, RAISED
-from svm_core.formula.tree import FUNCTIONS
+from svm_core.formula.tree import FUNCTIONS, Name, Node, Number
 
 # A stranger may write the formula, so the size of every step is bounded.
 MAX_BITS = 400  # of a numerator or a denominator
 MAX_PRODUCTS = 800  # of terms, in one multiplication
+MAX_WORK = 4000  # such products, in a whole formula
 MAX_POWER = 20
 MAX_SQUARE_FACTOR = 100
 SIMPLE = 1000  # a float that is a fraction with a denominator up to this is taken for it
@@ -126,21 +127,6 @@ def _power(base: Exact, exponent: Exact) -> Exact:
     return result if power >= 0 else Fraction(1) / result
 
 
-def _bounded(function: Callable[..., Exact]) -> Callable[..., Exact]:
-    def call(*args: Any) -> Exact:
-        try:
-            value = function(*args)
-        except ZeroDivisionError:
-            raise Inexact from None
-        for (variables, root), size in terms_of(value).items():
-            bits = (abs(size.numerator) | size.denominator | root).bit_length()
-            if bits > MAX_BITS or len(variables) > 2 * MAX_POWER:
-                raise Inexact
-        return value
-
-    return call
-
-
 def _never(*_: Exact) -> Exact:
     raise Inexact
 
@@ -158,7 +144,32 @@ _CALLS: dict[str, Callable[..., Exact]] = {
     "min": _on_fractions(min),
     "max": _on_fractions(max),
 }
-EXACT = Arithmetic(_bounded(Fraction), {op: _bounded(call) for op, call in _CALLS.items()})
+
+
+def exact_value(tree: Node, value_of: Callable[[str], Exact]) -> Exact:
+    work = 0
+
+    def evaluate(node: Node) -> Exact:
+        nonlocal work
+        if isinstance(node, Name):
+            return value_of(node.name)
+        if isinstance(node, Number):
+            value: Exact = Fraction(node.text)
+        else:
+            args = [evaluate(arg) for arg in node.args]
+            value = _CALLS[node.op](*args)
+            sizes = [len(terms_of(each)) for each in args]
+            work += math.prod(sizes) * (len(terms_of(value)) * 5 if node.op == "^" else 1)
+        for (variables, root), size in terms_of(value).items():
+            bits = (abs(size.numerator) | size.denominator | root).bit_length()
+            if work > MAX_WORK or bits > MAX_BITS or len(variables) > 2 * MAX_POWER:
+                raise Inexact
+        return value
+
+    try:
+        return evaluate(tree)
+    except ZeroDivisionError:
+        raise Inexact from None
 
 
 def written(value: Exact) -> str:

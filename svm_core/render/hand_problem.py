@@ -1,8 +1,8 @@
 """What the Points and Worksheet views share: which scenes can be set as homework."""
 
-from svm_core.analysis.homework.algebra import MAX_COLUMNS
 from svm_core.analysis.homework.exact import MAX_POINTS
 from svm_core.errors import InputError
+from svm_core.formula.expansion import MAX_COLUMNS
 from svm_core.render.needs import C_SVM, Need
 from svm_core.scene.snapshot import Snapshot
 

@@ -10,10 +10,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from svm_core.analysis.homework.algebra import kernel_value, letters
+from svm_core.analysis.homework.algebra import kernel_value
 from svm_core.errors import InputError
 from svm_core.formula import FormulaError, parse_number, printing, typed_number
 from svm_core.formula.exact import Inexact, written
+from svm_core.formula.expansion import letters
 from svm_core.formula.parser import parse, parse_map
 from svm_core.model.kernels import make_kernel
 
@@ -143,6 +144,8 @@ def test_the_script_the_fractions_and_the_rules_agree_with_the_values():
             exec(kernel.source, script := {"np": np})
             assert np.allclose(script["kernel"](X, X), gram, atol=1e-6), kernel.text
         assert np.allclose(gram, gram.T), kernel.text
+        if (features := kernel.features(X)) is not None:
+            assert np.allclose(features.T @ features, gram), kernel.text
         if kernel.proven:
             proven += 1
             assert np.linalg.eigvalsh(gram)[0] >= -1e-9 * np.abs(gram).max(), kernel.text

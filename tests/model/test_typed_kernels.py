@@ -105,6 +105,12 @@ def test_only_the_product_separates_exclusive_or(term, outcome):
     assert trained("linear", X, X.prod(axis=1), map=f"x, {term}", C=math.inf).outcome is outcome
 
 
+def test_a_typed_polynomial_is_shown_to_have_no_hard_margin():
+    X = np.array([(1.0, 1), (-1, -1), (1, -1), (-1, 1)])
+    fit = trained("dot + x1^2 z1^2", X, X.prod(axis=1), C=math.inf)
+    assert fit.outcome is Outcome.NOT_SEPARABLE
+
+
 @pytest.mark.parametrize("columns", [1, 2, 3])
 def test_the_scripts_map_is_the_same(columns):
     kernel = make_kernel("linear", map=lifted_map(LIFTS) + ", 1, sin(x1/sigma)", sigma=2)

@@ -16,10 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svm_core.analysis.homework import algebra
-from svm_core.analysis.homework.algebra import MAX_COLUMNS
 from svm_core.analysis.homework.bounded import bounded_least_squares
 from svm_core.arrays import Bools, Floats
 from svm_core.formula.exact import Exact, Inexact, as_typed, fraction
+from svm_core.formula.expansion import MAX_COLUMNS, inner, letters
 from svm_core.model.fit import Fit
 from svm_core.model.formulations import CSVC
 from svm_core.model.kernels import Mapped
@@ -82,7 +82,7 @@ class _Problem:
         for n in range(len(X)):
             for m in range(n + 1):
                 if self.features and isinstance(kernel, Mapped):
-                    value = algebra.inner(self.features[n], self.features[m])
+                    value = inner(self.features[n], self.features[m])
                 else:
                     value = algebra.kernel_value(kernel, X[n], X[m])
                 self.gram[n, m] = self.gram[m, n] = fraction(value)
@@ -129,12 +129,12 @@ class _Problem:
         alpha = min(optima, key=lambda each: len("".join(map(str, each))))
         coefficients = alpha * self.y
         by_feature = zip(*self.features or (), strict=True)
-        w = [algebra.inner(coefficients.tolist(), feature) for feature in by_feature] or None
+        w = [inner(coefficients.tolist(), feature) for feature in by_feature] or None
         f: Exact | None = b
-        letters = algebra.letters(len(self.X[0]))
+        x = letters(len(self.X[0]))
         try:
             for n in np.flatnonzero(alpha).tolist():
-                f += algebra.kernel_value(self.fit.kernel, self.X[n], letters) * coefficients[n]
+                f += algebra.kernel_value(self.fit.kernel, self.X[n], x) * coefficients[n]
                 yield None
         except Inexact:
             f = None

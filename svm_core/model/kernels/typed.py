@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -10,8 +10,10 @@ import numpy as np
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.formula import printing, rules
-from svm_core.formula.evaluation import CONSTANTS, NUMPY, passes, spelt_out
-from svm_core.formula.parser import ALL_INPUTS, parse, parse_map
+from svm_core.formula.evaluation import CONSTANTS, evaluate, passes, spelt_out
+from svm_core.formula.exact import Inexact
+from svm_core.formula.expansion import feature_formulas
+from svm_core.formula.parser import ALL_INPUTS, FormulaError, parse, parse_map
 from svm_core.formula.tree import SLIDERS, Call, Name, Node, coordinate, names, nodes
 from svm_core.model.kernels.base import Kernel
 from svm_core.model.kernels.standing import NotFinite, Standing, Unproven, require_finite
@@ -101,7 +103,7 @@ class _Written(Kernel):
             return known[name]
 
         with np.errstate(all="ignore"):
-            return [NUMPY.evaluate(tree, value_of) for tree in trees]
+            return [evaluate(tree, value_of) for tree in trees]
 
     def _preamble(self, shapes: Mapping[str, str]) -> str:
         """Python that gives each name its value."""
@@ -168,6 +170,20 @@ class Typed(_Written, Unproven):
         found = replace(self, standing=standing)
         vars(found).update(vars(self), standing=standing)
         return found
+
+    @lru_cache(maxsize=64)  # noqa: B019 (a kernel is a few numbers and a short text)
+    def space(self, inputs: int) -> "Mapped | None":
+        """The same kernel as a short feature map, where expanding it gives one."""
+        try:
+            text = ", ".join(feature_formulas(self.trees[0], self.sliders, inputs))
+            parse_map(text)
+        except (Inexact, FormulaError):
+            return None
+        return Mapped(text)
+
+    def features(self, X: Floats) -> Floats | None:
+        space = self.space(X.shape[1])
+        return space.features(X) if space else None
 
     def gram(self, X: Floats, Z: Floats) -> Floats:
         values = self.as_given(X, Z)

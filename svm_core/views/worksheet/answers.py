@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from svm_core.analysis.homework.algebra import MAX_COLUMNS, feature_space
+from svm_core.analysis.homework.algebra import feature_space
 from svm_core.analysis.homework.exact import MAX_POINTS
 from svm_core.analysis.homework.marking import Answer
 from svm_core.analysis.homework.typed import Typed, parse_typed
 from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError
+from svm_core.formula.expansion import MAX_COLUMNS
 from svm_core.formula.parser import MAX_ITEMS
 from svm_core.model.kernels import Linear, Mapped
 from svm_core.render.view import Options
