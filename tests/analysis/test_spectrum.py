@@ -4,7 +4,7 @@ import pytest
 from svm_core.analysis.datasets import generate
 from svm_core.analysis.solution import spectrum
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
-from svm_core.model.training import solve
+from tests.model.family import solve
 
 X = np.random.default_rng(0).normal(size=(800, 2))
 

@@ -12,9 +12,9 @@ from svm_core.analysis.solution.witness import witness_steps
 from svm_core.errors import InputError
 from svm_core.model.fit import Outcome
 from svm_core.model.kernels import LIFTS, RBF, Mapped, Standing, lifted_map, make_kernel
-from svm_core.model.predictor import train
 from svm_core.model.spec import make_spec
 from svm_core.scene.settings import Settings
+from tests.model.family import train
 
 MOONS, SIDES = datasets.generate("moons", 80, 0.3, 0)
 

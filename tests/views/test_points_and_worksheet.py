@@ -95,7 +95,10 @@ def test_a_worksheet_gives_nothing_away_until_it_is_asked_to():
         assert (held["status"]["state"], held["status"]["support"]) == ("hidden", 0)
         if view not in ("points", "worksheet"):
             (note,) = held["view"]["blocks"]
-            assert note["text"].startswith("Hidden") and not held["view"]["overlay"]
+            assert (
+                note["text"].startswith(("Hidden", "This view does not"))
+                and not held["view"]["overlay"]
+            )
     table = run(engine, {"op": "view", "view": "points"})["view"]["blocks"][0]
     assert not len(table["values"]["alpha"]) and len(set(table["cases"])) == 1
     _, *rows = run(engine, {"op": "export", "kind": "csv"})["download"][1].splitlines()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from svm_core.arrays import Floats
-from svm_core.solver import rows
+from svm_core.solver.matrix import rows
 
 
 @dataclass(frozen=True)

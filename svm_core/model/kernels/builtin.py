@@ -9,7 +9,7 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.model.kernels.base import Kernel
-from svm_core.solver import rows
+from svm_core.solver.matrix import rows
 
 MAX_FEATURES = 100  # a larger feature map costs more than the kernel that it replaces
 
