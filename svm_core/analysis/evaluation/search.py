@@ -16,9 +16,11 @@ from svm_core.analysis.evaluation.validation import Folds, Splits, Trial, Valida
 from svm_core.arrays import Floats, Ints
 from svm_core.model.predictor import Predictor
 from svm_core.model.spec import Spec
+from svm_core.solver.cores import all_cores, spread
 
 Cell = tuple[int, ...]  # an index along each axis
 HELD, SEEN = range(2)  # the rows that a loss is of
+ENOUGH_LINES = 8  # to keep the cores busy
 COARSE = 3  # values along each axis, in the first pass
 
 
@@ -57,16 +59,16 @@ class Search:
         Each walks along one line of cells, so that every fit starts from its neighbour's, and
         yields after each fit or slice of one.
         """
-        validator = Validator(self.splits, patient=False)
-        for line in self._lines():
-            waiting = np.isnan([self.ledger[cell][:, HELD, 0] for cell in line])
-            if validator.leaves_one_out:  # there, a fit's neighbour is the same cell's whole fit
-                for cell, splits in zip(line, waiting, strict=True):
-                    if splits.any():
-                        yield self._fill(validator, [cell], np.flatnonzero(splits).tolist())
-            else:
-                for index in np.flatnonzero(waiting.any(axis=0)).tolist():
-                    yield self._fill(validator, line, [index])
+        validator, lines = Validator(self.splits, patient=False), list(self._lines())
+        if validator.leaves_one_out:  # there, a fit's neighbour is the same cell's whole fit
+            lines = [[cell] for line in lines for cell in line]
+        # A line's splits share their kernel values, so they part only where lines are few.
+        together = validator.leaves_one_out or len(lines) >= ENOUGH_LINES
+        for line in lines:
+            waiting = np.isnan([self.ledger[cell][:, HELD, 0] for cell in line]).any(axis=0)
+            if indices := np.flatnonzero(waiting).tolist():
+                for some in [indices] if together else ([index] for index in indices):
+                    yield self._fill(validator, line, some)
 
     def steps(self) -> Iterator[None]:
         """One job after another. To stop, stop asking."""
@@ -79,7 +81,8 @@ class Search:
             while go_on() and next(job, True) is None:
                 pass
 
-        list(map(finish, self.jobs()))
+        with all_cores():
+            list(spread(finish, self.jobs()))
 
     def _lines(self) -> Iterator[list[Cell]]:
         """A few cells from all over the grid, and then the rest, the widest gaps first."""
@@ -118,7 +121,7 @@ class Search:
             return [math.inf] * len(self.losses)
         if len(self.losses) > 1 and isinstance(fitted, Predictor):
             with np.errstate(all="ignore"):  # a polynomial may overflow away from its points
-                decisions = fitted.decisions(sample.X[rows])
+                decisions = fitted.decisions_at(rows)
                 predicted, ranks = fitted.tally(decisions)[0], fitted.rank(decisions)
                 measured = task.measure(sample.target[rows], predicted, ranks, fitted.classes)
         else:

@@ -16,9 +16,9 @@ from svm_core.errors import InputError
 from svm_core.model import sampling
 from svm_core.model.fit import FREE, IDLE, Outcome
 from svm_core.model.formulations import InfeasibleNu
-from svm_core.model.predictor import Predictor, train_steps
+from svm_core.model.predictor import KernelCache, Predictor, train_steps
 from svm_core.model.spec import Spec
-from svm_core.model.tasks import Target
+from svm_core.model.tasks import Target, Task
 
 FOLDS = 5
 MAX_REPEATS = 100
@@ -39,7 +39,7 @@ class Sample:
     def __getitem__(self, rows: Ints | Bools) -> "Sample":
         return Sample(self.X[rows], self.target[rows], self.weights[rows])
 
-    def train_steps(self, spec: Spec, **_: object) -> Iterator[Predictor]:
+    def train_steps(self, spec: Spec) -> Generator[Predictor, None, Predictor]:
         weights = None if np.all(self.weights == 1) else self.weights
         return train_steps(spec, self.X, self.target, sample_weight=weights)
 
@@ -88,8 +88,8 @@ class Folds:
             raise InputError(f"There may be from 1 to {MAX_REPEATS} repeats, not {repeats:,}.")
         self.count, self.leave_one_out = count, count == rows
         self.repeats = 1 if self.leave_one_out else repeats  # every deal would be the same
-        order = spec.task.fold_order(self.sample.target)
-        self.dealt = [sampling.folds(order, count, seed + each) for each in range(self.repeats)]
+        target = self.sample.target
+        self.dealt = [_deal(spec.task, target, count, seed + each) for each in range(self.repeats)]
 
     def __len__(self) -> int:
         return self.count * self.repeats
@@ -101,6 +101,14 @@ class Folds:
     @property
     def sizes(self) -> Ints:
         return np.concatenate([np.bincount(dealt) for dealt in self.dealt])
+
+
+def _deal(task: Task, target: Target, count: int, seed: int) -> Ints:
+    order = task.fold_order(target)
+    if task.has_target and seed:
+        # A target's order leaves nothing to chance, so other seeds shuffle each round of the deal.
+        order = np.argsort(np.argsort(order, kind="stable")) // count
+    return sampling.folds(order, count, seed)
 
 
 def usual_folds(spec: Spec, sample: Sample) -> int:
@@ -138,7 +146,7 @@ class Trial:
             raise self.fitted
         if isinstance(self.fitted, int):
             return np.full(len(rows), self.fitted)
-        return self.fitted.tally(self.fitted.decisions(self.split.sample.X[rows]))[0]
+        return self.fitted.tally(self.fitted.decisions_at(rows))[0]
 
 
 class Validator:
@@ -149,7 +157,7 @@ class Validator:
     """
 
     def __init__(self, splits: Splits, *, patient: bool) -> None:
-        self.splits, self._patient = splits, patient
+        self.splits, self._patient, self._shared = splits, patient, KernelCache()
         self.leaves_one_out = isinstance(splits, Folds) and splits.leave_one_out
 
     def trials(self, specs: Sequence[Spec], indices: Sequence[int]) -> Iterator[Trial | None]:
@@ -193,6 +201,7 @@ class Validator:
             sample_weight=split.weights,
             start=start if isinstance(start, Predictor) else None,
             budget=None if self._patient else _brief_budget(*X.shape),
+            shared=self._shared,
         )
         try:
             for predictor in steps:
@@ -256,10 +265,3 @@ def _check_nu(spec: Spec, folds: Folds) -> None:
             pass
     if refusals:
         raise min(refusals, key=lambda refusal: refusal.largest)
-
-
-def cross_validate_steps(
-    spec: Spec, X: Floats, target: Target, folds: int, *, sample_weight: Floats | None, seed: int
-) -> Generator[float, None, Validated]:
-    weights = np.ones(len(X)) if sample_weight is None else sample_weight
-    return cross_validate(spec, Folds(spec, Sample(X, target, weights), folds, seed=seed))
