@@ -1,9 +1,8 @@
-"""What to train, and how that divides a data set among machines."""
+"""What to train, and what is learnt from the rows before the fit."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
-from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
@@ -12,39 +11,20 @@ from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
 from svm_core.model.formulations import (
     FORMULATIONS,
-    ROUNDING,
     Ability,
     Formulation,
-    InfeasibleNu,
-    NuSVC,
 )
 from svm_core.model.kernels import Kernel, Linear, check_kernel, check_parameter, make_kernel
 from svm_core.model.scaling import MIN_MAX, STANDARD, Scaler, Scaling
 from svm_core.model.tasks import Task
 
 MAX_CLASSES = 100
-SIGNS = np.array([-1.0, 1.0])
 MULTI_CLASS = {"ovo": "One against one", "ovr": "One against the rest"}
 GAMMA_RULES = ("scale", "auto")  # as in scikit-learn: 1 / (features × variance), and 1 / features
+# The default: "scale", with a row of weight 2 counted as two rows, as it is in the fit itself.
+WEIGHTED_SCALE = "weighted"
 
 ClassWeight = Literal["balanced"] | tuple[float, ...] | None  # a tuple is by class index
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """One machine's share of the data. y is ±1, the target, or all ones."""
-
-    positive: int
-    negative: int | None
-    rows: Ints
-    X: Floats
-    y: Floats
-    weights: Floats | None
-
-    @property
-    def largest_nu(self) -> float:
-        weights = np.ones(len(self.y)) if self.weights is None else self.weights
-        return NuSVC.largest_feasible(self.y, weights)
 
 
 @dataclass(frozen=True)
@@ -116,10 +96,9 @@ class Spec:
         scaling, kernel = self.scaling(X, sample_weight), self.kernel
         scaled = scaling.apply(X)
         if self.gamma_rule:
-            rows = _with_weight(scaled, sample_weight)
             # A level that these rows lack is no feature of theirs.
-            rows = np.delete(rows, scaling.unseen, axis=1) if scaling.unseen else rows
-            kernel = self.changed(gamma=_gamma_by(self.gamma_rule, rows)).kernel
+            rows = np.delete(scaled, scaling.unseen, axis=1) if scaling.unseen else scaled
+            kernel = self.changed(gamma=_gamma_by(self.gamma_rule, rows, sample_weight)).kernel
         kernel = kernel.on(scaled)
         return self if kernel is self.kernel else replace(self, kernel=kernel), scaling, scaled
 
@@ -140,43 +119,10 @@ class Spec:
         """The class indices that have a row with weight. Classifying needs two."""
         return _class_sizes(labels, self.row_weights(labels, sample_weight)).nonzero()[0]
 
-    def divide(
-        self, X: Floats, target: Ints | Floats, sample_weight: Floats | None
-    ) -> tuple[Ints, list[Part]]:
-        """The classes present, and a part for each machine."""
-        everything = np.arange(len(X))
-        if len(X) == 0 or (sample_weight is not None and not sample_weight.any()):
-            raise InputError("There is nothing to fit: no row has a weight above zero.")
-        if not self.task.has_classes:
-            y = np.asarray(target, dtype=float) if self.task.has_target else np.ones(len(X))
-            return everything[:0], [Part(0, None, everything, X, y, sample_weight)]
+    def divide(self, X: Floats, target: Ints | Floats, sample_weight: Floats | None) -> Any:
+        from svm_core.model.machines import divide
 
-        labels = np.asarray(target, dtype=np.int64)
-        weights = self.row_weights(labels, sample_weight)
-        classes = _class_sizes(labels, weights).nonzero()[0]
-        if len(classes) < 2:
-            raise InputError("An SVM needs two classes, and only one class has any weight.")
-        if len(classes) > MAX_CLASSES:
-            raise InputError(f"There are {len(classes):,} classes; the limit is {MAX_CLASSES}.")
-
-        def whole(positive: int, negative: int | None) -> Part:
-            return Part(positive, negative, everything, X, _signs(labels, positive), weights)
-
-        def pair(positive: int, negative: int) -> Part:
-            rows = np.flatnonzero((labels == positive) | (labels == negative))
-            shares = None if weights is None else weights[rows]
-            return Part(positive, negative, rows, X[rows], _signs(labels[rows], positive), shares)
-
-        indices = classes.tolist()
-        if len(indices) == 2:
-            parts = [whole(indices[1], indices[0])]
-        elif self.multi_class == "ovr":
-            parts = [whole(index, None) for index in indices]
-        else:
-            parts = [pair(later, earlier) for earlier, later in combinations(indices, 2)]
-        if isinstance(self.formulation, NuSVC):
-            _check_nu(self.formulation.nu, parts, self.class_names)
-        return classes, parts
+        return divide(self, X, target, sample_weight)
 
 
 def make_spec(
@@ -214,7 +160,7 @@ def make_spec(
         min_max=min_max,
         fill_gaps=fill_gaps,
         indicators=tuple(indicators),
-        gamma_rule="scale" if "sigma" in kernel.parameters() else None,
+        gamma_rule=WEIGHTED_SCALE if "sigma" in kernel.parameters() else None,
         class_names=tuple(class_names),
     )
     return spec.changed(**{name: value for name, value in parameters.items() if value is not None})
@@ -230,10 +176,21 @@ def gamma_as_parameter(kernel: Kernel, gamma: Any) -> dict[str, float]:
     return {"sigma": math.sqrt(0.5 / number)} if _width(kernel) == "sigma" else {"scale": number}
 
 
-def _gamma_by(rule: str, rows: Floats) -> float:
-    variance = float(rows.var()) if rule == "scale" and rows.size else 1.0
-    size = rows.shape[1] * variance
-    return min(max(1 / size, 1e-100), 1e100) if size > 0 else 1.0
+def _gamma_by(rule: str, X: Floats, weights: Floats | None) -> float:
+    rows, variance = _with_weight(X, weights), 1.0
+    if rule != "auto" and rows.size:
+        shares = weights[weights > 0] if weights is not None and rule == WEIGHTED_SCALE else None
+        mean = np.average(rows.mean(axis=1), weights=shares)
+        # In blocks, since a second array of X's size may not fit.
+        blocks = np.array_split(rows, 1 + rows.size // 1_000_000)
+        squares = np.concatenate([((block - mean) ** 2).mean(axis=1) for block in blocks])
+        variance = float(np.average(squares, weights=shares))
+    gamma = 1 / (rows.shape[1] * variance) if variance and rows.size else 1.0
+    if not 1e-100 <= gamma <= 1e100:
+        raise InputError(
+            f"The features' variance, {variance:.3g}, is too extreme to take gamma from."
+        )
+    return gamma
 
 
 def _width(kernel: Kernel) -> str:
@@ -244,24 +201,5 @@ def _with_weight(X: Floats, sample_weight: Floats | None) -> Floats:
     return X if sample_weight is None or sample_weight.all() else X[sample_weight > 0]
 
 
-def _check_nu(nu: float, parts: list[Part], names: Sequence[str]) -> None:
-    """Go by the most lopsided problem, so that a refusal names a ν that suits them all."""
-
-    def name(index: int | None) -> str:
-        if index is None:
-            return "the rest"
-        return names[index] if index < len(names) else f"class {index}"
-
-    worst = min(parts, key=lambda part: part.largest_nu)
-    if nu > worst.largest_nu * (1 + ROUNDING):
-        pair = f"{name(worst.positive)} against {name(worst.negative)}"
-        raise InfeasibleNu(nu, worst.largest_nu, pair if len(parts) > 1 else "these classes")
-
-
 def _class_sizes(labels: Ints, weights: Floats | None) -> Ints:
     return np.bincount(labels if weights is None else labels[weights > 0])
-
-
-def _signs(labels: Ints, positive: int) -> Floats:
-    signs: Floats = SIGNS.take(labels == positive)
-    return signs

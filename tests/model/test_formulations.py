@@ -115,11 +115,11 @@ def test_warm_equals_cold_over_a_run_of_edits(model, kernel):
 def test_a_warm_fit_that_stops_is_tried_again_cold(monkeypatch):
     def spoil(problem, task, old):
         problem.dual.gradient[:] = np.nan
+        yield
         return True
 
     X, y, _ = weighted_moons(CSVC(), 50)
     cold = fitted(CSVC(), RBF(), X, y)
-    monkeypatch.setattr(training, "quick_refit", lambda *_: None)
     monkeypatch.setattr(training, "warm_start", spoil)
     again = fitted(CSVC(), RBF(), X, y, start=cold)
     assert again.converged and np.array_equal(again.alpha, cold.alpha)
@@ -157,7 +157,11 @@ def test_an_infeasible_nu_names_a_feasible_one():
 def test_a_nu_that_leaves_no_w_says_so(model, kernel):
     X, y = datasets.generate("overlap", 300, 0.8, 0)
     fit = fitted(model, kernel, X - X.mean(axis=0), target_for(model, X, y))
-    assert fit.outcome is Outcome.NO_MARGIN and not fit.has_function and "aise ν" in fit.message
+    assert not fit.has_function
+    if model.task.has_classes:
+        assert fit.outcome is Outcome.NO_MARGIN and "aise ν" in fit.message
+    else:
+        assert fit.outcome is Outcome.AROUND_ORIGIN and "aise ν" not in fit.message
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def test_it_holds_the_current_values():
     shown = sheet(preset_scene({"name": "nine"}))
     assert r"{1}\,x_1 + {0}\,x_2 - {2}" in shown
     assert shown.count("{35.5}") == 2
-    assert r"{5} \text{ idle} & {3} \text{ free} & {1} \text{ bound}" in shown
+    assert r"{5} & {3} & {1}" in shown
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
