@@ -23,7 +23,9 @@ _HOMES = {
     "read_points": "tables",
 }
 
-sys.modules["svm_core.estimator"] = sys.modules[__name__]  # where pickles of release 0.1 look
+sys.modules["svm_core.estimator"] = sys.modules[
+    __name__
+]  # where the first pickles look; see pickling.py
 
 
 def __getattr__(name: str) -> Any:

@@ -1,11 +1,12 @@
-"""What the four estimators share: scikit-learn's conventions, without needing scikit-learn."""
+"""What the estimators share: scikit-learn's conventions, without needing scikit-learn."""
 
 import inspect
-import math
 import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,151 +14,158 @@ from numpy.typing import ArrayLike, NDArray
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
 from svm_core.estimators import inputs, pickling
-from svm_core.model.formulations import Formulation
-from svm_core.model.kernels import Kernel, Linear, check_parameter, make_kernel
-from svm_core.model.predictor import Predictor, Spec, train
+from svm_core.estimators.own_kernels import PRECOMPUTED, Called, Precomputed
+from svm_core.estimators.trained import Trained, coefficient_table
+from svm_core.model.formulations import FORMULATIONS, Formulation
+from svm_core.model.kernels import PARAMETERS, Linear
+from svm_core.model.predictor import Predictor, train_steps
+from svm_core.model.rule import Rule
+from svm_core.model.spec import Spec, make_spec
+from svm_core.model.steps import finish
+from svm_core.model.training import TOLERANCE
+from svm_core.solver.cores import all_cores
 
-# Attributes that are worked out when first read, which keeps a warm refit quick.
-_DERIVED = (
-    "alpha_", "support_", "support_vectors_", "n_support_", "dual_coef_", "intercept_", "coef_",
-    "gap_", "converged_", "estimators_",
-)  # fmt: skip
+_LARGE = ("alpha_", "dual_coef_", "estimators_")  # worked out when first read
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Estimator:
-    _formulation: ClassVar[type[Formulation]]  # its parameters are the estimator's too
+    """A subclass that a model's record names has that model's parameters as its fields."""
 
-    kernel: str
-    sigma: float
-    degree: int
-    scale: float
-    coef0: float
-    gamma: float | str | None
-    tol: float
-    warm_start: bool
+    kernel: str | Callable[[Floats, Floats], ArrayLike] = "rbf"
+    sigma: float | None = None
+    degree: int = 3
+    scale: float = 1.0
+    coef0: float = 1.0
+    tol: float = TOLERANCE
+    warm_start: bool = False
+    gamma: float | str | None = None
+    map: str | None = None
 
-    n_features_in_: int
-    feature_names_in_: NDArray[np.object_]
-    n_iter_: int
-    _predictor: Predictor
+    @classmethod
+    def _record(cls) -> type[Formulation]:
+        records = {kind.estimator: kind for kind in FORMULATIONS.values()}
+        return next(records[kind.__name__] for kind in cls.__mro__ if kind.__name__ in records)
 
-    def _spec(self, points: Floats, weights: Floats | None, **more: Any) -> Spec:
-        """The checked parameters."""
-        if not (isinstance(self.tol, (float, Real)) and 0 < self.tol < 1):
-            raise InputError(f"tol must be a number between 0 and 1, not {self.tol!r}")
-        names = self._formulation.parameters()
-        own = {name: check_parameter(name, getattr(self, name)) for name in names}
-        return Spec(self._kernel(points, weights), self._formulation(**own), **more)
+    @property
+    def _is_precomputed(self) -> bool:
+        return isinstance(self.kernel, str) and self.kernel == PRECOMPUTED
 
-    def _kernel(self, points: Floats, weights: Floats | None) -> Kernel:
-        sigma, scale = self.sigma, self.scale
-        if self.gamma is not None:
-            scale = gamma_value(self.gamma, points if weights is None else points[weights > 0])
-            sigma = math.sqrt(0.5 / scale)
-        return make_kernel(
-            self.kernel, sigma=sigma, degree=self.degree, scale=scale, coef0=self.coef0
-        )
+    def _spec(self, points: Floats, **more: Any) -> Spec:
+        kernel: Any = self.kernel
+        if self._is_precomputed:
+            kernel = Precomputed(points)
+        elif callable(kernel):
+            kernel = Called(kernel)
+        values = {name: getattr(self, name) for name in PARAMETERS if hasattr(self, name)}
+        if unset := [name for name, value in values.items() if value is None and name != "sigma"]:
+            raise InputError(f"{unset[0]} must be a number, not None")
+        name = self._record().name
+        return make_spec(name, kernel, map=self.map, gamma=self.gamma, **values, **more)
 
     def _train(
-        self,
-        spec: Spec,
-        points: Floats,
-        target: Ints | Floats,
-        weights: Floats | None,
-        names: NDArray[np.object_] | None,
+        self, X: ArrayLike, points: Floats, target: Ints | Floats, weights: Any, **more: Any
     ) -> Predictor:
-        start: Predictor | None = getattr(self, "_predictor", None) if self.warm_start else None
-        tol = float(self.tol)
-        predictor = train(spec, points, target, sample_weight=weights, start=start, tol=tol)
+        """``points`` is X, checked, and ``more`` goes to ``make_spec``."""
+        if not (isinstance(self.tol, (float, Real)) and 0 < self.tol < 1):
+            raise InputError(f"tol must be a number between 0 and 1, not {self.tol!r}")
+        weights, spec = inputs.as_weights(weights, len(points)), self._spec(points, **more)
+        start: Predictor | None = vars(self).get("_predictor") if self.warm_start else None
+        if isinstance(spec.kernel, Precomputed):
+            points, start = spec.kernel.points, None
+        with all_cores():
+            predictor = finish(
+                train_steps(
+                    spec, points, target, sample_weight=weights, start=start, tol=float(self.tol)
+                )
+            )
         kept = {machine.fit for machine in start.machines} if start else set()
         steps = sum(m.fit.iterations for m in predictor.machines if m.fit not in kept)
-        self._adopt(predictor, names, steps)
+        self._adopt(Trained.of(predictor), inputs.column_names(X), steps)
+        if self.warm_start and not self._is_precomputed:
+            self._predictor = predictor  # with every row, for the next fit to start from
         return predictor
 
-    def _adopt(self, predictor: Predictor, names: NDArray[np.object_] | None, steps: int) -> None:
-        for name in (*_DERIVED, "feature_names_in_"):
+    def _adopt(self, trained: Trained, names: NDArray[np.object_] | None, steps: int) -> None:
+        for name in (*_LARGE, "feature_names_in_", "_predictor"):
             vars(self).pop(name, None)
-        self._predictor, self.n_features_in_ = predictor, predictor.X.shape[1]
+        self._trained, self.n_features_in_ = trained, trained.width
         self.n_iter_ = max(1, steps)  # a start that is already optimal was checked once
         if names is not None:
             self.feature_names_in_ = names
 
-    def _warn_if_unconverged(self) -> None:
-        if not self._predictor.converged:
-            category = inputs.sklearn_exception("ConvergenceWarning", UserWarning)
-            warnings.warn(self._predictor.message, category, stacklevel=3)
-
-    def _fitted(self) -> Predictor:
-        if not hasattr(self, "_predictor"):
+    def _fitted(self) -> Trained:
+        if not hasattr(self, "_trained"):
             error = inputs.sklearn_exception("NotFittedError", _NotFitted)
             raise error(f"This {type(self).__name__} is not fitted: call fit")
-        return self._predictor
+        return self._trained
 
-    def _new_points(self, X: ArrayLike) -> Floats:
-        """X, if it has the columns of the fit."""
-        expected, name = self._fitted().X.shape[1], type(self).__name__
+    def _ask(self, question: Callable[[Rule, Floats], Any], X: ArrayLike) -> Any:
+        """A method of the rule on X, if that has the columns of the fit."""
+        trained, name = self._fitted(), type(self).__name__
         inputs.check_column_names(X, getattr(self, "feature_names_in_", None), name)
-        points = inputs.as_points(X)
-        if points.shape[1] != expected:
+        points = inputs.as_points(X, gaps=trained.rule.scaling.fill is not None)
+        if points.shape[1] != trained.width:
             raise InputError(
-                f"X has {points.shape[1]} features, but {name} is expecting {expected} features "
-                "as input"
+                f"X has {points.shape[1]} features, but {name} is expecting {trained.width} "
+                "features as input"
             )
-        return points
+        with all_cores():
+            return question(trained.rule, trained.inputs(points))
 
-    @cached_property
+    @property
     def support_(self) -> Ints:
         return self._fitted().support.copy()
 
-    @cached_property
+    @property
     def support_vectors_(self) -> Floats:
-        return self._fitted().X[self.support_]
+        trained = self._fitted()
+        if trained.precomputed:
+            return np.zeros((0, 0))
+        return trained.rule.scaling.undo(trained.rule.expansion.vectors)
 
-    @cached_property
+    @property
     def n_support_(self) -> Ints:
-        predictor = self._fitted()
-        if predictor.spec.task != "classes":
-            return np.array([len(predictor.support)])
-        labels = predictor.target[predictor.support]
-        return np.array([np.count_nonzero(labels == label) for label in predictor.classes])
+        trained = self._fitted()
+        classes = trained.rule.classes if len(trained.rule.classes) else np.zeros(1, np.int64)
+        return np.bincount(trained.labels, minlength=classes[-1] + 1)[classes]
 
     @cached_property
     def dual_coef_(self) -> Floats:
         """(machines, support vectors): f = dual_coef_ @ k(support_vectors_, x) + intercept_."""
-        predictor = self._fitted()
-        coefficients = np.zeros((len(predictor.machines), len(predictor.support)))
-        for row, machine in zip(coefficients, predictor.machines, strict=True):
-            places = np.searchsorted(predictor.support, machine.rows[machine.fit.support])
-            row[places] = machine.fit.coefficients[machine.fit.support]
-        return coefficients
+        return coefficient_table(self._fitted().rule.expansion)
 
     @cached_property
     def alpha_(self) -> Floats:
-        alpha = np.zeros((len(self.dual_coef_), len(self._predictor.X)))
-        alpha[:, self._predictor.support] = np.abs(self.dual_coef_)
+        alpha = np.zeros((len(self.dual_coef_), self._trained.rows))
+        alpha[:, self._trained.support] = np.abs(self.dual_coef_)
         return alpha[0] if len(alpha) == 1 else alpha
 
-    @cached_property
+    @property
     def intercept_(self) -> float | Floats:
-        intercepts = [float(machine.fit.intercept) for machine in self._fitted().machines]
-        return intercepts[0] if len(intercepts) == 1 else np.array(intercepts)
+        rule = self._fitted().rule
+        intercepts = rule.expansion.intercepts.copy()
+        if rule.scaling.moves and hasattr(self, "coef_"):  # the canvas's own fit
+            intercepts -= self.coef_ @ rule.scaling.mean
+        return float(intercepts[0]) if len(intercepts) == 1 else intercepts
 
-    @cached_property
+    @property
     def coef_(self) -> Floats:
         """w, for the linear kernel."""
-        predictor = self._fitted()
-        if not isinstance(predictor.spec.kernel, Linear):
+        trained = self._fitted()
+        weights = trained.rule.expansion.weights
+        if trained.precomputed or weights is None or type(trained.rule.spec.kernel) is not Linear:
             raise AttributeError("coef_ exists only for the linear kernel")
-        weights = np.array([machine.fit.weights for machine in predictor.machines])
+        weights = weights / trained.rule.scaling.spread
         return weights[0] if len(weights) == 1 else weights
 
-    @cached_property
+    @property
     def gap_(self) -> float:
-        return self._fitted().gap
+        return float(self._fitted().gaps.max())
 
-    @cached_property
+    @property
     def converged_(self) -> bool:
-        return self._fitted().converged
+        return bool(self._fitted().converged.all())
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -179,6 +187,12 @@ class Estimator:
             method.add_request(param="sample_weight", alias=True)
         return request
 
+    def _tags(self, kind: str, **more: Any) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags
+
+        takes = InputTags(sparse=True, pairwise=self._is_precomputed)
+        return Tags(kind, TargetTags(self._record().task.supervised), input_tags=takes, **more)
+
     def __repr__(self) -> str:
         signature = inspect.signature(type(self)).parameters
         changed = [
@@ -189,15 +203,17 @@ class Estimator:
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {name: value for name, value in vars(self).items() if name not in _DERIVED}
-        if "_predictor" in state:
-            state["_predictor"] = pickling.to_record(self._predictor)
-        return state
+        left_out = _LARGE if self.warm_start else (*_LARGE, "_predictor")
+        return pickling.written({k: v for k, v in vars(self).items() if k not in left_out})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(pickling.upgraded(state))
-        if "_predictor" in vars(self):
-            self._predictor = pickling.from_record(vars(self)["_predictor"])
+        vars(self).update(pickling.read(state))
+
+
+def warn_if_unconverged(predictor: Predictor) -> None:
+    if not predictor.converged:
+        category = inputs.sklearn_exception("ConvergenceWarning", UserWarning)
+        warnings.warn(predictor.message, category, stacklevel=3)
 
 
 class _NotFitted(ValueError, AttributeError):
@@ -205,12 +221,4 @@ class _NotFitted(ValueError, AttributeError):
 
 
 def gamma_value(gamma: float | str, points: Floats) -> float:
-    """γ as a number. "scale" and "auto" mean what they do in scikit-learn."""
-    if isinstance(gamma, str) and gamma in ("scale", "auto"):
-        variance = float(points.var()) if gamma == "scale" else 1.0
-        gamma = 1 / (points.shape[1] * variance) if variance else 1.0
-    try:
-        return check_parameter("scale", gamma)
-    except InputError:
-        message = f'gamma must be from 1e-100 to 1e100, "scale" or "auto", not {gamma!r:.40}'
-        raise InputError(message) from None
+    return 0.5 / make_spec(gamma=gamma).prepare(points, None)[0].parameters["sigma"] ** 2

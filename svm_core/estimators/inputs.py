@@ -3,6 +3,7 @@
 scikit-learn's estimator checks look for certain phrases in these messages.
 """
 
+import math
 import sys
 import warnings
 from typing import Any
@@ -14,6 +15,7 @@ from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
 
 MAX_LISTED = 5  # names in one message
+MAX_CELLS = 50_000_000  # of a sparse X, which is made dense
 INFINITIES = (np.inf, -np.inf)
 
 
@@ -22,10 +24,9 @@ def sklearn_exception(name: str, fallback: type) -> Any:
     return getattr(sys.modules.get("sklearn.exceptions"), name, fallback)
 
 
-def as_points(X: ArrayLike) -> Floats:
-    if hasattr(X, "toarray"):
-        raise InputError("sparse X is not supported: pass X.toarray()")
-    points = as_numbers(X, "X")
+def as_points(X: ArrayLike, gaps: bool = False) -> Floats:
+    """``gaps`` allows NaN."""
+    points = as_numbers(_dense(X), "X", gaps)
     if points.ndim != 2:
         raise InputError(f"X has {points.ndim} dimension(s). Reshape your data to (rows, features)")
     if points.size == 0:
@@ -34,15 +35,41 @@ def as_points(X: ArrayLike) -> Floats:
     return points
 
 
-def as_numbers(values: ArrayLike, name: str) -> Floats:
+def _dense(X: Any) -> Any:
+    if not hasattr(X, "toarray"):
+        return X
+    if (cells := math.prod(X.shape)) > MAX_CELLS:
+        raise InputError(
+            f"This sparse X, of shape {X.shape}, would take {8 * cells / 1e9:,.1f} GB as a dense "
+            f"array. The limit is {MAX_CELLS:,} cells: use fewer rows or features."
+        )
+    return X.toarray()
+
+
+def as_numbers(values: ArrayLike, name: str, gaps: bool = False) -> Floats:
     """A copy, since the fit keeps it."""
     given = _without_missing(values, name)
     if given.dtype.kind == "c":
         raise InputError("Complex data not supported")
-    numbers = np.array(given, dtype=float, order="C")
-    if np.count_nonzero(np.isfinite(numbers)) < numbers.size:
-        raise InputError(f"{name} contains NaN or infinity, {_first(~np.isfinite(numbers), name)}")
+    try:
+        numbers = np.array(given, dtype=float, order="C")
+    except ValueError:
+        is_text = np.frompyfunc(_is_text, 1, 1)(given).astype(bool)
+        raise InputError(
+            f"{name} has text, {str(given[is_text][0])!r:.40}, {_first(is_text, name, values)}. "
+            "Encode categories as numbers, for example with OneHotEncoder"
+        ) from None
+    if (faults := np.isinf(numbers) if gaps else ~np.isfinite(numbers)).any():
+        raise InputError(f"{name} contains NaN or infinity, {_first(faults, name, values)}")
     return numbers
+
+
+def _is_text(cell: Any) -> bool:
+    try:
+        float(cell)
+    except (ValueError, TypeError):
+        return True
+    return False
 
 
 def as_labels(y: ArrayLike | None, count: int) -> NDArray[Any]:
@@ -145,9 +172,13 @@ def _without_missing(values: ArrayLike, name: str) -> NDArray[Any]:
     else:
         return array
     if np.any(missing):
-        raise InputError(f"{name} has missing values (NaN, None or NA), {_first(missing, name)}")
+        raise InputError(
+            f"{name} has missing values (NaN, None or NA), {_first(missing, name, values)}"
+        )
     return array
 
 
-def _first(faults: NDArray[np.bool_], name: str) -> str:
-    return f"first at {name}{np.argwhere(np.atleast_1d(faults))[0].tolist()}"
+def _first(faults: NDArray[np.bool_], name: str, values: Any = None) -> str:
+    place, columns = np.argwhere(np.atleast_1d(faults))[0].tolist(), column_names(values)
+    named = "" if columns is None or len(place) != 2 else f", in column {columns[place[1]]!r}"
+    return f"first at {name}{place}{named}"

@@ -11,60 +11,129 @@ from typing import Any
 
 import numpy as np
 
+from svm_core.estimators.own_kernels import Called
+from svm_core.estimators.trained import Trained
 from svm_core.model import kernels
+from svm_core.model.expansion import Expansion
 from svm_core.model.fit import Fit, Outcome
 from svm_core.model.formulations import FORMULATIONS
-from svm_core.model.predictor import Machine, Predictor, Spec
+from svm_core.model.instance import Rows
+from svm_core.model.predictor import Machine, Predictor
+from svm_core.model.rule import Rule
 from svm_core.model.scaling import Scaling
+from svm_core.model.spec import Spec
 
 Record = dict[str, Any]
 
-_RELEASED_FIELDS = (
+_TRAINED = (
+    "precomputed",
+    "rows",
+    "support",
+    "labels",
+    "sides",
+    "gaps",
+    "converged",
+    "steps",
+    "tubes",
+)
+_EXPANSION = ("vectors", "starts", "columns", "coefficients", "intercepts", "weights")
+_SCALING = ("mean", "spread", "moves", "fill", "unseen")
+_FIT = (
     "y", "C", "intercept", "values", "weights", "norm_squared", "primal", "dual", "drift",
-    "iterations",
+    "iterations", "coefficients", "sample_weight",
 )  # fmt: skip
-_FIT_FIELDS = (*_RELEASED_FIELDS, "coefficients", "sample_weight")
 
 
-def to_record(predictor: Predictor) -> Record:
-    spec = predictor.spec
+def written(state: Record) -> Record:
+    """An estimator's state as a pickle holds it. "_predictor" has every training row."""
+    writers: dict[str, Any] = {"_trained": _write_trained, "_predictor": _write_predictor}
+    return state | {key: write(state[key]) for key, write in writers.items() if key in state}
+
+
+def read(state: Record) -> Record:
+    state = _from_first_format(dict(state))
+    if "_predictor" in state:
+        state["_predictor"] = _read_predictor(state["_predictor"])
+    if "_trained" in state:
+        state["_trained"] = _read_trained(state["_trained"])
+    elif "_predictor" in state:  # the second format
+        state["_trained"] = Trained.of(state["_predictor"])
+    return state
+
+
+def _fields(source: object, names: tuple[str, ...]) -> Record:
+    return {name: getattr(source, name) for name in names}
+
+
+def _write_spec(spec: Spec) -> Record:
+    kernel = spec.kernel
+    called = isinstance(kernel, Called) and (kernel.function, kernel.standing.name)
     return {
-        "kernel": {"name": spec.kernel.name, **asdict(spec.kernel)},
+        "kernel": called or kernel.arguments,
         "model": (spec.formulation.name, asdict(spec.formulation)),
         "multi_class": spec.multi_class,
-        "X": predictor.X,
-        "target": predictor.target,
-        "classes": predictor.classes,
+    }
+
+
+def _read_spec(record: Record) -> Spec:
+    saved, (model, parameters) = record["kernel"], record["model"]
+    if isinstance(saved, dict):
+        kernel = kernels.make_kernel(**saved)
+    else:
+        kernel = Called(saved[0], standing=kernels.Standing[saved[1]])
+    return Spec(kernel, FORMULATIONS[model](**parameters), record["multi_class"])
+
+
+def _write_trained(trained: Trained) -> Record:
+    rule = trained.rule
+    return {
+        **_write_spec(rule.spec),
+        **_fields(trained, _TRAINED),
+        "classes": rule.classes,
+        "scaling": _fields(rule.scaling, _SCALING),
+        "expansion": _fields(rule.expansion, _EXPANSION),
+    }
+
+
+def _read_trained(record: Record) -> Trained:
+    spec = _read_spec(record)
+    expansion = Expansion(kernel=spec.kernel, **record["expansion"])
+    rule = Rule(spec, Scaling(**record["scaling"]), record["classes"], expansion)
+    return Trained(rule, **{name: record[name] for name in _TRAINED})
+
+
+def _write_predictor(predictor: Predictor) -> Record:
+    return {
+        **_write_spec(predictor.spec),
+        **_fields(predictor, ("X", "target", "classes")),
         "machines": [
             {
                 "classes": (machine.positive, machine.negative),
                 "rows": machine.rows,
-                "converged": machine.fit.converged,
-                **{name: getattr(machine.fit, name) for name in _FIT_FIELDS},
+                **_fields(machine.fit, (*_FIT, "converged", "biases")),
             }
             for machine in predictor.machines
         ],
     }
 
 
-def from_record(record: Record) -> Predictor:
-    """Enough to predict, and to start warm from."""
-    X, (model, parameters) = record["X"], record["model"]
-    kernel, formulation = kernels.make_kernel(**record["kernel"]), FORMULATIONS[model](**parameters)
+def _read_predictor(record: Record) -> Predictor:
+    X, spec = record["X"], _read_spec(record)
 
     def machine(saved: Record) -> Machine:
         (positive, negative), rows = saved["classes"], saved["rows"]
         fit = Fit(
-            **{name: saved[name] for name in _FIT_FIELDS},
-            X=X if len(rows) == len(X) else X[rows],
-            kernel=kernel,
-            formulation=formulation,
+            **{name: saved[name] for name in _FIT},
+            biases=saved.get("biases", ()),
+            X=X if len(rows) == len(X) else Rows(X, rows),
+            kernel=spec.kernel,
+            formulation=spec.formulation,
             outcome=Outcome.SOLVED if saved["converged"] else Outcome.BUDGET,
         )
         return Machine(positive, negative, rows, fit)
 
     return Predictor(
-        spec=Spec(kernel, formulation, record["multi_class"]),
+        spec=spec,
         scaling=Scaling.identity(X.shape[1]),
         X=X,
         target=record["target"],
@@ -74,43 +143,34 @@ def from_record(record: Record) -> Predictor:
     )
 
 
-def upgraded(state: Record) -> Record:
-    """An estimator's state in today's form, also if release 0.1 wrote it."""
-    if "gamma" in state:
-        return state
-    state = {"gamma": None, "class_weight": None, "multi_class": "ovo", **state}
+def _from_first_format(state: Record) -> Record:
+    """The first format had KernelSVM alone, with its attributes and a private Fit."""
     if (fit := state.pop("_fit", None)) is None:
         return state
-    machine = {
-        "classes": (1, 0),
-        "rows": np.arange(len(fit.y)),
-        "converged": state["converged_"],
-        "coefficients": fit.alpha * fit.y,
-        "sample_weight": np.ones(len(fit.y)),
-        **{name: getattr(fit, name) for name in _RELEASED_FIELDS},
-    }
+    later = {"coefficients": fit.alpha * fit.y, "sample_weight": np.ones(len(fit.y))}
+    machine = {"classes": (1, 0), "rows": np.arange(len(fit.y)), "converged": state["converged_"]}
     state["_predictor"] = {
-        "kernel": {"name": fit.kernel.name, **asdict(fit.kernel)},
+        "kernel": fit.kernel.arguments,
         "model": ("svc", {"C": fit.C}),
         "multi_class": "ovo",
         "X": fit.X,
         "target": (fit.y > 0).astype(np.int64),
         "classes": np.arange(2),
-        "machines": [machine],
+        "machines": [vars(fit) | later | machine],
     }
     return state
 
 
-class _ReleasedFit:
-    """Takes the attributes of the private Fit that pickles of release 0.1 name."""
+class _FirstFit:
+    """Takes the attributes of the Fit that the first format names."""
 
 
-class _ReleasedOutcome(str):
+class _FirstOutcome(str):
     """Python pickles a member of an enum by its value or, in some versions, by its name."""
 
     SOLVED = STATIONARY = NOT_SEPARABLE = THIN_MARGIN = BUDGET = PRECISION = SCALING = ""
 
 
-_released = ModuleType("svm_core.numerics.fit")
-vars(_released).update(Fit=_ReleasedFit, Outcome=_ReleasedOutcome)
-sys.modules.update({_released.__name__: _released, "svm_core.numerics.kernels": kernels})
+_first = ModuleType("svm_core.numerics.fit")
+vars(_first).update(Fit=_FirstFit, Outcome=_FirstOutcome)
+sys.modules.update({_first.__name__: _first, "svm_core.numerics.kernels": kernels})

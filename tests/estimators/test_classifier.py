@@ -1,16 +1,20 @@
 import pickle
+import re
 import subprocess
 import sys
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
+from sklearn.datasets import load_digits
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.svm import SVC
 
-from svm_core import KernelSVM
+from svm_core import KernelSVM, NuSVM
 from svm_core.analysis import datasets
 from svm_core.model.scaling import Scaling
 
@@ -61,13 +65,51 @@ def test_gives_back_the_callers_labels(classes):
         (X, y, {"sigma": -1}, "sigma"),
         (X, y, {"degree": 2.5}, "degree"),
         (X, y, {"coef0": np.inf}, "coef0"),
-        (X, y, {"kernel": "cubic"}, "kernel"),
+        (X, y, {"kernel": "cubic"}, "no kernel 'cubic'"),
+        (X, y, {"kernel": 3}, "kernel must be"),
+        (X, y, {"C": None}, "C must"),
+        (X, y, {"map": "x1, x2"}, "linear kernel"),
+        (X, y, {"kernel": "precomputed"}, "square"),
+        (X, y, {"kernel": lambda X, Z: X}, "each pair of rows"),
+        (pd.DataFrame({"age": X[:, 0], "town": "Ely"}), y, {}, "'Ely'.*column 'town'"),
+        (sparse.eye_array(80, 10**9), y, {}, "640.0 GB"),
         (X, y, {"tol": 0}, "tol"),
     ],
 )
 def test_bad_input_names_its_cause(points, labels, parameters, cause):
     with pytest.raises(ValueError, match=cause):
         KernelSVM(**parameters).fit(points, labels)
+
+
+def test_with_no_bandwidth_it_follows_the_data_as_svc_does():
+    images, digits = load_digits(return_X_y=True)
+    ours, theirs = (kind().fit(images[:400], digits[:400]) for kind in (KernelSVM, SVC))
+    assert list(ours.predict(images[400:700])) == list(theirs.predict(images[400:700]))
+    assert ours.score(images[400:700], digits[400:700]) > 0.8
+
+
+def test_takes_the_sparse_output_of_an_encoder():
+    words = np.round(X).astype(str)
+    ours, theirs = (
+        make_pipeline(OneHotEncoder(), svm).fit(words, y) for svm in (KernelSVM(), SVC(tol=1e-9))
+    )
+    assert ours.decision_function(words) == pytest.approx(theirs.decision_function(words), abs=1e-4)
+
+
+@pytest.mark.parametrize("multi_class", ["ovo", "ovr"])
+@pytest.mark.parametrize("sizes", [(7, 73), (10, 70), (30, 9, 41), (20, 50, 10), (1, 2, 3, 74)])
+def test_the_nu_that_a_refusal_names_is_accepted(sizes, multi_class):
+    labels = np.random.default_rng(0).permutation(np.repeat([*"abcd"][: len(sizes)], sizes))
+    for weights in (None, np.linspace(0.1, 3, 80)):
+        with pytest.raises(ValueError, match="largest feasible") as refusal:
+            NuSVM(0.9, multi_class=multi_class).fit(X, labels, weights)
+        named = float(re.search(r"feasible ν is ([\d.]+),", str(refusal.value))[1])
+        assert NuSVM(named, gamma=50, multi_class=multi_class).fit(X, labels, weights).converged_
+
+
+def test_a_refusal_of_nu_names_the_pair():
+    with pytest.raises(ValueError, match="class 'c' against class 'b'"):
+        NuSVM(0.9).fit(X, np.repeat([*"abc"], (30, 9, 41)))
 
 
 def test_an_unconverged_fit_warns():

@@ -1,4 +1,4 @@
-"""The four estimators in scikit-learn's tools, and against its own SVMs."""
+"""The estimators in scikit-learn's tools, and against its own SVMs."""
 
 import pickle
 
@@ -29,8 +29,12 @@ FAMILY = [
     (OneClassSVM, svm.OneClassSVM, TWO, {"nu": 0.25}),
 ]
 family = pytest.mark.parametrize(("ours", "theirs", "target", "parameters"), FAMILY)
-# Their weights leave ν = 0.5 with no solution. scikit-learn excuses its own NuSVC from both.
-LOPSIDED = {"check_class_weight_classifiers", "check_sample_weight_equivalence_on_dense_data"}
+# Their weights leave ν = 0.5 with no solution. scikit-learn excuses its own NuSVC from these.
+LOPSIDED = {
+    "check_class_weight_classifiers",
+    "check_sample_weight_equivalence_on_dense_data",
+    "check_sample_weight_equivalence_on_sparse_data",
+}
 
 
 def values(model, points=Z):
@@ -39,7 +43,16 @@ def values(model, points=Z):
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
-    "model", [KernelSVM(), KernelSVM("linear"), NuSVM(), KernelSVR(), OneClassSVM()], ids=repr
+    "model",
+    [
+        KernelSVM(),
+        KernelSVM("linear"),
+        KernelSVM("precomputed"),
+        NuSVM(),
+        KernelSVR(),
+        OneClassSVM(),
+    ],
+    ids=repr,
 )
 def test_passes_the_checks_of_scikit_learn(model):
     results = estimator_checks.check_estimator(model, on_fail=None)

@@ -1,4 +1,4 @@
-"""The golden files were written by release 0.1 (commit 91425cd), with what it predicted."""
+"""The golden files were written by commits 91425cd and dad60eb, with what each predicted."""
 
 import copy
 import pickle
@@ -11,6 +11,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 
 from svm_core import KernelSVM, KernelSVR, NuSVM, OneClassSVM
 
@@ -41,7 +42,7 @@ def test_released_pickles_predict_the_same(suffix):
             values = loaded.decision_function(golden["Z"])
             assert values == pytest.approx(golden["values"][name], abs=1e-12), name
             assert list(loaded.predict(golden["Z"])) == list(golden["predicted"][name])
-    assert golden["unfitted"].get_params() == KernelSVM("poly", degree=2).get_params()
+    assert golden["unfitted"].get_params() == KernelSVM("poly", degree=2, sigma=1.0).get_params()
     assert golden["unfitted"].fit(golden["X"], golden["y"]).converged_
     assert golden["models"]["linear"].coef_.shape == (2,)
 
@@ -52,6 +53,43 @@ def test_a_released_pickle_refits_warm(golden, kernel):
     assert copy.copy(model).fit(X, y).n_iter_ == 1
     cold = KernelSVM(**model.get_params()).fit(X[1:], y[1:]).decision_function(X)
     assert model.fit(X[1:], y[1:]).decision_function(X) == pytest.approx(cold, abs=1e-5)
+
+
+def values(model, Z):
+    return getattr(model, "decision_function", model.predict)(Z)
+
+
+def test_pickles_of_the_second_format_keep_their_fits_and_bandwidths():
+    golden = pickle.loads(GOLDEN.with_name("second-format.pickle").read_bytes())
+    for name, model in golden["models"].items():
+        for loaded in (model, pickle.loads(pickle.dumps(model))):
+            assert values(loaded, golden["Z"]) == pytest.approx(golden["values"][name], abs=1e-9)
+            assert list(loaded.predict(golden["Z"])) == pytest.approx([*golden["predicted"][name]])
+            for attribute, value in golden["attributes"][name].items():
+                assert getattr(loaded, attribute) == pytest.approx(value), (name, attribute)
+    refitted = clone(golden["models"]["default"]).fit(golden["X"], np.arange(30) % 3 > 0)
+    assert values(refitted, golden["Z"]) == pytest.approx(golden["values"]["default"], abs=1e-5)
+    assert golden["unfitted"].get_params() == KernelSVR(sigma=1.0).get_params()
+
+
+@pytest.mark.parametrize("kind", [KernelSVM, NuSVM, KernelSVR, OneClassSVM])
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_a_pickle_holds_other_rows_than_support_vectors_only_to_start_warm(kind, kernel):
+    y = np.arange(90) % 3
+    X = np.random.default_rng(0).normal(size=(90, 2)) / 9 + y[:, None] + 1
+    model = kind(kernel=kernel).fit(X, y, sample_weight=np.arange(90) > 5)
+
+    def rows_held():
+        return [row for row in range(90) if X[row, 0].tobytes() in pickle.dumps(model)]
+
+    assert rows_held() == list(model.support_) and len(model.support_) < 80
+    loaded = pickle.loads(pickle.dumps(model))
+    assert np.array_equal(loaded.alpha_, model.alpha_)
+    assert np.array_equal(values(loaded, X), values(model, X))
+    model.set_params(warm_start=True).fit(X, y)
+    assert rows_held() == list(range(90))
+    model.set_params(warm_start=False)
+    assert rows_held() == list(model.support_)
 
 
 def named_in(pickled):

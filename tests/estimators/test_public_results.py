@@ -13,6 +13,7 @@ from svm_core.model import metrics
 from svm_core.model.formulations import CSVC
 from svm_core.model.kernels import Linear
 from svm_core.model.predictor import Spec
+from svm_core.model.steps import finish
 
 PUBLIC = Path(__file__).parents[3] / "shared" / "data"
 pytestmark = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public files are not here")
@@ -55,5 +56,7 @@ def test_hearts_left_out_one_by_one():
     X, y = read_points(PUBLIC / "heart_scale", features=list(range(1, 14)))
     labels = (y > 0).astype(np.int64)
     assert X.shape == (270, 13)
-    validated = validation.cross_validate(Spec(Linear(), CSVC(1.0)), X, labels, folds=270)
+    spec = Spec(Linear(), CSVC(1.0))
+    folds = validation.Folds(spec, validation.Sample(X, labels, np.ones(270)), 270)
+    validated = finish(validation.cross_validate(spec, folds))
     assert validated.converged and (validated.predicted != labels).sum() == 46
