@@ -15,8 +15,12 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Our matrices are small, and idle BLAS threads spin. This must precede NumPy's import.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or words[0] not in ("serve", "fit", "tune", "-h", "--help"):
+        words.insert(0, "serve")
+    if words[0] == "serve":
+        # Its matrices are small, and idle BLAS threads spin. This must precede NumPy's import.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from svm_core.cli import fit, serve, tune
 
     parser = _Parser(prog="svm-lab", description="An interactive kernel SVM.")
@@ -30,9 +34,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
 
-    words = list(sys.argv[1:] if argv is None else argv)
-    if not words or words[0] not in (*commands.choices, "-h", "--help"):
-        words.insert(0, "serve")
     try:
         args = parser.parse_args(words)
         return int(args.run(args))

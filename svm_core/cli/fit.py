@@ -15,6 +15,7 @@ from svm_core.errors import InputError
 from svm_core.model.predictor import Predictor
 from svm_core.model.scaling import scales_differ
 from svm_core.model.spec import Spec
+from svm_core.solver.cores import all_cores
 from svm_core.solver.jit import announce_compiling
 
 add_arguments = flags.add_arguments
@@ -26,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     spec = problem.spec(model, args)
     validated = None
     if args.cv is not None:  # First, since the ν that it may ask for suits the whole fit too.
-        with announce_compiling():
+        with announce_compiling(), all_cores():
             validated = _cross_validated(spec, problem.train, args)
     return finish(args, problem, spec, validated)
 
@@ -39,24 +40,28 @@ def finish(
     extra_json: Mapping[str, Any] | None = None,
 ) -> int:
     """Train, report and predict. The exit status is 1 if any fit is not certified."""
-    with announce_compiling():
+    with announce_compiling(), all_cores():
         predictor = _trained(spec, problem.train)
-    report = Report(problem, predictor, args.cv, validated)
+        _print(Report(problem, predictor, args.cv, validated), args, extra_json or {})
+        if problem.new_rows:
+            write_predictions(problem, problem.new_rows, predictor, args.output)
+    return 0 if predictor.converged and (validated is None or validated.converged) else 1
+
+
+def _print(report: Report, args: argparse.Namespace, extra_json: Mapping[str, Any]) -> None:
+    spec = report.predictor.spec
     if idle := flags.idle_flags(args, spec):
         warn(f"With this model and kernel, {' and '.join(idle)} has no effect.")
-    if not spec.scaler and scales_differ(problem.train.X, spec.indicators):
+    if not spec.scaler and scales_differ(report.train.X, spec.indicators):
         warn("The features' scales differ widely: consider --standardize.")
     if args.json:
         for warning in report.warnings():
             warn(warning)
-        say(json.dumps({**report.as_json(), **(extra_json or {})}, allow_nan=False))
+        say(json.dumps({**report.as_json(), **extra_json}, allow_nan=False))
     elif args.predict and not args.output:  # Standard output is for the predictions.
         warn(report.as_text())
     else:
         say(report.as_text())
-    if problem.new_rows:
-        write_predictions(problem, problem.new_rows, predictor, args.output)
-    return 0 if predictor.converged and (validated is None or validated.converged) else 1
 
 
 def _cross_validated(spec: Spec, train: Sample, args: argparse.Namespace) -> Validated:

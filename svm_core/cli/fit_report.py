@@ -252,9 +252,11 @@ class Report:
             weights = [
                 f"{w} ({n})" for w, n in zip(weights, self.problem.coding.names, strict=False)
             ]
+        finds_tube = self.task.has_target and "epsilon" not in self._parameters
         has_margin = self.task.has_classes and _margin(fit) is not None
         facts = {
             "Coefficients": listed(weights, _MAX_LISTED),
+            "Epsilon found": f"{fit.epsilon:.6g}" if finds_tube else "",
             "Intercept": f"{fit.intercept:.6g}",
             "Margin": f"{fit.margin:.6g}" if has_margin else "",
             "Dual objective": f"{fit.dual:.7g}",

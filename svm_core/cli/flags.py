@@ -162,7 +162,7 @@ def _models_with(name: str) -> list[str]:
 
 
 def _about_parameter(name: str) -> str:
-    owners = {**FORMULATIONS, **KERNELS}
+    owners: dict[str, Any] = {**FORMULATIONS, **KERNELS}
     users = [user for user, kind in owners.items() if name in kind.parameters()]
     default = "from the data" if name == "sigma" else f"{getattr(owners[users[0]], name):g}"
     meaning = PARAMETERS[name].meaning + ("; inf is a hard margin" if name == "C" else "")

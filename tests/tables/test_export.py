@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svm_core import read_points
+from svm_core import read_dataset, read_points
 from svm_core.tables import GAP, Choice, choose_dataset, dataset_csv, predictions_csv, read_tables
 
 RELEASED = Path(__file__).parent / "golden" / "release-0.1.csv"
@@ -16,6 +16,13 @@ def test_a_file_exported_by_the_first_release_loads_whole():
     assert points.y.tolist() == [1, 1, -1, -1]
     assert points.feature_names == ("Größe; cm", "=height")
     assert points.class_names == ("oak", "-ash")
+
+
+def test_a_regression_exported_by_the_second_release_loads_whole():
+    data = read_dataset(RELEASED.with_name("release-0.2.csv"))
+    assert (data.feature_names, data.label_name) == (("id", "flag", "twice"), "target")
+    assert data.X[:2].tolist() == [[1, 0, 1], [2, 1, 3]] and data.y[:2].tolist() == [0.5, 1.5]
+    assert data.sample_weight.tolist() == [1, 2] * 5 and data.y_test.tolist() == [10.5, 11.5]
 
 
 def test_a_title_and_a_column_of_notes_do_not_turn_results_into_features():

@@ -102,8 +102,8 @@ def test_a_few_rows_of_words_are_matched_to_the_training_data():
 
 def test_a_first_row_with_a_stray_word_is_no_header():
     text = (INPUTS / "categories.csv").read_text().replace("5.03", "about 5")
-    data = chosen(text)
-    assert (data.feature_names, data.skipped_rows) == (("depth", "soil", "light"), (2,))
+    with pytest.raises(InputError, match='Row 2, column "depth": "about 5"'):
+        chosen(text)
 
 
 def test_labels_come_from_a_second_file_in_any_dress():

@@ -47,13 +47,19 @@ def _plain_table(grid: Grid) -> Table:
     n_filled = (grid.kinds != Kind.EMPTY).sum(axis=1)
     is_shaped = (n_numbers > 0) & (n_filled == np.bincount(n_filled[is_data]).argmax())
     is_prose = ((n_strays > 0) & ~is_shaped) | ((n_filled == 1) & words.any(axis=1))
+    # But a row with one of the data's own classes or levels is data, whatever else it has.
+    in_data = np.zeros(len(grid.texts), bool)
+    in_data[grid.ids[:, ~numeric][is_data]] = True
+    has_level = (in_data[grid.ids[:, ~numeric]] & words[:, ~numeric]).any(axis=1)
+    is_prose &= ~has_level
 
-    header = first if _is_numbered_header(grid, first, numeric) else _header(grid, first, numeric)
+    header = (
+        first
+        if _is_numbered_header(grid, first, numeric)
+        else _header(grid, first, numeric, has_level)
+    )
     start = 0 if header is None else header + 1
-    while start < first and (
-        grid.kinds[start].max() == Kind.DASH
-        or (is_prose[start] and not (header is not None and _is_like_data(grid, start)))
-    ):
+    while start < first and (is_prose[start] or grid.kinds[start].max() == Kind.DASH):
         start += 1  # A title, or a row of units.
     stop = len(grid.rows)
     while stop > start + 1 and (
@@ -86,7 +92,7 @@ def _table_of_words(grid: Grid) -> Table:
     if is_data[first : last + 1].mean() < 0.9:
         return Table((), grid.rows[:0])
     top = range(first, min(first + _ROWS_TO_JUDGE_BY, last))
-    start = next((row for row in top if _recurring(grid, row).any()), first + 1)
+    start = next((row for row in top if _recurs(grid, row)), first + 1)
     header = max(range(first, start), key=lambda row: len(set(grid.ids[row]) - {0}), default=None)
     if header is not None and usual > 1 and (usual < 3 or last - start < _ROWS_TO_JUDGE_BY):
         start = header + 1  # Too little shows that the rows between are units, and no data.
@@ -94,22 +100,15 @@ def _table_of_words(grid: Grid) -> Table:
     return _table(grid, header, body, int(np.bincount(grid.lengths[body]).argmax()))
 
 
-def _is_like_data(grid: Grid, row: int) -> bool:
-    """Whether a row with a word for a number is data all the same, going by its categories."""
-    return grid.lengths[row] > 1 and bool(_recurring(grid, row).any())
-
-
-def _recurring(grid: Grid, row: int) -> Bools:
-    """The row's words that come again in their columns, as a name or a unit does not."""
-    found = np.zeros(grid.ids.shape[1], bool)
+def _recurs(grid: Grid, row: int) -> bool:
+    """Whether half the row's words come again in their columns, as names and units do not."""
     below = grid.ids[row + 1 : row + 1 + _ROWS_TO_SEARCH]
-    below = below[(below != grid.ids[row]).any(axis=1)] if len(found) > 2 else below  # No reprint.
-    for column in np.flatnonzero(grid.kinds[row] == Kind.WORD):
-        if (grid.kinds[row + 1 : row + 1 + _ROWS_TO_JUDGE_BY, column] == Kind.NUMBER).all():
-            continue
-        words = {word_key(grid.texts[i]) for i in np.unique(below[:, column])}
-        found[column] = word_key(grid.texts[grid.ids[row, column]]) in words
-    return found
+    again = [
+        word_key(grid.texts[grid.ids[row, column]])
+        in {word_key(grid.texts[i]) for i in np.unique(below[:, column])}
+        for column in np.flatnonzero(grid.kinds[row] == Kind.WORD)
+    ]
+    return 2 * sum(again) >= len(again)
 
 
 def _table(grid: Grid, header: int | None, body: slice, width: int) -> Table:
@@ -128,7 +127,7 @@ def _table(grid: Grid, header: int | None, body: slice, width: int) -> Table:
     )
 
 
-def _header(grid: Grid, first: int, numeric: Bools) -> int | None:
+def _header(grid: Grid, first: int, numeric: Bools, has_level: Bools) -> int | None:
     """The row above the data that names the most columns; of equals, the nearest."""
     used = (grid.kinds[first : first + _ROWS_TO_JUDGE_BY] != Kind.EMPTY).any(axis=0)
     best, most = None, 1
@@ -144,7 +143,7 @@ def _header(grid: Grid, first: int, numeric: Bools) -> int | None:
             names_numbers
             and count >= most
             and not is_title
-            and not (best is not None and _is_like_data(grid, row))
+            and not (best is not None and has_level[row])
         ):
             best, most = row, count
     return best

@@ -36,7 +36,7 @@ def likely_slips(labels: Ints, names: Sequence[str]) -> list[str]:
     """Classes that may be others misspelt, and would be fitted unnoticed."""
     sizes = np.bincount(labels, minlength=len(names))
     slips, keys = [], [fold(name) for name in names]
-    lone = [quoted(names[index]) for index in np.flatnonzero(sizes == 1)]
+    lone = [quoted(names[index]) for index in np.flatnonzero(sizes == 1).tolist()]
     if lone and (sizes > 1).sum() >= 2:
         slips.append(f"Only one row has the class {listed(lone, 5)}: check its spelling.")
     if len(set(keys)) > 1 and (alike := [n for n in names if keys.count(fold(n)) > 1]):
