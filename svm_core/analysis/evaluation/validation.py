@@ -16,6 +16,7 @@ from svm_core.errors import InputError
 from svm_core.model import sampling
 from svm_core.model.fit import FREE, IDLE, Outcome
 from svm_core.model.formulations import InfeasibleNu
+from svm_core.model.machines import divide
 from svm_core.model.predictor import KernelCache, Predictor, train_steps
 from svm_core.model.spec import Spec
 from svm_core.model.tasks import Target, Task
@@ -258,7 +259,7 @@ def _check_nu(spec: Spec, folds: Folds) -> None:
     refusals, sample = [], folds.sample
     for index in range(len(folds) if "nu" in spec.parameters else 0):
         try:
-            spec.divide(sample.X[:, :0], sample.target, folds[index].weights)
+            divide(spec, sample.X[:, :0], sample.target, folds[index].weights)
         except InfeasibleNu as refusal:
             refusals.append(refusal)
         except InputError:  # one class is left, which needs no fit
