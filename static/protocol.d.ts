@@ -23,6 +23,7 @@ declare namespace Py {
     tone: string;
     verdict: Array<string>;
     faulty: Array<number>;
+    revealed: boolean;
   }
   interface AskRequest {
     op: "ask";
@@ -37,7 +38,6 @@ declare namespace Py {
   interface Blocks {
     "AnswerForm": AnswerForm;
     "Buttons": Buttons;
-    "Cell": Cell;
     "Chart": Chart;
     "ColumnList": ColumnList;
     "Facts": Facts;
@@ -48,6 +48,7 @@ declare namespace Py {
     "Gallery": Gallery;
     "LinkButton": LinkButton;
     "Note": Note;
+    "PinTable": PinTable;
     "Player": Player;
     "PointTable": PointTable;
     "Progress": Progress;
@@ -56,6 +57,7 @@ declare namespace Py {
     "RequestField": RequestField;
     "RequestMenu": RequestMenu;
     "Select": Select;
+    "SettingsMap": SettingsMap;
     "Slider": Slider;
     "Space": Space;
     "Table": Table;
@@ -67,7 +69,6 @@ declare namespace Py {
     actions: Array<Array<string>>;
   }
   interface Cell {
-    kind: "Cell";
     label: string;
     values: Record<string, any>;
     result: string;
@@ -123,6 +124,11 @@ declare namespace Py {
     test_file: string;
     queries: Numbers | null;
   }
+  interface DrawPinRequest {
+    op: "draw-pin";
+    index: number;
+    drawn?: boolean;
+  }
   interface DrawTestRequest {
     op: "fresh-test";
     n?: number;
@@ -158,6 +164,15 @@ declare namespace Py {
     label: string;
     value: string;
     placeholder: string;
+  }
+  interface Figures {
+    settings: Settings;
+    features: number;
+    support: number;
+    training: Scored;
+    test: Scored | null;
+    auc: number | null;
+    roc: Array<Array<number>>;
   }
   interface FlipRequest {
     op: "flip";
@@ -201,6 +216,7 @@ declare namespace Py {
     columns: number;
     aspect: number;
     cells: Array<Cell>;
+    keys: Array<Mark>;
     stale: boolean;
   }
   interface HoldOutRequest {
@@ -249,6 +265,17 @@ declare namespace Py {
     seed?: number | string;
     keep_settings?: boolean;
   }
+  interface MapAxis {
+    symbol: string;
+    ticks: Array<string>;
+    now: number | null;
+  }
+  interface MapCell {
+    score: string;
+    spread: string;
+    in_full: string;
+    shade: number;
+  }
   interface Mark {
     glyph: string;
     data: Record<string, any>;
@@ -287,11 +314,11 @@ declare namespace Py {
     name: string;
     parts?: Array<Part>;
     pasted?: boolean;
-    encoding?: string | null;
     test_sample?: number | null;
     served?: boolean;
     again?: boolean;
     sheet?: string | null;
+    encoding?: string | null;
     label?: number | null;
     task?: string | null;
     sample?: number | null;
@@ -311,7 +338,6 @@ declare namespace Py {
     name: string;
     parts?: Array<Part>;
     pasted?: boolean;
-    encoding?: string | null;
     test_sample?: number | null;
   }
   interface OpenTestFileRequest {
@@ -319,7 +345,6 @@ declare namespace Py {
     name: string;
     parts?: Array<Part>;
     pasted?: boolean;
-    encoding?: string | null;
     test_sample?: number | null;
   }
   interface OpenView {
@@ -327,6 +352,11 @@ declare namespace Py {
     blocks: Array<Block>;
     overlay: Array<Mark>;
     caption: string;
+  }
+  interface Outline {
+    label: string;
+    cell: Array<number>;
+    dashed: boolean;
   }
   interface Outlines {
     box: Array<number>;
@@ -384,9 +414,26 @@ declare namespace Py {
     label: string;
     axes: Array<number>;
     curves: Array<Array<number>>;
+    letter: string;
+    look: number | null;
+    figures: Figures | null;
   }
   interface PinFitRequest {
     op: "pin";
+  }
+  interface PinRow {
+    letter: string;
+    label: string;
+    remark: string;
+    cells: Array<string>;
+    look: number | null;
+    can_recall: boolean;
+    current: boolean;
+  }
+  interface PinTable {
+    kind: "PinTable";
+    header: Array<string>;
+    rows: Array<PinRow>;
   }
   interface Player {
     kind: "Player";
@@ -423,6 +470,7 @@ declare namespace Py {
     features?: Array<number> | null;
     picture?: "slice" | "score" | null;
     anchor?: number | "means" | null;
+    hold?: Array<number> | null;
     machine?: number | null;
   }
   interface Projection {
@@ -471,6 +519,7 @@ declare namespace Py {
     "chunk": ChunkRequest;
     "classes": SetClassesRequest;
     "clear": ClearRequest;
+    "draw-pin": DrawPinRequest;
     "drop-test": DropTestRequest;
     "erase": EraseRequest;
     "export": ExportRequest;
@@ -555,6 +604,11 @@ declare namespace Py {
     options: number;
     file: number;
   }
+  interface Scored {
+    rows: number;
+    digest: string;
+    loss: number | null;
+  }
   interface Sections {
     view: OpenView | null;
     lingering: Array<Mark>;
@@ -626,6 +680,16 @@ declare namespace Py {
     map: string;
     min_max: boolean;
     fill_gaps: boolean;
+  }
+  interface SettingsMap {
+    kind: "SettingsMap";
+    title: string;
+    caption: string;
+    x: MapAxis;
+    y: MapAxis;
+    cells: Array<Array<MapCell>>;
+    outlines: Array<Outline>;
+    stale: boolean;
   }
   interface SettleRequest {
     op: "settle";

@@ -164,7 +164,11 @@ class PinFit(Command):
     op = "pin"
 
     def handle(self, editor: Editor) -> Scene:
-        return pinned(editor.snapshot())
+        scene = pinned(editor.snapshot())
+        pin = scene.pins[-1]
+        if scene.view != "compare" and (len(scene.pins) == 1 or not pin.curves):
+            editor.events["remark"] = f"Pinned as {pin.letter}. The Compare view lists the pins."
+        return scene
 
 
 class ShowCode(Command):

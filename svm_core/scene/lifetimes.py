@@ -10,15 +10,13 @@ T = TypeVar("T")
 class Life(IntEnum):
     """What a value lasts for. The end of one also ends all that are shorter."""
 
-    VIEW = 1  # until another view opens
-    DATA = 2  # until other points come: places, amounts and answers
-    STEP = 3  # until a lesson's step or a link opens: ways of fitting and of looking
-    TAB = 4  # not even Undo ends it
+    DATA = 1  # until other points come: places, amounts and answers
+    STEP = 2  # until a lesson's step or a link opens: a view's modes, and ways of fitting
+    TAB = 3  # not even Undo ends it
 
 
 # Options are "view.name", and settings "settings.name". What is not here lives with the data.
 LIVES = {
-    "tune.stopped": Life.VIEW,
     "page.*": Life.TAB,
     "*.mode": Life.STEP,
     "*.first": Life.STEP,
@@ -29,6 +27,10 @@ LIVES = {
     "solver.descent": Life.STEP,
     "tune.along": Life.STEP,
     "tune.score": Life.STEP,
+    "tune.x": Life.STEP,
+    "tune.y": Life.STEP,
+    "tune.repeats": Life.STEP,
+    "tune.draws": Life.STEP,
     "worksheet.on": Life.STEP,
     "worksheet.problem": Life.STEP,
     "worksheet.given": Life.STEP,

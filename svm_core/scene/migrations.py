@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from svm_core.model.kernels import lifted_map
 from svm_core.scene.schema import MAX_NAME, Name, Number, Record, checked, must_be
@@ -62,6 +62,7 @@ def _from_version_2(saved: Document) -> Document:
     return saved | {
         "settings": _settings(_table(saved, "settings")),
         "source": source,
+        "pins": _pins(saved.get("pins", [])),
         "view": view,
         "options": options,
         "private": saved.get("source") is not None,
@@ -81,6 +82,12 @@ def _source(source: Any) -> Any:
         "sheet": sheet[:MAX_NAME] or None,
         "notes": [left_out[:MAX_SENTENCE]] if left_out else [],
     }
+
+
+def _pins(pins: Any) -> Any:
+    """There were at most three, lettered by their place."""
+    listed = checked(dict[str, Annotated[list[Document], Field(max_length=3)]], {"pins": pins})
+    return [pin | {"letter": "ABC"[n], "look": n} for n, pin in enumerate(listed["pins"])]
 
 
 def _table(saved: Document, field: str) -> Document:

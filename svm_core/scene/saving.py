@@ -11,6 +11,7 @@ import numpy as np
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.scene import migrations, presets
+from svm_core.scene.held_out import with_test_set
 from svm_core.scene.pins import Pins
 from svm_core.scene.projection import Projection
 from svm_core.scene.saved_data import SavedData
@@ -103,9 +104,10 @@ def from_document(saved: Any) -> Scene:
             f"{VERSION}). Upgrade to open it."
         )
     try:
-        return checked(SavedScene, migrations.upgraded(saved)).scene()
+        scene = checked(SavedScene, migrations.upgraded(saved)).scene()
     except InputError as error:
         raise InputError(f"This scene is damaged: {error}") from error
+    return scene if version == VERSION else with_test_set(scene)
 
 
 def to_link(scene: Scene) -> str:

@@ -12,7 +12,7 @@ from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.scene.dataset import Dataset
 from svm_core.scene.lifetimes import Life, outliving
-from svm_core.scene.pins import Pin
+from svm_core.scene.pins import Pin, for_other_data
 from svm_core.scene.projection import Projection
 from svm_core.scene.schema import MAX_OPTIONS
 from svm_core.scene.settings import Settings
@@ -109,9 +109,11 @@ class Scene:
         return replace(self, options={k: v for k, v in merged.items() if v is not None})
 
     def after(self, old: "Scene", ended: Life) -> "Scene":
-        """As the successor of ``old``, with those of its options that outlive what has ended."""
+        """As the successor of ``old``, with whatever of it outlives what has ended."""
         scene = self.with_options({**outliving(old.options, ended), **self.options})
-        return replace(scene, view=old.view) if ended < Life.STEP else scene
+        if ended >= Life.STEP:
+            return scene
+        return replace(scene, view=old.view, pins=for_other_data(old.pins))
 
     def lasting_settings(self) -> Settings:
         """For other data: the defaults, but for the settings that outlive this data."""

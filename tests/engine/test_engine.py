@@ -3,6 +3,7 @@ import json
 import re
 import runpy
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,13 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svm_core import KernelSVM, read_points
+from svm_core.engine import view_runner
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.scene.request import REQUESTS
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import solved
 from svm_core.views import VIEWS
-from tests.frames import run
+from tests.frames import HELD, decode, run
 
 
 def preset(name, **more):
@@ -89,6 +91,27 @@ def test_only_what_changed_is_sent():
     (step,) = run(engine, set_(C=0.1))["steps"]
     assert step["patch"] == [[["scene", "settings", "C"], 0.1]]
     assert "field" not in run(engine, {"op": "view", "view": "dual"})
+
+
+def test_a_drag_redraws_a_views_blocks_only_now_and_then_and_at_rest(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0.0)
+    monkeypatch.setattr(view_runner, "time", clock)
+    engine = Engine(Course())
+
+    def drag(x):
+        return run(engine, {"op": "move", "index": 0, "to": [x, 1], "live": True}, slices=0)
+
+    run(engine, {"op": "start", "link": "view=dual"})
+    assert all("field" in seen and "view" not in seen for seen in map(drag, (2.9, 2.8)))
+    assert engine.delay == view_runner.REDRAW_PAUSE
+    clock.monotonic = lambda: view_runner.REDRAW_PAUSE
+    assert "view" in decode(engine.advance(), HELD[engine])  # the hand has paused
+    assert "view" not in drag(2.7)
+    assert "view" in run(engine, {"op": "settle"}, slices=0)
+
+    before = run(engine, {"op": "view", "view": "hulls"})["view"]
+    after = drag(2.6)["view"]  # what a view puts on the canvas follows every frame
+    assert after["blocks"] is before["blocks"] and after["overlay"] is not before["overlay"]
 
 
 def test_a_hidden_view_computes_nothing(monkeypatch):

@@ -5,7 +5,7 @@ const traits = (changes) => ({ merges: false, undo_step: true, replayed: true, .
 export const spec = {
   version: 3,
   limits: { points: 20_000, cells: 300_000, coordinate: 1e50, text: 200, options: 100 },
-  lives: { "page.*": 4 },
+  lives: { "page.*": 3 },
   parameters: { C: { low: 0.001, high: 1e6, log: true } },
   requests: {
     ...Object.fromEntries(

@@ -6,10 +6,10 @@ const MAX_VISITED = 8;
 /** Looking around is no step, and undo restores these only if its step changed them. */
 const OUTLOOK = ["window", "equal_axes", "view", "options"];
 /** As in svm_core/scene/lifetimes.py, whose table the page knows as `spec.lives`. */
-export const LIFE = { view: 1, data: 2, step: 3, tab: 4 };
+export const LIFE = { data: 1, step: 2, tab: 3 };
 
 /** @type {(spec: Spec, name: string) => number} */
-export function lifeOf({ lives }, name) {
+function lifeOf({ lives }, name) {
   const [owner, ...rest] = name.split(".");
   const rows = [name, `${owner}.*`, `*.${rest.join(".")}`];
   const row = rows.find((each) => Object.hasOwn(lives, each));

@@ -1,7 +1,6 @@
 // What an edit will do, so that it shows before the server answers, or while it is away.
 // Each gives exactly the server's scene, or else null. tests/engine/test_previews.py holds them to it.
 import { spliced } from "#js/state/frames.js";
-import { LIFE, lifeOf } from "#js/state/history.js";
 import { anchorOf, reservedOf, taskOf } from "#js/state/table.js";
 
 const [LEAST, MOST] = [1e-100, 1e100]; // of a parameter whose slider is logarithmic
@@ -165,13 +164,10 @@ const PREVIEWS = {
     return hasRoom && window.every((x) => isCoordinate(spec, x)) ? { ...scene, window } : null;
   },
 
-  view(spec, scene, { view }) {
-    const options = Object.entries(scene.options).filter(
-      ([name]) => lifeOf(spec, name) > LIFE.view,
-    );
-    const fallback = scene.options["worksheet.on"] === true ? "worksheet" : "";
-    return { ...scene, view: view || fallback, options: Object.fromEntries(options) };
-  },
+  view: (_, scene, { view }) => ({
+    ...scene,
+    view: view || (scene.options["worksheet.on"] === true ? "worksheet" : ""),
+  }),
 
   settle: (_, scene) => scene,
   resize: (_, scene) => scene,

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from svm_core.scene.edits import columns, data, points, queries, showing, test_rows
+from svm_core.scene.edits import columns, data, pins, points, queries, showing, test_rows
 from svm_core.scene.edits.edit import Edit
 from svm_core.scene.request import REQUESTS, Message, parse
 from svm_core.scene.scene import Scene
@@ -13,6 +13,7 @@ __all__ = [
     "columns",
     "data",
     "parse_edit",
+    "pins",
     "points",
     "queries",
     "showing",

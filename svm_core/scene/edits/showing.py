@@ -6,7 +6,6 @@ from typing import Any
 from svm_core.scene import learning
 from svm_core.scene.edits.edit import Edit
 from svm_core.scene.edits.points import Coordinate
-from svm_core.scene.lifetimes import Life, outliving
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, Name, OptionTable, Window, checked
 
@@ -47,7 +46,7 @@ class ShowView(Edit):
     def apply(self, scene: Scene) -> Scene:
         """A worksheet's panel stays, since it holds the only way back to the fit."""
         view = self.view or ("worksheet" if scene.is_worksheet else "")
-        return replace(scene, view=view, options=outliving(scene.options, Life.VIEW))
+        return replace(scene, view=view)
 
 
 class SetOptions(Edit):
