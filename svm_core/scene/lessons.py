@@ -1,4 +1,4 @@
-"""Lessons, read from TOML. docs/teaching.md describes the format."""
+"""Lessons, read from TOML. docs/lessons.md describes the format."""
 
 import tomllib
 from collections.abc import Collection, Iterator, Mapping

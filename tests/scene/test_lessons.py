@@ -261,7 +261,7 @@ def test_a_faulty_lesson_is_reported_by_file_and_field(tmp_path, good, bad, wher
 
 
 def test_the_manuals_example_holds(tmp_path, numbers):
-    manual = (assets.STATIC.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
+    manual = (assets.STATIC.parent / "docs" / "lessons.md").read_text(encoding="utf-8")
     example = re.search(r"```toml(.+?)```", manual, re.S)[1]
     (tmp_path / "mine.toml").write_text(example, encoding="utf-8")
     lessons = assets.lessons(tmp_path)
