@@ -53,7 +53,8 @@ def verdict(snapshot: Snapshot, *, shown: Fit | None, unsure: bool) -> Verdict:
         replay = "A replay: the picture and these counts are of one step, not of the optimum."
         return Verdict("caution" if state == "solved" else state, replay)
     if state != "solved":
-        return Verdict(state, _why_unsolved(snapshot, predictor))
+        is_finding = predictor.outcome is Outcome.AROUND_ORIGIN
+        return Verdict("caution" if is_finding else state, _why_unsolved(snapshot, predictor))
     certified = predictor.outcome is Outcome.SOLVED
     doubts = [_why_useless(snapshot, predictor), UNSURE if unsure else ""]
     if not any(doubts):

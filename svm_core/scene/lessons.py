@@ -13,6 +13,7 @@ from pydantic import AfterValidator, Field, PlainValidator
 
 from svm_core.errors import InputError
 from svm_core.scene.edits import Edit, parse_edit
+from svm_core.scene.held_out import HELD_OUT_MODE, with_test_set
 from svm_core.scene.migrations import upgraded_lesson
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import (
@@ -108,8 +109,7 @@ class Page:
     equations: str
     scene: Scene
     claims: Mapping[str, Any]  # a number or a [low, high] by name; tests hold the step to them
-    tried: Scene  # after the student has done what the text suggests
-    tried_claims: Mapping[str, Any]
+    tried_claims: Mapping[str, Any]  # after the student has done what the text suggests
     controls: list[str]  # those that it takes, which the page keeps in sight
 
 
@@ -179,6 +179,8 @@ def _shown(scene: Scene, words: Vocabulary) -> Scene:
     if scene.view:
         known_name(scene.view, words.views, "view")
     for name, value in scene.options.items():
+        if (name, value) == HELD_OUT_MODE:  # of an earlier release; _page replaces it
+            continue
         with _field(name):
             view = name.rpartition(".")[0]
             siblings = [each for each in words.option_types if each.startswith(f"{view}.")]
@@ -189,7 +191,9 @@ def _shown(scene: Scene, words: Vocabulary) -> Scene:
     return scene
 
 
-def _check_numbers(step: WrittenStep, words: Vocabulary) -> None:
+def _quoted(step: WrittenStep, words: Vocabulary) -> set[str]:
+    """The live numbers that a step quotes or claims, all of which must exist."""
+    quoted: set[str] = set()
     for field, value in step:
         if field in ("title", "text", "formula", "explanation"):
             names = Template(value).get_identifiers()
@@ -200,6 +204,8 @@ def _check_numbers(step: WrittenStep, words: Vocabulary) -> None:
                 close = get_close_matches(name, words.numbers, n=1)
                 hint = f" Did you mean ${close[0]}?" if close else ""
                 raise InputError(f"{field}: there is no live number ${name}.{hint}")
+        quoted.update(names)
+    return quoted
 
 
 def _controls(tried: Edits) -> list[str]:
@@ -210,21 +216,23 @@ def _controls(tried: Edits) -> list[str]:
     return list(dict.fromkeys(CONTROL_OF.get(name, name) for name in names))
 
 
-def _page(step: WrittenStep, previous: Scene, words: Vocabulary) -> Page:
-    _check_numbers(step, words)
+def _scene(step: WrittenStep, previous: Scene, words: Vocabulary) -> Scene:
     scene = _edited(replace(previous, options={}), step.edits, "edits", words)
     with _field("view"):
         scene = _shown(replace(scene, view=step.view), words)
     with _field("options"):
-        scene = _shown(scene.with_options(step.options), words)
+        return _shown(scene.with_options(step.options), words)
+
+
+def _page(step: WrittenStep, scene: Scene, tried_from: Scene, words: Vocabulary) -> Page:
+    _edited(tried_from, step.tried, "tried", words)  # refuses what could not be tried
     return Page(
         title=step.title,
         text=step.text,
         formula=step.formula,
         equations=step.equations,
-        scene=scene,
+        scene=with_test_set(scene, _quoted(step, words)),
         claims=step.claims,
-        tried=_edited(scene, step.tried, "tried", words),
         tried_claims=step.tried_claims,
         controls=_controls(step.tried),
     )
@@ -234,16 +242,16 @@ def _lesson(slug: str, written: WrittenLesson, words: Vocabulary) -> Lesson:
     pages, scene, asked = [], Scene(), written.question
     for number, step in enumerate(written.steps, 1):
         with _field(f"step {number}"):
-            pages.append(_page(step, scene, words))
-            scene = pages[-1].scene
+            scene = _scene(step, scene, words)
+            pages.append(_page(step, scene, scene, words))
     with _field("question"):
         if asked.answer > len(asked.choices):
             raise InputError(f"answer: there are only {len(asked.choices)} choices.")
-        page = _page(asked.model_copy(update={"tried": []}), scene, words)
-        after = _edited(page.scene, asked.check, "check", words)
+        scene = _scene(asked, scene, words)
+        after = _edited(scene, asked.check, "check", words)
         # What there is to try stands in the explanation, so it follows the check.
-        tried = _edited(after, asked.tried, "tried", words)
-        pages.append(replace(page, tried=tried, controls=_controls(asked.tried)))
+        pages.append(_page(asked, scene, after, words))
+        after = with_test_set(after, _quoted(asked, words))
     return Lesson(
         slug=slug,
         title=written.title,

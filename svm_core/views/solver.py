@@ -10,6 +10,7 @@ from svm_core.analysis.plane.lines import Line
 from svm_core.analysis.solution import trace
 from svm_core.analysis.solution.trace import Trace
 from svm_core.arrays import Floats
+from svm_core.model.steps import finish
 from svm_core.render import charts, linear, needs, phrases, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Note, Player, Toggle, figure
 from svm_core.render.marks import Mark, mark, path, tags
@@ -76,7 +77,7 @@ class Solver(MachineView):
             if step > LIVE_STEPS:
                 waiting = "The current fit, while its steps are recorded"
                 return Drawing(blocks, numbers=numbers, caption=waiting)
-            replay = trace.finish(_record(snapshot, step, step))
+            replay = finish(_record(snapshot, step, step))
             replay = replay if racing else replace(replay, descent=None)
             ascent, step = replay.ascent, replay.ascent.steps
             # The whole run's numbers stand until it is recorded again, so that none flickers.

@@ -12,7 +12,9 @@ CUT_OFF = """(lab) => {
         const isBeside = (left < 0 || right > innerWidth) && !each.closest("table");
         return each.checkVisibility() && (spills || isBelow || isBeside);
     });
-    const tiny = [...lab.querySelectorAll(".tex > div")].filter((each) => each.style.scale < 0.7);
+    const tiny = [...lab.querySelectorAll(".tex > div")].filter(
+        (each) => each.checkVisibility() && each.style.scale < 0.7,
+    );
     const sideways = [lab, ...lab.querySelectorAll("#pane, #view, .toolbar, header")].filter(
         (each) => each.scrollWidth > each.clientWidth + 1,
     );

@@ -67,7 +67,7 @@ def test_a_screen_reader_hears_a_drag_once(lab):
     lab.canvas.press("-")  # which changes no result
     lab.page.wait_for_timeout(1000)
     (sentence,) = lab.page.evaluate("heard")
-    assert f"Margin r: {margin}." in sentence
+    assert f"Margin (half-width): {margin}." in sentence
 
 
 def test_axe_finds_no_serious_fault(visit):

@@ -66,7 +66,7 @@ def test_presets(visit):
 
     for name, preset in PRESETS.items():
         lab.preset(name)
-        lab.settle(points=preset.n)
+        lab.settle(points=len(solved(from_link(f"preset={name}")).training.train))
         assert lab.button(preset.title).locator("circle").count() >= 8
         expect(lab.page.get_by_label("Noise")).to_be_visible(visible=is_generated(name))
         expect(lab.page.locator("#credit")).to_have_text(preset.credit)
@@ -117,11 +117,12 @@ def test_a_long_fit_shows_progress_and_gives_way(lab):
     lab.type(lab.field("σ"), "0.1")  # a fit that uses up the whole budget
     lab.type(lab.page.get_by_label("Size"), "20000")
     lab.settle("solving", points=20_000)
+    lab.button("Details").click()
     reports = set()
     while len(reports) < 2:
         lab.settle("solving")
-        expect(lab.status).to_contain_text("steps")
-        reports.add(lab.page.locator("#message").inner_text())
+        expect(lab.status).to_contain_text("Steps")
+        reports.add(lab.page.locator("#details").inner_text())
     lab.preset("eight")
     lab.settle(points=8)
     assert lab.count("support") == len(solved(from_link("")).fit.support)

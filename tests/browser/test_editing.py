@@ -16,24 +16,13 @@ def armed(lab):
     ]
 
 
-def test_the_first_hint_never_hides_a_point(visit):
-    lab = visit("points=1,1,1;-1,-1,1;1,-1,-1;-1,1,-1", size=(1000, 620))
-    hint = lab.page.get_by_text("Click to add a point")
-    expect(hint).to_be_hidden()
-    lab.go("preset=eight")
-    expect(hint).to_be_visible()
-
-
 def test_no_click_is_lost(lab):
     assert lab.count("points") == 8
     assert armed(lab) == ["1"]
-    hint = lab.page.get_by_text("Click to add a point")
-    expect(hint).to_be_visible()
     lab.click((1.5, 0.25))
     scene = lab.scene(lambda s: len(s.data) == 9)
     assert scene.data.labels[8] == 1
     assert lab.near(scene.data.X[8], (1.5, 0.25))
-    expect(hint).to_be_hidden()
 
     lab.click((-1.5, 0.25), button="right")
     assert lab.scene(lambda s: len(s.data) == 10).data.labels[9] == 0

@@ -58,6 +58,7 @@ class Visit:
 
     def click(self):
         place, label = self.free_place(), self.random.randrange(2)
+        self.lab.page.locator("[data-tool='1']").click()  # a file opens with no class armed
         self.lab.click(place, button="left" if label else "right")
         self.step([*self.rows, (*place, label)])
 

@@ -46,7 +46,7 @@ def test_a_lecture(visit):
     lab.menu("Presenting", "Copy a link with only these controls")
     expect(lab.notice).to_contain_text("Link copied")
     copied = from_link(page.evaluate("navigator.clipboard.readText()").partition("#")[2])
-    assert copied.options == {"page.controls": "kernel,C,sigma,degree,nu,epsilon,lessons"}
+    assert copied.options == {"page.controls": "kernel,C,nu,epsilon,sigma,degree,lessons"}
     lab.menu("Presenting", "Stop presenting")
     assert (visible_controls(lab), type_size(lab)) == (everything, ordinary)
 

@@ -4,7 +4,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 from svm_core.scene.links import from_link
-from svm_core.views import VIEWS
+from svm_core.scene.snapshot import solved
+from svm_core.views import VIEWS, offered
 from tests.browser.lab import pixels_of
 
 EIGHT = from_link("")
@@ -13,10 +14,10 @@ EIGHT = from_link("")
 def test_each_view_opens_and_closes(visit):
     lab = visit("preset=overlap&n=40")
     width, documents = lab.area[2], lab.page.evaluate("Bokeh.documents.length")
-    for title in (view.title for view in VIEWS.values()):
+    for title in (VIEWS[slug].title for slug in offered(solved(from_link("preset=overlap&n=40")))):
         lab.open_view(title)
         expect(lab.view.get_by_role("heading")).to_have_text(title)
-        content = "#blocks button" if title == "Worksheet" else "figure, table, dl, math"
+        content = "figure, table, dl, math, #blocks :is(button, select)"
         expect(lab.view.locator(content).first).to_be_visible()
         expect(lab.view).not_to_contain_text("failed")
     lab.open_view(title)
@@ -66,7 +67,7 @@ def test_the_player(visit):
     step = lab.view.get_by_label("Value of Step")
     for button, value in (("Rewind", 0), ("Step", 1), ("Step", 2), ("Back", 1)):
         lab.button(button).click()
-        expect(lab.canvas).to_contain_text(f"Replay: step {value} of")
+        expect(lab.page.locator("#caption")).to_contain_text(f"Replay: step {value} of")
     lab.button("Play").click()
     lab.until(lambda: int(step.input_value()) >= 3)
     lab.button("Pause").click()
@@ -75,7 +76,7 @@ def test_the_player(visit):
     lab.type(step, str(last - 1))
     lab.settle()
     lab.button("Play").click()
-    expect(lab.canvas).to_contain_text(f"step {last:,} of {last:,}")
+    expect(lab.page.locator("#caption")).to_contain_text(f"step {last:,} of {last:,}")
     expect(lab.button("Play")).to_be_visible()  # it stops by itself
 
 
@@ -104,7 +105,7 @@ def test_a_lesson_gives_the_points_back_and_loads_maths_only_for_a_formula(lab):
     lab.scene(lambda s: s.lesson is None and np.array_equal(s.data.X, mine.data.X))
 
 
-def test_dragging_the_threshold_and_typing_a_grid(visit):
+def test_dragging_the_threshold(visit):
     lab = visit("preset=overlap&n=40&view=evaluate")
     lab.button("Draw 200 fresh").click()
     expect(lab.view).to_contain_text("200 test points")
@@ -114,11 +115,3 @@ def test_dragging_the_threshold_and_typing_a_grid(visit):
     lab.drag((x + 0.3 * width, y + 0.5 * height), (x + 0.8 * width, y + 0.05 * height))
     lab.scene(lambda s: s.options.get("evaluate.threshold", 0) < -1)
     expect(lab.canvas).to_contain_text("f = −")
-
-    lab.open_view("Tune")
-    values = lab.view.get_by_label("Values of C")
-    lab.type(values, "3 0.3")
-    expect(values).to_have_value("0.3, 3")
-    expect(lab.view).to_contain_text("10 of 10 fits")
-    lab.button("Use the best").click()
-    lab.scene(lambda s: s.settings.C in (0.3, 3))

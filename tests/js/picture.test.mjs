@@ -56,7 +56,7 @@ test("a point is as large as its own weight and its class's make it", () => {
     [0, 0, 0, 0],
   ];
   const sizes = (weights, settings) =>
-    bulks(labels, held, weights, { class_weights: [], ...settings }, "classes");
+    bulks(labels, held, weights, { class_weights: [], ...settings }, { has_classes: true });
   assert.equal(sizes([5, 5, 5, 5]), null);
   assert.deepEqual([...sizes([1, 8, 1, 1], { class_weights: [8] })], [2, 2, 1, 1]);
   assert.ok(Math.abs(sizes([1, 1, 1, 1], { balanced: true })[0] ** 3 - 3) < 1e-5);

@@ -169,7 +169,12 @@ export function attachToolbar(app, canvas) {
   }
   part("snap").addEventListener("click", () => store.setLocal({ snap: !store.local.snap }));
   attachClassButtons(app, canvas);
-  const armFor = whenChanged(() => store.setLocal({ tool: restingTool(store.state.scene) }));
+  let isFirst = true;
+  const armFor = whenChanged(() => {
+    const resumes = isFirst && store.local.edited; // a reload keeps the armed tool
+    if (!resumes) store.setLocal({ tool: restingTool(store.state.scene) });
+    isFirst = false;
+  });
   store.renderers.push(({ scene }) => armFor(scene.source?.digest));
   attachTypedPoint(app);
 

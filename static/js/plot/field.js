@@ -94,8 +94,12 @@ export const pinsOf = ({ scene, status }) => (status.state === "hidden" ? undefi
  */
 export function visiblePins(pins, { across, up, picture }) {
   return [...(pins ?? []).entries()].filter(
-    ([, { axes, look }]) =>
-      look !== null && picture === "slice" && axes[0] === across && axes[1] === up,
+    ([, { axes, look, curves }]) =>
+      look !== null &&
+      curves.length > 0 &&
+      picture === "slice" &&
+      axes[0] === across &&
+      axes[1] === up,
   );
 }
 

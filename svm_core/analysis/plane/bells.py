@@ -6,7 +6,7 @@ import numpy as np
 
 from svm_core.arrays import Bools, Floats
 from svm_core.solver.jit import jit
-from svm_core.solver.rows import add_rows, exp_above
+from svm_core.solver.matrix.rows import add_rows, exp_above
 
 LEAST_EXPONENT = -340.0  # the product of two such factors is still a normal number
 NEGLIGIBLE_EXPONENT = -45.0  # beside a term of 1, in float64

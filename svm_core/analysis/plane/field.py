@@ -76,17 +76,24 @@ def sample(function: Callable[[Floats], Floats], xs: Floats, ys: Floats) -> Floa
 
 def grid_size(fit: Fit, plane: Plane, least: int = 128) -> int:
     """Enough nodes a side for a smooth picture, as far as they can be afforded."""
-    affordable = max(48, math.isqrt(DIRECT_PASSES // (fit.kernel.cost * (1 + len(fit.support)))))
     if isinstance(fit.kernel, RBF) and plane.axes is not None:
         _, across, up = plane.axes.tolist()
         bandwidths = 2 * max(*across, *up) / fit.kernel.sigma
         may_underflow = fit.intercept == 0 and bandwidths > math.sqrt(-math.log(SMALL_SUM))
+        affordable = _affordable(fit.kernel.cost * (1 + len(fit.support)))
         most = min(4 * least, affordable if may_underflow else MAX_SIZE)
         # In steps, so that the arrays kept for each size are of use in the next frame.
         return min(max(least, 16 * math.ceil(min(bandwidths, MAX_SIZE) / 4)), most, MAX_SIZE)
-    if fit.weights is not None or (_degree(fit) and plane.axes is not None):
+    if _degree(fit) and plane.axes is not None:
         return least
-    return min(least, affordable)
+    columns = fit.X.shape[1]
+    values = 1 + len(fit.support) if fit.weights is None else 1  # of the kernel, at each node
+    return min(least, _affordable(fit.kernel.cost_on(columns) * values + 4 * columns))
+
+
+def _affordable(passes: int) -> int:
+    """Nodes a side, if each takes so many passes."""
+    return max(48, math.isqrt(DIRECT_PASSES // passes))
 
 
 def decision_field(fit: Fit, plane: Plane, size: int) -> Field:

@@ -2,25 +2,23 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
-from typing import TypeVar, cast
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.model.fit import Fit, Outcome
+from svm_core.model.fit import Fit, Outcome, fit_of
 from svm_core.model.formulations import CSVC
+from svm_core.model.instance import Instance
 from svm_core.model.kernels import Kernel
 from svm_core.model.sampling import stratified_sample
-from svm_core.model.task import Task
-from svm_core.solver.pairs import extremes, pair_step
+from svm_core.solver.ascent.pairs import extremes, pair_step
+from svm_core.solver.problem import Problem
 
 MAX_POINTS = 500
 MAX_STEPS = 3000
 DESCENT_STEPS = 1000  # at least
 SLICE = 150  # steps
 TOLERANCE = 1e-6  # of the KKT conditions
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +59,9 @@ class Trace:
     def fit_at(self, step: int) -> Fit:
         newest_first = slice(step, 0, -1)
         moved, latest = np.unique(self.pairs[newest_first], return_index=True)
-        task = Task(CSVC(self.C), self.kernel, self.X, self.y, np.ones(len(self.y)))
-        problem = task.problem()
+        instance, problem = _posed(self.X, self.y, self.kernel, self.C)
         problem.move(moved, self.after[newest_first].ravel()[latest] * self.y[moved])
-        return replace(task.fit(problem.certify(), Outcome.RUNNING), iterations=step)
+        return replace(fit_of(instance, problem.certify(), Outcome.RUNNING), iterations=step)
 
     def over_all(self, fit: Fit, X: Floats, y: Floats) -> Fit:
         """The same f, as a fit of the points that the sample was drawn from."""
@@ -75,13 +72,10 @@ class Trace:
         return replace(fit, X=X, y=y, sample_weight=weights, coefficients=beta, values=values)
 
 
-def finish(work: Generator[None, None, Result]) -> Result:
-    """Run every slice at once."""
-    try:
-        while True:
-            next(work)
-    except StopIteration as stop:
-        return cast(Result, stop.value)
+def _posed(X: Floats, y: Floats, kernel: Kernel, C: float) -> tuple[Instance, Problem]:
+    model, ones = CSVC(C), np.ones(len(y))
+    instance = Instance(formulation=model, kernel=kernel, X=X, y=y, sample_weight=ones)
+    return instance, Problem(model.program(y, ones), kernel, X)
 
 
 def record(
@@ -90,7 +84,7 @@ def record(
     """Yields after each slice of work. Many points are sampled."""
     rows = stratified_sample(y, MAX_POINTS)
     X, y = X[rows], y[rows]
-    problem = Task(CSVC(C), kernel, X, y, np.ones(len(y))).problem()
+    _, problem = _posed(X, y, kernel, C)
     dual, cache = problem.dual, problem.gram.among(problem.rows)
     pairs = np.zeros((limit + 1, 2), dtype=np.int64)
     before, wanted, after = np.zeros((3, limit + 1, 2))
