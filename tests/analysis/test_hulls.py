@@ -10,7 +10,7 @@ from scipy.optimize import linprog
 from svm_core.analysis.datasets import generate
 from svm_core.analysis.solution.hulls import Hull, closest_points, matching_cap
 from svm_core.model.kernels import Linear
-from svm_core.model.training import solve
+from tests.model.family import solve
 
 EIGHT = generate("eight", 8, 0, 0)
 

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from svm_core.analysis.datasets import generate
 from svm_core.analysis.solution import losses, price_path
 from svm_core.model.kernels import RBF, Linear
-from svm_core.model.training import solve
+from tests.model.family import solve
 
 
 def test_the_losses_at_known_places():

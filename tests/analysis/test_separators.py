@@ -10,7 +10,7 @@ from svm_core.analysis.plane.lines import Line
 from svm_core.analysis.solution.hulls import closest_points
 from svm_core.analysis.solution.separators import Trial, separators
 from svm_core.model.kernels import Linear
-from svm_core.model.training import solve
+from tests.model.family import solve
 
 
 def test_a_chord_is_the_part_of_a_line_in_the_box():

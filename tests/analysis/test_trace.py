@@ -4,13 +4,14 @@ import pytest
 from svm_core.analysis.datasets import generate
 from svm_core.analysis.solution import trace
 from svm_core.model.kernels import RBF, Linear, Polynomial
-from svm_core.model.training import solve
+from svm_core.model.steps import finish
+from tests.model.family import solve
 
 MOONS = generate("moons", 40, 0.3, 0)
 
 
 def test_the_replay_ends_on_the_known_solution():
-    recorded = trace.finish(trace.record(*generate("eight", 0, 0, 0), Linear(), np.inf))
+    recorded = finish(trace.record(*generate("eight", 0, 0, 0), Linear(), np.inf))
     assert recorded.finished
     assert not recorded.fit_at(0).alpha.any()
     expected = [0.25, 0.25, 0, 0, 0.5, 0, 0, 0]
@@ -20,7 +21,7 @@ def test_the_replay_ends_on_the_known_solution():
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(2), RBF(0.8)])
 def test_every_step_is_a_clipped_line_search_on_a_pair(kernel):
     (X, y), C = MOONS, 1.0
-    recorded, optimum = trace.finish(trace.record(X, y, kernel, C)), solve(X, y, kernel, C).dual
+    recorded, optimum = finish(trace.record(X, y, kernel, C)), solve(X, y, kernel, C).dual
     Q = np.outer(y, y) * kernel.gram(X, X)
     alpha, clips = np.zeros(len(y)), set()
     for step in range(1, min(recorded.steps, 60) + 1):
@@ -45,7 +46,7 @@ def test_every_step_is_a_clipped_line_search_on_a_pair(kernel):
 
 def test_a_long_run_is_sampled_and_cut_short():
     X, y = generate("overlap", 2000, 0.8, 0)
-    recorded = trace.finish(trace.record(X, y, RBF(), 100.0, limit=30))
+    recorded = finish(trace.record(X, y, RBF(), 100.0, limit=30))
     assert (len(recorded.y), recorded.steps, recorded.finished) == (trace.MAX_POINTS, 30, False)
     fit = recorded.fit_at(30)
     whole = recorded.over_all(fit, X, y)
@@ -57,7 +58,7 @@ def test_a_long_run_is_sampled_and_cut_short():
 def test_subgradient_descent_nears_the_optimum_from_above(shift):
     X, y = generate("overlap", 80, 0.8, 0)
     X = X + shift
-    best, optimum = trace.finish(trace.descend(X, y, 1.0, 1000)), solve(X, y, Linear(), 1.0).primal
+    best, optimum = finish(trace.descend(X, y, 1.0, 1000)), solve(X, y, Linear(), 1.0).primal
     w, b, objective = best[-1, :2], best[-1, 2], best[-1, 3]
     assert objective == pytest.approx(w @ w / 2 + np.maximum(0, 1 - y * (X @ w + b)).sum())
     assert optimum * (1 - 1e-8) <= objective < 1.01 * optimum

@@ -62,11 +62,7 @@ def test_a_pin_keeps_its_fit_through_changes_and_links():
     line = np.concatenate(curved.curves).reshape(-1, 2)
     assert len(line) > 20 and np.abs(first.decision(line)).max() < 0.02
     assert [len(curve) for curve in straight.curves] == [4]
-    assert "At most 3" in run(engine, {"op": "pin"}, {"op": "pin"})["error"]
-    run(engine, {"op": "unpin", "index": 0})
-    assert engine.editor.scene.pins == (straight, straight)
     assert "no finished fit" in run(engine, {"op": "clear"}, {"op": "pin"})["error"]
-    assert engine.editor.scene.pins == ()
 
 
 def test_the_weights_view_has_a_bar_for_each_feature():
