@@ -194,7 +194,7 @@ class Export(Command):
 class Act(Command):
     """A press of a view's button, or a click on its chart."""
 
-    op, merges = "act", True
+    op, merges, replaces = "act", True, "Removed"
     view: Annotated[str, one_of(VIEWS, "view")]
     action: Name
     value: Option = None

@@ -29,6 +29,11 @@ class Drawn:
     blocks: list[Any]
     overlay: list[Any]
 
+    @property
+    def is_on_canvas(self) -> bool:
+        columns = (column for mark in self.drawing.overlay for column in mark.data.values())
+        return self.drawing.shown is not None or any(map(len, columns))
+
 
 class ViewRunner:
     def __init__(self, view: View) -> None:
@@ -76,7 +81,7 @@ class ViewRunner:
         """In a hurry, what is on the canvas follows every frame, and the blocks only some."""
         last = self._drawn
         self._behind = hurried and last is not None and time.monotonic() < self._may_redraw
-        if last and self._behind and not (last.drawing.overlay or last.drawing.shown):
+        if last and self._behind and not last.is_on_canvas:
             return last
         try:
             drawing = self._drawing(snapshot)

@@ -101,7 +101,7 @@ def test_a_drag_redraws_a_views_blocks_only_now_and_then_and_at_rest(monkeypatch
     def drag(x):
         return run(engine, {"op": "move", "index": 0, "to": [x, 1], "live": True}, slices=0)
 
-    run(engine, {"op": "start", "link": "view=dual"})
+    run(engine, {"op": "start", "link": "view=formulas"})
     assert all("field" in seen and "view" not in seen for seen in map(drag, (2.9, 2.8)))
     assert engine.delay == view_runner.REDRAW_PAUSE
     clock.monotonic = lambda: view_runner.REDRAW_PAUSE
