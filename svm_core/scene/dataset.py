@@ -176,7 +176,7 @@ class Dataset:
     @property
     def reserved(self) -> set[int]:
         """The columns that give the labels and the weights, and so are no features."""
-        taken = (self.label and self.label.column, self.weight_column)
+        taken = (self.label.column if self.label else None, self.weight_column)
         return {column for column in taken if column is not None}
 
     @property

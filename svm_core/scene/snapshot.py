@@ -1,9 +1,10 @@
 """A scene and its fit. Everything on screen is drawn from one of these."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -16,12 +17,14 @@ from svm_core.model.kernels import NotFinite
 from svm_core.model.predictor import Machine, Predictor, train_steps
 from svm_core.model.scaling import Scaling
 from svm_core.model.spec import Spec
+from svm_core.model.steps import finish
 from svm_core.scene.gaps import skipped_rows
 from svm_core.scene.scene import Scene
 from svm_core.scene.settings import Settings
 from svm_core.tables import Coding
 
 OVERSCAN = 0.03  # of the canvas's size: drawn beyond each edge, so that no line ends in view
+QUICK_SLICES = 1  # pauses that a count may pass over, so that a drag keeps its rings
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +70,7 @@ class Training:
     predictor: Predictor | None = None  # None: there is too little to fit, or a refusal
     refusal: str = ""  # why these settings cannot be fitted to these points
     seconds: float = 0.0
+    counted: bool = True  # False: its predictions are not there yet, and would take long
 
     @classmethod
     def of(cls, scene: Scene) -> "Training":
@@ -94,9 +98,25 @@ class Training:
     @cached_property
     def test_decisions(self) -> Floats:
         """(test rows, machines)."""
+        return finish(self._test_steps())
+
+    def _test_steps(self) -> Generator[None, None, Floats]:
         assert self.predictor is not None
-        with np.errstate(all="ignore"):  # a polynomial may overflow away from its points
-            return self.predictor.decisions(self.test.X)
+        X, parts = self.test.X, [np.empty((0, len(self.predictor.machines)))]
+        size = self.predictor.rule.expansion.rows_per_slice if len(X) else 1
+        for start in range(0, len(X), size):
+            if start:
+                yield None
+            with np.errstate(all="ignore"):  # a polynomial may overflow away from its points
+                parts.append(self.predictor.decisions(X[start : start + size]))
+        return np.concatenate(parts)
+
+    def counting(self) -> Iterator[None]:
+        """Work out the predictions for the training rows and the test rows, a slice at a time."""
+        assert self.predictor is not None
+        if all(machine.fit.has_function for machine in self.predictor.machines):
+            yield from self.predictor.predicted_steps()
+            vars(self)["test_decisions"] = yield from self._test_steps()
 
     @cached_property
     def test_predicted(self) -> Ints | Floats:
@@ -135,6 +155,8 @@ class Snapshot:
             return "stopped"
         if self.predictor is None:
             return "one-class" if len(self.training.train) else "empty"
+        if not self.training.counted:
+            return "solving"
         if self.predictor.converged:
             return "solved"
         named = {Outcome.RUNNING: "solving", Outcome.NOT_SEPARABLE: "not-separable"}
@@ -310,11 +332,25 @@ def snapshots(
     try:
         for predictor in steps:
             seconds += time.perf_counter() - resumed
-            yield Snapshot(scene, replace(training, predictor=predictor, seconds=seconds), pixels)
+            fitted = replace(training, predictor=predictor, seconds=seconds)
+            for shown in _with_counts(fitted):
+                yield Snapshot(scene, shown, pixels)
             resumed = time.perf_counter()
     except InputError as error:  # such as an infeasible ν, which the next edit may cure
         refusal = error.among(train.indices) if isinstance(error, NotFinite) else error
         yield Snapshot(scene, replace(training, refusal=str(refusal)), pixels)
+
+
+def _with_counts(fitted: Training) -> Iterator[Training]:
+    """A long count comes in slices, and only for the final fit."""
+    assert fitted.predictor is not None
+    uncounted = None
+    for _ in islice(fitted.counting(), QUICK_SLICES, None):
+        uncounted = uncounted or replace(fitted, counted=False)
+        yield uncounted
+        if fitted.predictor.running:
+            return
+    yield fitted
 
 
 def solved(scene: Scene) -> Snapshot:

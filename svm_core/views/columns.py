@@ -108,6 +108,12 @@ def _questions(scene: Scene, options: Options) -> Iterator[Block]:
         yield Note("Which column is the label? Give it that role below.", "warning")
         if source.digest:
             yield RequestButtons([("The labels are in another file", _pick_labels(source))])
+    elif (
+        scene.settings.task.has_classes
+        and data.label
+        and len(roles.values_of(data, data.label.column)) < 2
+    ):
+        yield Note("Every row has the same label. Choose another, or learn One-class.", "warning")
     elif (rival := source.rival) and rival.column < source.width and not options.flag("answered"):
         taken = _learnt(scene)
         if taken is not None and taken != rival.column:

@@ -54,6 +54,16 @@ def test_an_edit_refits_only_the_machines_that_it_touches():
     assert [old.fit is new.fit for old, new in pairs] == [False, False, True]
 
 
+def test_many_test_rows_are_predicted_in_slices_before_the_fit_is_called_solved():
+    scene = preset_scene({"name": "moons", "n": 3000, "noise": 3})
+    scene = apply(scene, {"op": "fresh-test", "n": 17_000})
+    *waiting, last = snapshots(scene)
+    assert waiting[-1].predictor.converged and {s.state for s in waiting} == {"solving"}
+    assert last.state == "solved"
+    whole = last.predictor.decisions(last.training.test.X)
+    assert last.training.test_decisions == pytest.approx(whole, abs=1e-9)
+
+
 def test_classes_come_and_go():
     scene = edited("eight", {"op": "add", "points": [[0, 5, 3]]})
     assert scene.data.class_names == ("Pink", "Green", "Blue", "Orange")
