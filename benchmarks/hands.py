@@ -1,16 +1,20 @@
-"""Visitors that drag, without a browser."""
+"""Visitors that click, drag and open files, without a browser."""
 
 import asyncio
+import base64
 import math
 import time
 
 import numpy as np
 import psutil
 
+from benchmarks import SECONDS
 from svm_core.scene.links import from_link
 from svm_core.scene.snapshot import solved
 
 LINK = "preset=moons&n=200"
+PAUSE = SECONDS / 2  # between one visitor's edits
+CHUNK = 300_000  # bytes of a file in one message
 RADIUS = 0.3  # of the circle that a hand draws, in the data's units
 
 
@@ -55,3 +59,33 @@ async def drag(visitor, point, seconds, rate, phase=0.0):
         fits += 1
     await visitor.ask({"op": "settle"})
     return fits
+
+
+def points_of(visitor):
+    return visitor.state["scene"]["data"]["X"].tolist()
+
+
+async def edit(visitor, number, count, pause=PAUSE):
+    """Add points that no other visitor adds, and check that exactly those arrive."""
+    random, waits = np.random.default_rng([number, visitor.sent]), []
+    expected, began = points_of(visitor), time.perf_counter()
+    # Each edit falls anywhere in its pause, as unrelated hands do.
+    for moment in pause * (np.arange(count) + random.random(count)):
+        await asyncio.sleep(began + moment - time.perf_counter())
+        place, asked = random.normal(size=2).tolist(), time.perf_counter()
+        await visitor.ask({"op": "add", "points": [[*place, int(random.choice([-1, 1]))]]})
+        await visitor.until(lambda state: state["status"]["state"] == "solved")
+        waits.append(1000 * (time.perf_counter() - asked))
+        expected.append(place)
+        assert points_of(visitor) == expected, "an edit was lost or crossed"
+    return waits
+
+
+async def upload(visitor, name, data):
+    """Milliseconds from the last chunk to the answer."""
+    for start in range(0, len(data), CHUNK):
+        text = base64.b64encode(data[start : start + CHUNK]).decode()
+        await visitor.ask({"op": "chunk", "data": text, "first": start == 0})
+    began = time.perf_counter()
+    assert "error" not in await visitor.ask({"op": "file", "name": name}), visitor.state["error"]
+    return 1000 * (time.perf_counter() - began)

@@ -47,6 +47,14 @@ async (duration) => {
         slider.dispatchEvent(new Event("input"));
       });
     },
+    /** The time from a change of address to the painting of its fit. */
+    async open(link) {
+      const [began, before] = [performance.now(), fits()];
+      location.hash = link;
+      const solved = () => find("[data-testid=status]").dataset.state === "solved";
+      while (fits() === before || !solved()) await nextFrame();
+      return (await painted()) - began;
+    },
     async echo() {
       if (!echoing) {
         echoing = new WebSocket(new URL("socket", location.href));

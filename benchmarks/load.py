@@ -1,51 +1,27 @@
 """`make load`, or `make load ARGS=draggers` for a part: a hall on one process, over loopback."""
 
 import asyncio
-import base64
 import io
 import math
-import sys
+import re
 import time
-import urllib.request
-from pathlib import Path
 
 import numpy as np
 import openpyxl
 import psutil
+from tornado.httpclient import AsyncHTTPClient
 
-from benchmarks import SECONDS, hands, run_parts
-from benchmarks.hands import LINK, cpu_seconds
+from benchmarks import SECONDS, hands, run_parts, stalls
+from benchmarks.hands import LINK, PAUSE, cpu_seconds, edit, upload
 from tests.serving import Server
 from tests.visitor import Visitor
 
 VISITORS, DRAGGERS, STUDENTS = 100, 30, 300
-PAUSE = SECONDS / 2  # between one visitor's edits
 SMOOTH = 20  # fits a second
-CHUNK = 300_000  # bytes of a file in one message
 LONG_FIT = [
     {"op": "preset", "name": "overlap", "n": 20_000},
     {"op": "set", "values": {"kernel": "rbf", "sigma": 0.1, "C": 1e4}},
 ]
-
-
-def points_of(visitor):
-    return visitor.state["scene"]["data"]["X"].tolist()
-
-
-async def edit(visitor, number, count, pause=PAUSE):
-    """Add points that no other visitor adds, and check that exactly those arrive."""
-    random, waits = np.random.default_rng([number, visitor.sent]), []
-    expected, began = points_of(visitor), time.perf_counter()
-    # Each edit falls anywhere in its pause, as unrelated hands do.
-    for moment in pause * (np.arange(count) + random.random(count)):
-        await asyncio.sleep(began + moment - time.perf_counter())
-        place, asked = random.normal(size=2).tolist(), time.perf_counter()
-        await visitor.ask({"op": "add", "points": [[*place, int(random.choice([-1, 1]))]]})
-        await visitor.until(lambda state: state["status"]["state"] == "solved")
-        waits.append(1000 * (time.perf_counter() - asked))
-        expected.append(place)
-        assert points_of(visitor) == expected, "an edit was lost or crossed"
-    return waits
 
 
 async def join(server, count):
@@ -66,6 +42,24 @@ async def leave(visitors):
     await asyncio.sleep(0.5)
 
 
+def resident(server):
+    """In megabytes."""
+    return psutil.Process(server.process.pid).memory_info().rss / 1e6
+
+
+async def open_page(server):
+    """As a browser with an empty cache does: the page, what it names, and the first fit."""
+    client = AsyncHTTPClient(max_clients=3 * VISITORS)
+    page = (await client.fetch(server.url)).body.decode()
+    wanted = set(re.findall(r'(?:src|href)="(assets/.+?)"', page))
+    assert len(wanted) == 2, wanted
+    compressed = {"headers": {"Accept-Encoding": "gzip"}, "decompress_response": False}
+    await asyncio.gather(*(client.fetch(server.url + each, **compressed) for each in wanted))
+    visitor = await Visitor(server.url).join(LINK)
+    assert visitor.state["status"]["state"] == "solved"
+    return visitor
+
+
 def on_a_server(story):
     def part():
         with Server() as server:
@@ -76,21 +70,46 @@ def on_a_server(story):
 
 
 @on_a_server
+async def arrival(server):
+    """A hundred visitors open the page within ten seconds, and then sit idle."""
+
+    async def arrive(moment):
+        await asyncio.sleep(moment)
+        return await open_page(server), time.perf_counter() - began - moment
+
+    await leave([await open_page(server) for _ in range(3)])  # what is loaded once is no one's
+    empty, before, began = resident(server), cpu_seconds(server), time.perf_counter()
+    moments = np.linspace(0, 2.5 * SECONDS, VISITORS)
+    _, waits = zip(*await asyncio.gather(*map(arrive, moments)), strict=True)
+    seconds, cpu = time.perf_counter() - began, 1000 * (cpu_seconds(server) - before) / VISITORS
+    print(f"  all have a fit after {seconds:.1f} s; the longest wait is {max(waits):.2f} s")
+    print(f"  each takes {cpu:.0f} ms of CPU and {(resident(server) - empty) / VISITORS:.2f} MB")
+
+
+@on_a_server
+async def drag_cost(server):
+    """The server's CPU for each fit, as one visitor drags at N = 200."""
+    (visitor,), point = await join(server, 1), hands.point_to_drag(LINK)
+    await hands.drag(visitor, point, SECONDS / 4, rate=60)
+    before = cpu_seconds(server)
+    fits = await hands.drag(visitor, point, SECONDS, rate=60)
+    print(f"  {1000 * (cpu_seconds(server) - before) / fits:.1f} ms")
+
+
+@on_a_server
 async def hall(server):
     """A hundred visitors who each add a point every two seconds."""
-
-    def resident():
-        return psutil.Process(server.process.pid).memory_info().rss / 1e6
-
     visitors = await join(server, 1)
     lone, lone_cpu = await edit_together(server, visitors, 25, PAUSE / 8)
     print(f"  1 visitor: p95 {lone:.1f} ms, {lone_cpu:.1f} ms of CPU an edit")
-    empty, began = resident(), time.perf_counter()
+    empty, began = resident(server), time.perf_counter()
     visitors += await join(server, VISITORS - 1)
     print(f"  {VISITORS - 1} more join at once in {time.perf_counter() - began:.1f} s")
     p95, cpu = await edit_together(server, visitors, 10)
     print(f"  {VISITORS}: p95 {p95:.1f} ms ({p95 / lone:.1f} x), {cpu:.1f} ms of CPU an edit")
-    print(f"  no edit lost or crossed; {(resident() - empty) / (VISITORS - 1):.2f} MB a visitor")
+    print(
+        f"  no edit lost or crossed; {(resident(server) - empty) / (VISITORS - 1):.2f} MB a visitor"
+    )
 
     fitting, tuning = hogs = await join(server, 2)
     await fitting.ask(*LONG_FIT)
@@ -104,7 +123,7 @@ async def hall(server):
         visitors = await join(server, VISITORS)
         await edit_together(server, visitors, 1)
         await leave(visitors)
-        levels.append(f"{resident():.0f}")
+        levels.append(f"{resident(server):.0f}")
     print(f"  memory after each of five waves: {', '.join(levels)} MB")
 
 
@@ -140,16 +159,6 @@ async def draggers(server):
     print(f"  check: {len(rates)} draggers get at least {rates.min():.1f}, on {cores:.2f} cores")
 
 
-async def upload(visitor, name, data):
-    """Milliseconds from the last chunk to the answer."""
-    for start in range(0, len(data), CHUNK):
-        text = base64.b64encode(data[start : start + CHUNK]).decode()
-        await visitor.ask({"op": "chunk", "data": text, "first": start == 0})
-    began = time.perf_counter()
-    assert "error" not in await visitor.ask({"op": "file", "name": name}), visitor.state["error"]
-    return 1000 * (time.perf_counter() - began)
-
-
 @on_a_server
 async def files(server):
     """A small CSV file, opened while another visitor's large workbook is being read."""
@@ -171,25 +180,14 @@ async def files(server):
     )
 
 
-def page():
-    """The server's CPU to build and send the page, against a bare Panel page."""
-
-    def cost(server, path, count):
-        for requests in (5, count):  # the first few warm it up
-            before = cpu_seconds(server)
-            for _ in range(requests):
-                urllib.request.urlopen(server.url + path).read()
-        return 1000 * (cpu_seconds(server) - before) / count
-
-    bare_app = Path(__file__).with_name("bare_app.py")
-    panel = [sys.executable, "-m", "panel", "serve", "--liveness", "--address", "127.0.0.1"]
-    with Server() as server, Server(bare_app, command=panel) as bare:
-        own, yardstick = (
-            cost(server, "", int(250 * SECONDS)),
-            cost(bare, "bare_app", int(25 * SECONDS)),
-        )
-    print(f"  {own / yardstick:.2f} x ({own:.1f} against {yardstick:.1f} ms)")
-
+PARTS = {
+    "arrival": arrival,
+    "drag-cost": drag_cost,
+    "draggers": draggers,
+    "hall": hall,
+    "files": files,
+    "stalls": on_a_server(stalls.stalls),
+}
 
 if __name__ == "__main__":
-    run_parts({"draggers": draggers, "hall": hall, "files": files, "page": page})
+    run_parts(PARTS)

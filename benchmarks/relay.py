@@ -16,8 +16,8 @@ WIFI = {"round_trip": 0.08, "bits_per_second": 2e6}
 class Direction:
     """One way of the link, which all connections share. Its queue has no end, as routers' seem."""
 
-    delay: float
-    bits_per_second: float
+    delay: float = 0.0
+    bits_per_second: float = math.inf
     carried: int = 0
     free_at: float = 0.0
 
@@ -30,9 +30,8 @@ class Direction:
         packets = asyncio.Queue()
 
         async def take():
-            size = PACKET if self.bits_per_second < math.inf else 1 << 20
             with suppress(OSError):
-                while data := await reader.read(size):
+                while data := await reader.read(PACKET if self.delay else 1 << 20):
                     packets.put_nowait((self.arrival(len(data)), data))
             packets.put_nowait(None)
 
@@ -45,15 +44,26 @@ class Direction:
         await asyncio.gather(take(), deliver())
 
 
+class Link:
+    def __init__(self):
+        self.up, self.down = Direction(), Direction()
+
+    def become(self, round_trip=0.0, bits_per_second=math.inf):
+        for direction in (self.up, self.down):
+            direction.delay, direction.bits_per_second = round_trip / 2, bits_per_second
+
+
 @contextmanager
-def relay(server, round_trip=0.0, bits_per_second=math.inf):
-    """Yields the address that leads to the server through it, and the direction to the browser."""
-    up, down = (Direction(round_trip / 2, bits_per_second) for _ in range(2))
+def relay(server):
+    """Yields the address that leads to the server through it, and its link, at first a fast one."""
+    link = Link()
 
     async def connect(reader, writer):
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", server.port)
         with suppress(asyncio.CancelledError):
-            await asyncio.gather(up.carry(reader, far_writer), down.carry(far_reader, writer))
+            await asyncio.gather(
+                link.up.carry(reader, far_writer), link.down.carry(far_reader, writer)
+            )
 
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         loop = runner.get_loop()
@@ -62,7 +72,7 @@ def relay(server, round_trip=0.0, bits_per_second=math.inf):
         starting = asyncio.start_server(connect, "127.0.0.1", 0)
         listener = asyncio.run_coroutine_threadsafe(starting, loop).result()
         try:
-            yield f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}/", down
+            yield f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}/", link
         finally:
             loop.call_soon_threadsafe(listener.close)
             loop.call_soon_threadsafe(loop.stop)
