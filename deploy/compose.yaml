@@ -1,4 +1,4 @@
-# docker compose -f deploy/compose.yaml up --build
+# SVM_LAB_PASSWORD=… docker compose -f deploy/compose.yaml up --build
 name: svm-lab
 
 services:
@@ -7,6 +7,7 @@ services:
     deploy:
       replicas: ${REPLICAS:-3}
     environment:
+      SVM_LAB_PASSWORD: ${SVM_LAB_PASSWORD:-}
       SVM_LAB_PREFIX: ${SVM_LAB_PREFIX:-}
       SVM_LAB_ALLOWED_ORIGINS: ${SVM_LAB_ALLOWED_ORIGINS:-}
       SVM_LAB_MAX_VISITORS: ${SVM_LAB_MAX_VISITORS:-}

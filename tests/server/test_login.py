@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -15,7 +16,7 @@ from svm_core.errors import InputError
 from svm_core.server import login
 from tests.conftest import missing
 from tests.server.pages import PATIENCE, add_point, embedded, expect_points
-from tests.serving import Server
+from tests.serving import ROOT, Server
 
 LINK = "#preset=moons&n=12"
 SOCKET = {
@@ -59,6 +60,8 @@ def test_a_password_keeps_the_link_and_outlives_the_server(browser, certificate)
     server = Server(*certificate, "--processes", 2, prefix="/svm", environment=door)
     with server, browser.new_page(ignore_https_errors=True) as page:
         assert statuses(page, server.url) == [403, 403, 403, 200]
+        own = {"PORT": str(server.port), "SVM_LAB_PREFIX": "/svm", "SVM_LAB_CERTFILE": "any"}
+        subprocess.run([sys.executable, ROOT / "deploy/health.py"], env=own, check=True)
         assert offers_a_new_tab(page, server.url)
         hosts = set()
         page.on("request", lambda r: r.url[:4] == "http" and hosts.add(urlsplit(r.url).netloc))
