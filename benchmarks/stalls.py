@@ -74,7 +74,10 @@ def cases():
     zeros = [1, [{"op": "add", "points": [0] * 450_000}]]
     yield "no hard margin, 2,900 × 20, quadratic", dragging(table(2900, 20, 2), hard, rest=True)
     yield "a drag of 8 classes spread over 10⁴", dragging(table(400, 2, 8, spread=1e4), rbf)
-    yield "20,000 × 14 with 8 classes", dragging(table(20_000, 14, 8), {"kernel": "linear"}, rest=True)
+    yield (
+        "20,000 × 14 with 8 classes",
+        dragging(table(20_000, 14, 8), {"kernel": "linear"}, rest=True),
+    )
     yield "a malformed message of 900 kB", sending(json.dumps(zeros, separators=(",", ":")))
     yield "a file of 500,000 rows", opening(table(500_000, 2, 2))
     yield "a file of 20,000 × 15 and a label", opening(table(20_000, 15, 2))
