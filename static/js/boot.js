@@ -1,14 +1,7 @@
 // Starts the lab, in its own page or as a Panel component. It is a plain script, since an import
 // map must precede a page's first module; component.py exports `render` from it.
 
-/**
- * @typedef {object} Placement
- * @property {string} source the bundle, or its address
- * @property {string} katex its address
- * @property {boolean} ownPage whether the lab may use the address bar and the whole keyboard
- * @property {string} [token] of a Bokeh session, where the server has no socket route
- * @property {{model: any, document: any}} [component] where Panel shows the lab
- */
+/** @import { Placement } from "#js/state/transports/choice.js" */
 
 /**
  * Names the bundle's modules in an import map, since they have no route.
@@ -41,7 +34,6 @@ function link({ files }) {
 async function boot(element, placement) {
   const { source, katex, ownPage } = placement;
   const bundle = source.startsWith("{") ? JSON.parse(source) : await (await fetch(source)).json();
-  bundle.spec.katex = { local: katex, remote: katex };
   bundle.spec.katex_address = katex;
   const load = link(bundle);
   const { start } = await load("#js/main.js");
@@ -55,4 +47,63 @@ async function render({ model, el, view }) {
   const component = { model, document: view.model.document };
   const { bundle_source: source, katex_address: katex } = model;
   await boot(el, { source, katex, ownPage: false, component });
+}
+
+// The lab's own page waits to be seen, and shows the server's progress, before it boots.
+
+/** Resolves when any of it is first on screen, so that an unseen lab takes no seat.
+ * @param {Element} element */
+function firstSeen(element) {
+  return new Promise((resolve) => {
+    const observer = new IntersectionObserver((entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      resolve(undefined);
+    });
+    observer.observe(element);
+  });
+}
+
+/** Shows how far the compiling is, to its end. `onReady` is called once the lab can open.
+ * @param {HTMLElement} note
+ * @param {(value?: unknown) => void} onReady */
+async function followCompiling(note, onReady) {
+  const pollPause = 400; // ms
+  for (;;) {
+    const answer = await fetch("liveness")
+      .then((reply) => reply.json())
+      .catch(() => null);
+    if (answer?.ready) onReady();
+    if (answer?.compiled === null) break;
+    if (answer) {
+      const doing = answer.ready
+        ? "Still compiling, so some fits may have to wait."
+        : "First start: compiling the solver, once.";
+      note.textContent = `${doing} Routines done: ${answer.compiled}`;
+    }
+    await new Promise((resolve) => setTimeout(resolve, pollPause));
+  }
+  note.remove();
+}
+
+/** html/login.html keeps the scene of a link, which a login's pages would lose. */
+function takeBackLink() {
+  try {
+    const link = sessionStorage.getItem("svm-lab:link");
+    sessionStorage.removeItem("svm-lab:link");
+    if (link && !location.hash) history.replaceState(null, "", link);
+  } catch {
+    // Storage is switched off, so nothing was kept.
+  }
+}
+
+/** @param {Omit<Placement, "ownPage">} placement */
+// biome-ignore lint/correctness/noUnusedVariables: html/index.html calls it
+async function openPage(placement) {
+  const lab = /** @type {HTMLElement} */ (document.getElementById("lab"));
+  const note = document.getElementById("compiling");
+  takeBackLink();
+  await firstSeen(lab);
+  if (note) await new Promise((resolve) => followCompiling(note, resolve));
+  await boot(lab.attachShadow({ mode: "open" }), { ...placement, ownPage: true });
 }

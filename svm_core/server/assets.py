@@ -46,7 +46,7 @@ def read(name: str) -> str:
 
 @cache
 def page_template() -> Template:
-    fixed = {"icon": quote(read("icon.svg")), "boot": read("js/boot.js") + read("js/waiting.js")}
+    fixed = {"icon": quote(read("icon.svg")), "boot": read("js/boot.js")}
     return get_env().from_string(read("html/index.html"), fixed)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.engine.lanes import Lane
-from svm_core.model import training
+from svm_core.model import warm_up as fits
 from svm_core.solver import compiling, jit
 
 # Between them these reach the compiled code that a fit alone does not.
@@ -44,7 +44,7 @@ def _first_click() -> None:
 
 def _everything() -> None:
     _first_click()
-    training.warm_up()
+    fits.warm_up()
     _play(*TOUR)
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from svm_core.server.startup import warm_up
 from svm_core.solver import compiling
-from svm_core.solver.row_rounds import row_rounds
+from svm_core.solver.ascent.row_rounds import row_rounds
 from tests.server.asking import children, eventually, get, running, visitors
 from tests.server.pages import PATIENCE, add_point
 from tests.serving import ROOT, Server
