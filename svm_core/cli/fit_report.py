@@ -14,7 +14,7 @@ from svm_core.cli.problem import Problem
 from svm_core.model import metrics
 from svm_core.model.fit import BOUND, Fit
 from svm_core.model.formulations import Ability
-from svm_core.model.kernels import KERNELS, Linear, Mapped
+from svm_core.model.kernels import KERNELS, RBF, Linear, Mapped
 from svm_core.model.outcomes import Cure
 from svm_core.model.predictor import Machine, Predictor
 from svm_core.model.spec import MULTI_CLASS
@@ -196,9 +196,12 @@ class Report:
 
     @cached_property
     def _parameters(self) -> dict[str, float]:
-        """As they were used, with γ beside σ."""
-        values = self.predictor.spec.parameters
-        return values | ({"gamma": 0.5 / values["sigma"] ** 2} if "sigma" in values else {})
+        """As they were used, with γ beside the RBF kernel's σ."""
+        spec = self.predictor.spec
+        values = spec.parameters
+        return values | (
+            {"gamma": 0.5 / values["sigma"] ** 2} if isinstance(spec.kernel, RBF) else {}
+        )
 
     def _model_facts(self) -> dict[str, str]:
         spec, machines = self.predictor.spec, self.predictor.machines

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +10,7 @@ from svm_core.errors import InputError
 from svm_core.model.tasks import CLASSES, Task
 from svm_core.tables.cells.numbers import number
 from svm_core.tables.table import number_name
-from svm_core.tables.text import fold, listed, quoted
+from svm_core.tables.text import fold, listed, quoted, word_key
 
 Col = str | int  # A header name, a 1-based number or, among several, a range such as "2-10".
 Value = str | float
@@ -71,20 +71,21 @@ def find_columns(names: Sequence[str], wanted: Iterable[Col]) -> list[int]:
     return found
 
 
-def class_index(classes: Sequence[str], wanted: Value) -> int | None:
-    """UCI's Adult ends each label in its test file with a full stop."""
-    text, value = str(wanted), number(str(wanted))
-    spellings = (
-        text,
-        text if math.isnan(value) else number_name(value),
-        text.removesuffix("."),
-        f"{text}.",
-    )
-    return next((found[0] for each in spellings if (found := matches(classes, each))), None)
+def class_finder(classes: Sequence[str]) -> Callable[[Value], int | None]:
+    """Finds a class or level however it is spelt: 1.0 for 1, YES for Yes, or "low." for low."""
+    exact = {name: i for i, name in reversed(list(enumerate(classes)))}
+    loose = {word_key(name): i for name, i in sorted(exact.items(), key=lambda each: -each[1])}
+
+    def find_one(wanted: Value) -> int | None:
+        text, value = str(wanted), number(str(wanted))
+        usual = text if math.isnan(value) else number_name(value)
+        return exact.get(text, loose.get(word_key(text), exact.get(usual)))
+
+    return find_one
 
 
 def find_class(classes: Sequence[str], wanted: Value) -> int:
-    index = class_index(classes, wanted)
+    index = class_finder(classes)(wanted)
     if index is None:
         raise InputError(
             f"There is no class {quoted(str(wanted))}. The classes are: {listed(classes)}."

@@ -63,6 +63,11 @@ def fold(text: str) -> str:
     return tidy(unicodedata.normalize("NFKC", text)).casefold()
 
 
+def word_key(word: str) -> str:
+    """What spellings of one word share."""
+    return fold(word).removesuffix(".") or word
+
+
 def printable(text: str, limit: int = 60) -> str:
     """The text on one short line, with control characters spelled out."""
     shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text[:limit])

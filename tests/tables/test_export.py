@@ -18,8 +18,8 @@ def test_a_file_exported_by_the_first_release_loads_whole():
     assert points.class_names == ("oak", "-ash")
 
 
-def test_a_regression_exported_by_the_second_release_loads_whole():
-    data = read_dataset(RELEASED.with_name("release-0.2.csv"))
+def test_a_released_regression_with_weights_and_test_rows_loads_whole():
+    data = read_dataset(RELEASED.with_name("release-0.1-regression.csv"))
     assert (data.feature_names, data.label_name) == (("id", "flag", "twice"), "target")
     assert data.X[:2].tolist() == [[1, 0, 1], [2, 1, 3]] and data.y[:2].tolist() == [0.5, 1.5]
     assert data.sample_weight.tolist() == [1, 2] * 5 and data.y_test.tolist() == [10.5, 11.5]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -11,7 +12,14 @@ from hypothesis.extra.numpy import arrays
 
 from svm_core.errors import InputError
 from svm_core.model.tasks import TASKS
-from svm_core.tables import Choice, choose_dataset, dataset_csv, read_points, read_tables
+from svm_core.tables import (
+    Choice,
+    choose_dataset,
+    dataset_csv,
+    read_dataset,
+    read_points,
+    read_tables,
+)
 from tests.tables import samples
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
@@ -72,6 +80,7 @@ EXPORT = dataset_csv(
 )
 FILES = {
     "csv": (b"Title\n" + samples.delimited(), 150),
+    "words": ((samples.INPUTS / "categories_only.csv").read_bytes(), 50),
     "aligned": (samples.delimited(separator="  "), 100),
     "export": (EXPORT.encode(), 100),
     "json": (b'[{"a": 1.5, "b": 2, "k": "p"},\n{"a": 0.5, "b": 3, "k": "q"}]', 50),
@@ -85,6 +94,23 @@ FILES = {
 }
 
 
+def mutated(original, edits, in_place=False):
+    """In a binary file, shifted offsets would only ever fail the first check."""
+    data = bytearray(original)
+    for where, length, noise in edits:
+        start = int(where * len(data))
+        data[start : start + (len(noise) if in_place else length)] = noise
+    return bytes(data)
+
+
+@contextmanager
+def one_line_errors():
+    try:
+        yield
+    except InputError as error:
+        assert str(error).isprintable()
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_mutated_files(name):
     original, examples = FILES[name]
@@ -92,19 +118,29 @@ def test_mutated_files(name):
     @seeded(examples)
     @given(edits=edits, canvas=st.booleans(), task=st.sampled_from([None, *TASKS.values()]))
     def check(edits, canvas, task):
-        data = bytearray(original)
-        for where, length, noise in edits:
-            if name in ("xlsx", "matlab", "npz"):
-                length = len(noise)  # Shifted offsets would only ever fail the first check.
-            start = int(where * len(data))
-            data[start : start + length] = noise
-        try:
-            read = choose_dataset(read_tables(bytes(data)), Choice(task=task), canvas=canvas)
-        except InputError as error:
-            assert str(error).isprintable()
-        else:
+        data = mutated(original, edits, in_place=name in ("xlsx", "matlab", "npz"))
+        with one_line_errors():
+            read = choose_dataset(read_tables(data), Choice(task=task), canvas=canvas)
             assert np.isfinite(read.X).all()
             assert len(read.X) == len(read.weights) == len(read.test) > 0
             assert read.labels is None or set(read.labels) <= set(range(len(read.class_names)))
 
     check()
+
+
+@seeded(50)
+@given(
+    name=st.sampled_from(["categories.csv", "categories_only.csv", "split_y.csv"]),
+    edits=edits,
+    lines=st.integers(1, 25),
+)
+def test_mutated_further_files(name, edits, lines):
+    original = b"".join((samples.INPUTS / name).read_bytes().splitlines(True)[:lines])
+    data = mutated(original, edits)
+    with one_line_errors():
+        read_dataset(samples.INPUTS / "split_x.csv", labels=data)
+    with one_line_errors():
+        train = read_dataset(samples.INPUTS / name)
+        assert train.transform(data).shape[1] == train.X.shape[1]
+        tested = read_dataset(samples.INPUTS / name, test=data, missing="mean")
+        assert np.isfinite(tested.X_test).all() and set(tested.y_test) <= set(train.y)

@@ -10,7 +10,7 @@ import numpy as np
 from svm_core.tables.cells.numbers import Kind, kind_of_text, read_numbers
 from svm_core.tables.limits import Limits
 from svm_core.tables.table import Codes, Column, Spelling
-from svm_core.tables.text import fold, tidy
+from svm_core.tables.text import tidy, word_key
 
 Row = tuple[int, Sequence[str]]  # The 1-based number in the file, and the cells.
 
@@ -84,11 +84,6 @@ class Grid:
         codes = np.full(len(ids), -1, dtype=np.int32)
         codes[is_word] = np.array([code_of[word] for word in words])[inverse]
         return Column(name, numbers, tuple(code_of), codes, spelling, tuple(usual.items()))
-
-
-def word_key(word: str) -> str:
-    """What spellings of one word share."""
-    return fold(word).removesuffix(".") or word
 
 
 def _usual_spellings(words: list[str], counts: list[int]) -> dict[str, str]:

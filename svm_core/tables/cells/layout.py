@@ -8,14 +8,14 @@ from svm_core.arrays import Bools
 from svm_core.errors import InputError
 from svm_core.tables import export
 from svm_core.tables.cells import headers
-from svm_core.tables.cells.grid import Grid, word_key
+from svm_core.tables.cells.grid import Grid
 from svm_core.tables.cells.numbers import Kind
 from svm_core.tables.table import Table
-from svm_core.tables.text import fold, tidy
+from svm_core.tables.text import fold, tidy, word_key
 
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "count", "min", "max"}
 _ROWS_TO_JUDGE_BY = 10
-_ROWS_TO_SEARCH = 1000
+_ROWS_TO_SEARCH, _COLUMNS_TO_SEARCH = 1000, 20
 _FEW_CODES = 10
 
 
@@ -106,7 +106,7 @@ def _recurs(grid: Grid, row: int) -> bool:
     again = [
         word_key(grid.texts[grid.ids[row, column]])
         in {word_key(grid.texts[i]) for i in np.unique(below[:, column])}
-        for column in np.flatnonzero(grid.kinds[row] == Kind.WORD)
+        for column in np.flatnonzero(grid.kinds[row] == Kind.WORD)[:_COLUMNS_TO_SEARCH]
     ]
     return 2 * sum(again) >= len(again)
 

@@ -123,7 +123,8 @@ def _is_dummy(table: Table, index: int) -> bool:
         found = _DUMMY.fullmatch(table.folded_names[i] or "unnamed flag")
         return found[1] if found and table.columns[i].n_distinct == 2 else None
 
-    return bool(stem(index)) and sum(stem(i) == stem(index) for i in range(len(table.columns))) > 2
+    near = range(max(0, index - MAX_LEVELS), min(index + MAX_LEVELS, len(table.columns)))
+    return bool(own := stem(index)) and sum(stem(i) == own for i in near) > 2
 
 
 def _flaw(table: Table, index: int) -> str:

@@ -84,15 +84,19 @@ class Candidates:
         """What the file is most likely for."""
         label, named = self.label, self._named_target
         if label is None or self.hardly_repeats(label) or self.is_plain_regression:
-            # Of thousands of genes, the last is no target: the labels are in another file.
-            is_wide = len(self.table.columns) > max(len(self.table.rows), _FEW_CLASSES)
-            return CLASSES if named is None and (is_wide or self.target is None) else REGRESSION
+            has_none = self.target is None or (named is None and self.is_wide)
+            return CLASSES if has_none else REGRESSION
         is_coordinate = named is not None and self._is_coordinate(named)
         if named is not None and (
             named == self.table.target or not (self._is_named(label) or is_coordinate)
         ):
             return self.task_for(named)
         return self.task_for(label)
+
+    @property
+    def is_wide(self) -> bool:
+        """Of thousands of genes, the last is no target: the labels are in another file."""
+        return len(self.table.columns) > max(len(self.table.rows), _FEW_CLASSES)
 
     def task_for(self, index: int) -> Task:
         is_varied = not _could_be_classes(self.table, index) or self.hardly_repeats(index)

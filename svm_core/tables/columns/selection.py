@@ -70,7 +70,7 @@ class Selection:
         """With the regression that the file may be meant for."""
         guess = Candidates(self.table, [] if self.weight is None else [self.weight])
         is_number = self.label is not None and self.table.columns[self.label].is_numeric
-        target = self.label if is_number else guess.target
+        target = self.label if is_number else None if guess.is_wide else guess.target
         doubt = None if target is None else guess.offer(target, REGRESSION)
         return NoLabelError(message, doubt)
 

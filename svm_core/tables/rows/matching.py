@@ -10,7 +10,7 @@ import numpy as np
 
 from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError
-from svm_core.tables.choice import Choice, class_index, matches
+from svm_core.tables.choice import Choice, class_finder, matches
 from svm_core.tables.coding import Levels
 from svm_core.tables.columns.features import flaws
 from svm_core.tables.columns.label import Candidates
@@ -134,9 +134,9 @@ def _with_training_levels(X: Floats, levels: Levels, schema: Schema) -> tuple[Fl
     extended = []
     for place, own in enumerate(levels):
         known = list(schema.levels[place]) if own else []
-        codes = []
+        codes, find = [], class_finder(known)
         for level in own:
-            code = class_index(schema.levels[place], level)
+            code = find(level)
             if code is None:
                 code = len(known)
                 known.append(level)
@@ -258,12 +258,14 @@ def _match_classes(grouping: Grouping, schema: Schema) -> Grouping:
     names, others = schema.class_names, schema.other_classes
     has_rest = len(names) == 2 and names[0] == f"not {names[1]}"
 
+    among_names, among_others = class_finder(names), class_finder(others or ())
+
     def place(name: str) -> int | None:
-        if (index := class_index(names, name)) is not None:
+        if (index := among_names(name)) is not None:
             return index
         if others is None:
             return 0 if has_rest else None
-        if class_index(others, name) is None:
+        if among_others(name) is None:
             return None
         return 0 if has_rest else UNWANTED
 
