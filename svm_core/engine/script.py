@@ -113,7 +113,7 @@ def _data(snapshot: Snapshot) -> str:
 def _matrix(snapshot: Snapshot, rows: Rows) -> str:
     """As the file has them: a category is one column of words."""
     coding = snapshot.training.coding
-    points = snapshot.scene.data.X[np.ix_(rows.indices, snapshot.scene.inputs)].astype(object)
+    points = snapshot.scene.data.X[rows.indices][:, snapshot.scene.inputs].astype(object)
     for column, levels in enumerate(coding.levels):
         if levels:
             points[:, column] = [

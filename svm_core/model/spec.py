@@ -74,10 +74,12 @@ class Spec:
             rule = gamma
         elif gamma is not None:
             values, rule = values | gamma_as_parameter(self.kernel, gamma), None
-        kernel, formulation = (
-            replace(part, **{name: values[name] for name in part.parameters() if name in values})
-            for part in (self.kernel, self.formulation)
-        )
+
+        def taken(names: list[str]) -> dict[str, Any]:
+            return {name: values[name] for name in names if name in values}
+
+        kernel = replace(self.kernel, **taken(self.kernel.parameters()))
+        formulation = replace(self.formulation, **taken(self.formulation.parameters()))
         rule = rule if _width(self.kernel) in self.kernel.parameters() else None
         return replace(self, kernel=kernel, formulation=formulation, gamma_rule=rule)
 
@@ -118,11 +120,6 @@ class Spec:
     def classes(self, labels: Ints, sample_weight: Floats | None = None) -> Ints:
         """The class indices that have a row with weight. Classifying needs two."""
         return _class_sizes(labels, self.row_weights(labels, sample_weight)).nonzero()[0]
-
-    def divide(self, X: Floats, target: Ints | Floats, sample_weight: Floats | None) -> Any:
-        from svm_core.model.machines import divide
-
-        return divide(self, X, target, sample_weight)
 
 
 def make_spec(

@@ -46,7 +46,7 @@ class Script:
     remark: str = ""  # on the score
 
 
-class Task(str):
+class Task:
     name: ClassVar[str]  # in scenes, frames and read_dataset
     title: ClassVar[str]
     first_model: ClassVar[str]  # what a file of this task opens with
@@ -173,9 +173,5 @@ class Novelty(Task):
         return self._counted(predicted != INSIDE)
 
 
-CLASSES, REGRESSION, NOVELTY = (
-    Classification("classes"),
-    Regression("regression"),
-    Novelty("novelty"),
-)
+CLASSES, REGRESSION, NOVELTY = Classification(), Regression(), Novelty()
 TASKS: dict[str, Task] = {task.name: task for task in (CLASSES, REGRESSION, NOVELTY)}

@@ -85,9 +85,6 @@ class Settings:
         values = {name: getattr(self, name) for name in ("sigma", "degree", "scale", "coef0")}
         return make_kernel(self.kernel, self.map, **values)
 
-    def formulation(self) -> Formulation:
-        return self.spec().formulation
-
     @lru_cache(maxsize=256)  # noqa: B019 (a drag asks in every frame, and Settings are small)
     def spec(self, indicators: tuple[int, ...] = (), class_names: tuple[str, ...] = ()) -> Spec:
         typed = self.class_weights if any(each != 1 for each in self.class_weights) else None

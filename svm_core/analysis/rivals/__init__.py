@@ -60,7 +60,7 @@ class Rival:
         """
         features = yield from self.features(kernel, X, rank)
         for linear in self.method(features.train, y, C):
-            yield linear and Fitted(features, linear)
+            yield Fitted(features, linear) if linear else None
 
 
 def _svm(features: Floats, y: Floats, C: Floats) -> Steps:

@@ -49,7 +49,7 @@ def nystrom(kernel: Kernel, X: Floats, rank: int) -> Finding:
     landmarks = stable_order(len(X))[:rank]
     rows, factor = yield from _cholesky(kernel.matrix(X[landmarks], X[landmarks]))
     basis = _against(kernel, X[landmarks[rows]])
-    train = np.linalg.solve(factor[rows], basis(X).T).T
+    train = np.linalg.solve(factor[rows], basis(X).T).T.astype(float)
     return Features(train, basis, factor[rows], landmarks)
 
 
@@ -75,7 +75,8 @@ def _against(kernel: Kernel, centres: Floats) -> Callable[[Floats], Floats]:
 def _cholesky(gram: Floats) -> Generator[None, None, tuple[Ints, Floats]]:
     """The pivots, and F with F F' = gram. It stops at the numerical rank (Fine and Scheinberg)."""
     residue, columns = gram.diagonal().copy(), np.empty_like(gram)
-    least, pivots, work = RESIDUE * residue.max(), [], 0
+    least, work = RESIDUE * residue.max(), 0
+    pivots: list[int] = []
     while residue[pivot := int(residue.argmax())] > max(least, 0.0):
         done = columns[: len(pivots)]
         column = (gram[pivot] - done[:, pivot] @ done) / np.sqrt(residue[pivot])

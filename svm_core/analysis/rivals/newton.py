@@ -25,7 +25,7 @@ def logistic(y: Floats, f: Floats) -> tuple[Floats, Floats, Floats]:
 
 def squared_hinge(y: Floats, f: Floats) -> tuple[Floats, Floats, Floats]:
     slack = np.maximum(0.0, 1 - y * f)
-    return slack**2, -2 * y * slack, 2.0 * (slack > 0)
+    return slack**2, -2 * y * slack, np.where(slack > 0, 2.0, 0.0)
 
 
 def minimise(loss: Loss, features: Floats, y: Floats, C: Floats) -> Steps:
@@ -71,4 +71,4 @@ def _solved(hessian: Floats, gradient: Floats) -> Floats:
     unit = np.where(hessian.diagonal() > 0, hessian.diagonal(), 1.0) ** -0.5
     scaled = unit[:, None] * hessian * unit
     np.fill_diagonal(scaled, 1 + 1e-14)
-    return unit * np.linalg.solve(scaled, unit * gradient)  # type: ignore[no-any-return]
+    return unit * np.linalg.solve(scaled, unit * gradient)
