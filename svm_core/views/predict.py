@@ -16,7 +16,7 @@ from svm_core.scene.predictions import Predictions
 from svm_core.scene.snapshot import Snapshot
 
 FIRST_ROWS, LAST_ROWS, MAX_FEATURES = 8, 4, 20  # in the table
-MAX_TAGS, MAX_QUESTIONS = 20, 500  # more rows go without their number, or their question mark
+MAX_TAGS, MAX_QUESTIONS = 10, 500  # more rows go without their number, or their question mark
 
 
 @dataclass(frozen=True)

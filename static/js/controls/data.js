@@ -62,7 +62,8 @@ export function attachTestSet({ store, spec, part }) {
   const showCount = whenChanged((/** @type {Numbers} */ test, /** @type {string} */ file) => {
     held = test.filter(Boolean).length;
     const count = `${held.toLocaleString("en")} ${held === 1 ? "point" : "points"}`;
-    setText(part("test-gist"), held ? count + (file && ` of ${file}`) : "");
+    setText(part("test-gist"), held ? count : "");
+    setAttribute(part("test-gist"), "title", file && `From ${file}`);
     show(part("test-edits"), held);
   });
   store.renderers.push(({ scene: { data, recipe }, testing }) => {
