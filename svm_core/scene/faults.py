@@ -66,6 +66,8 @@ def describe(fault: ErrorDetails) -> str:
         place.pop()
     elif place and place[-1][0].isupper() and cause.startswith(("must ", "may ")):
         cause = f"{place.pop()} {cause}"
+    elif not place and cause.startswith("may "):
+        cause = f"It {cause}"
     return ": ".join([*place, cause]) + "."
 
 

@@ -24,6 +24,7 @@ from svm_core.scene.faults import describe
 
 T = TypeVar("T")
 MAX_NAME, MAX_TEXT, MAX_OPTIONS = 200, 4000, 100
+MAX_FIELDS = 2500  # a row to predict names each column
 NO_EXTRAS = ConfigDict(extra="forbid")
 
 SEQUENCES = ("list", "tuple", "set", "dict")
@@ -105,6 +106,7 @@ OptionTable = Annotated[dict[Name, Option], Field(max_length=MAX_OPTIONS)]
 
 def checked(kind: type[T], value: Any) -> T:
     """``value`` as a ``kind``, or an InputError that names the first fault and its place."""
+    _check_breadth(value)
     try:
         return cast(T, _adapter(cast(Any, kind)).validate_python(value))
     except ValidationError as error:
@@ -112,6 +114,19 @@ def checked(kind: type[T], value: Any) -> T:
         faults = error.errors(include_url=False)
         fault = min(faults, key=lambda fault: fault["type"] == "missing")
         raise InputError(describe(fault)) from error
+
+
+def _check_breadth(value: Any) -> None:
+    """pydantic cannot stop at the first unknown field. No list of records is long."""
+    waiting = [value]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, dict):
+            if len(part) > MAX_FIELDS:
+                raise InputError(f"A table of named values may have at most {MAX_FIELDS:,}.")
+            waiting += part.values()
+        elif isinstance(part, list) and part and isinstance(part[0], dict):
+            waiting += part[:MAX_OPTIONS]
 
 
 @cache

@@ -30,6 +30,7 @@ ANSWERS = (
     "options.margin.[se]*",
 )
 POINTS = ("data.*", "settings.*", "recipe", "source", "private", "pins", *PICTURE, *ANSWERS)
+KERNEL = ("settings.kernel", "settings.map")
 ALL_BUT_THE_PAGE = ("[!o]*", "options.[!p]*")
 
 
@@ -91,6 +92,18 @@ def actions(chance, scene):
     yield Action({"op": "project", "across": column}, PICTURE)
     yield Action({"op": "flip", "index": 0}, ("data.labels",))
     yield Action({"op": "pin"}, ("pins",))
+    yield Action({"op": "draw-pin", "index": 0, "drawn": pick([True, False])}, ("pins",))
+    yield Action({"op": "clear"}, (*POINTS, "view"))
+    yield Action({"op": "add", "points": [[0, 1, 0], [2, 2, 1]]}, ROWS)
+    yield Action({"op": "drop-test"}, (*ROWS, "data.test_file"))
+    yield Action({"op": "ask", "row": {}}, ("data.queries", *FRAME))
+    yield Action({"op": "forget"}, ("data.queries",))
+    yield Action({"op": "label", "column": column, "above": "median"}, RELABEL)
+    yield Action({"op": "project", "picture": pick(["slice", "score"])}, PICTURE)
+    yield Action({"op": "formula", "kind": "map", "text": "x1^2, x2"}, KERNEL)
+    yield setting("min_max", True, "settings.standardize")
+    yield option("compare.rival", pick(["logistic", None]))
+    yield option("tune.mode", "curves")
     yield Action({"op": "view", "view": pick(["", "formulas", "compare"])}, ("view",))
     yield setting("model", pick(list(FORMULATIONS)), *((*TASK, *CODING) if scene.private else ()))
     yield setting("kernel", pick(["linear", "rbf", "(dot + 1)^2"]))
@@ -107,6 +120,7 @@ def actions(chance, scene):
     yield from [option("worksheet.b", pick(["1/2", "-2"]))] * 2
     yield worksheet("show", reveals=True)
     yield worksheet("hide")
+    yield worksheet("start", *POINTS, "view", "lesson")  # again, from the problem that was set
     yield worksheet("leave", "view", reveals=True)
 
 
@@ -134,7 +148,7 @@ def steps_of(page):
 def test_a_change_changes_only_what_it_names(seed):
     chance, trail, set_aside = random.Random(seed), [], None
     with Page(course=Course(lessons())) as page:
-        for _ in range(70):
+        for _ in range(100):
             before, steps = page.scene, steps_of(page)
             action = chance.choice(list(actions(chance, before)))
             trail.append(action.request)

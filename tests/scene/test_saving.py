@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 from svm_core.errors import InputError
 from svm_core.scene import saving
 from svm_core.scene.dataset import Dataset
-from svm_core.scene.links import from_link
+from svm_core.scene.links import LinkReader, from_link
 from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Recipe, Scene
 from svm_core.scene.settings import Settings
+from svm_core.server.assets import lessons
+from svm_core.views import VIEWS
 
 GOLDEN = Path(__file__).with_name("golden")
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
@@ -67,6 +69,15 @@ def assert_same(found, expected):
 def test_the_golden_file_and_link_open_whole(name, scene):
     assert_same(saving.from_json((GOLDEN / f"{name}.json").read_bytes()), scene)
     assert_same(from_link((GOLDEN / f"{name}.link").read_text().strip()), scene)
+
+
+def test_the_documented_scene_and_links_open():
+    page = (GOLDEN.parents[2] / "docs/links.md").read_text(encoding="utf-8")
+    _, links, _, scene, _ = page.split("```")
+    assert len(saving.from_json(scene.removeprefix("json").encode()).data) == 2
+    reader = LinkReader(lessons=lessons(), views=VIEWS)
+    opened = [reader.open(link) for link in links.split()]
+    assert opened and not any(each.faults or each.remarks for each in opened)
 
 
 def test_a_preset_link_keeps_its_points():
