@@ -138,9 +138,6 @@ interface ShownBlock<Block = any> {
 /** Makes a block's element, which `update` then fills, the first time too. */
 type BlockKind<Block = any> = (app: App, first: Block, owner: BlockOwner) => ShownBlock<Block>;
 
-/** js/page.js, a plain script. */
-declare function startPage(element: HTMLElement, bundleAddress: string): Promise<void>;
-
 /** A glyph as plain data: see svm_core/render/marks.py. */
 interface Mark extends Partial<Py.Mark> {
   glyph: string;

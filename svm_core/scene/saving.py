@@ -2,8 +2,9 @@
 
 import base64
 import json
+import math
 import zlib
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -47,7 +48,10 @@ class SavedScene(Record):
     def scene(self) -> Scene:
         parts = {part.name: getattr(self, part.name) for part in fields(Scene)}
         parts["data"] = self.data.dataset()
-        parts["settings"] = Settings().changed(plain(self.settings))  # an infinite C: a hard margin
+        # An infinite C becomes a hard margin.
+        parts["settings"] = replace(self.settings, C=Settings.C).changed({"C": self.settings.C})
+        if any(pin.figures and math.isinf(pin.figures.settings.C) for pin in self.pins):
+            raise InputError("A pin's C must be finite.")
         parts["recipe"] = self.recipe and self.recipe.recipe()
         return Scene(**parts)
 

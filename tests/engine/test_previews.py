@@ -67,7 +67,13 @@ def rounded(value):
 
 
 @pytest.mark.parametrize(
-    "link", ["preset=eight&kernel=rbf", "preset=three&n=6", "preset=iris&test=0.9"]
+    "link",
+    [
+        "preset=eight&kernel=rbf",
+        "preset=three&n=6",
+        "preset=iris&test=0.9",
+        "preset=penguins-table&test=0.9",
+    ],
 )
 def test_what_the_browser_foresees_is_what_the_server_does(link):
     chance, foreseen = random.Random(link), 0

@@ -67,6 +67,7 @@ def worksheet(action, *names, **more):
 def actions(chance, scene):
     pick, column = chance.choice, chance.randrange(scene.data.X.shape[1])
     tested = (*ROWS, "data.test_file", "data.levels", "private", *FRAME)
+    is_table = scene.private or scene.data.label
     is_label = scene.data.label and scene.data.label.column == column
     role = pick(["feature", "category", "unused"])
     yield Action({"op": "file", "name": "people.csv"}, (*POINTS, "view", "lesson"), table(0, 24))
@@ -105,7 +106,7 @@ def actions(chance, scene):
     yield option("compare.rival", pick(["logistic", None]))
     yield option("tune.mode", "curves")
     yield Action({"op": "view", "view": pick(["", "formulas", "compare"])}, ("view",))
-    yield setting("model", pick(list(FORMULATIONS)), *((*TASK, *CODING) if scene.private else ()))
+    yield setting("model", pick(list(FORMULATIONS)), *((*TASK, *CODING) if is_table else ()))
     yield setting("kernel", pick(["linear", "rbf", "(dot + 1)^2"]))
     yield setting("C", pick([0.1, 3]))
     yield setting("fill_gaps", pick([True, False]))

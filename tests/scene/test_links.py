@@ -18,7 +18,7 @@ def test_a_typed_link_sets_what_it_names():
     assert (len(scene.data), scene.data.test.sum()) == (50, 10)
     assert from_link("preset=eight&C=inf").settings.price == math.inf
     assert from_link("standardize").settings.standardize
-    assert from_link("model=svr&epsilon=0.5&preset=xor").settings.formulation().epsilon == 0.5
+    assert from_link("model=svr&epsilon=0.5&preset=xor").settings.spec().formulation.epsilon == 0.5
 
 
 def test_gamma_stands_for_sigma_or_for_the_scale_in_any_order():

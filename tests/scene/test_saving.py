@@ -80,6 +80,11 @@ def test_the_documented_scene_and_links_open():
     assert opened and not any(each.faults or each.remarks for each in opened)
 
 
+def test_an_old_lift_waits_under_another_kernel():
+    settings = from_link(changed(NEW, settings={"kernel": "rbf", "lift": ["x1^2"]})).settings
+    assert (settings.kernel, settings.map) == ("rbf", "x, x1^2")
+
+
 def test_a_preset_link_keeps_its_points():
     scene = from_link("#preset=moons&n=50&noise=0.1&seed=3")
     assert (len(scene.data), scene.settings.kernel) == (50, "rbf")
@@ -148,6 +153,7 @@ def with_data(**values):
         (with_data(class_names=list("abcdefghijk")), "at most 10 classes"),
         (with_data(column_names=["x"] * 101, X=[[0] * 101] * 3001), "300,000 values"),
         (changed(NEW, projection={"across": 3}), "only 3 columns"),
+        (changed(NEW, pins=[0]), "pins, item 1"),
         ("preset=nope", "no preset"),
         ("preset=moons&n=1e9", "number of points"),
         ("preset=moons&noise=nan", "Noise"),

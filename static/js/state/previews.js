@@ -149,7 +149,7 @@ const PREVIEWS = {
     if (settings.class_weights.length > scene.data.class_names.length) return null;
     const next = { ...scene, settings };
     const movesLabel = taskOf(spec, next).has_target !== taskOf(spec, scene).has_target;
-    return scene.private && movesLabel ? null : next;
+    return (scene.private || scene.data.label) && movesLabel ? null : next;
   },
 
   options(spec, scene, { values }) {

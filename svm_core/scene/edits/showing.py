@@ -16,7 +16,8 @@ class Set(Edit):
 
     def apply(self, scene: Scene) -> Scene:
         settings = scene.settings.changed(self.values)
-        if not (scene.private and settings.task.has_target != scene.settings.task.has_target):
+        is_table = scene.private or scene.data.label
+        if not (is_table and settings.task.has_target != scene.settings.task.has_target):
             return replace(scene, settings=settings)
         # A file's label becomes its target, or the reverse.
         learnt = learning.with_model(scene, settings.model)
