@@ -59,7 +59,7 @@ def fit_numbers(snapshot: Snapshot, *, of_the_machine: bool = False) -> dict[str
         numbers |= _counts(snapshot.fit.status, snapshot.fit.sample_weight)
     else:
         numbers |= _counts(snapshot.predictor.status, np.ones(len(labels)))
-    return numbers | _errors(snapshot) | _of_the_machine(snapshot)
+    return numbers | (_errors(snapshot) if training.counted else {}) | _of_the_machine(snapshot)
 
 
 def _counts(status: Ints, weights: Floats) -> dict[str, float]:

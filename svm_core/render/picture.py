@@ -50,7 +50,9 @@ class Painter:
         fitted = (snapshot.training, shown, chosen)
         if fitted != self._fitted:
             self._fitted, self._framed = fitted, ()
-            self._tally = Tally.of(snapshot, predictor) if predictor else None
+            self._tally = (
+                Tally.of(snapshot, predictor) if predictor and snapshot.training.counted else None
+            )
             sections["flags"] = self._tally and _flags(snapshot, self._tally, chosen)
             sections["values"] = None
         if self._tally and not moving and sections["values"] is None:

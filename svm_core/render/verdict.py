@@ -52,6 +52,8 @@ def verdict(snapshot: Snapshot, *, shown: Fit | None, unsure: bool) -> Verdict:
     if shown is not None and not shown.converged:
         replay = "A replay: the picture and these counts are of one step, not of the optimum."
         return Verdict("caution" if state == "solved" else state, replay)
+    if state == "solving":
+        return Verdict(state, Outcome.RUNNING.value)
     if state != "solved":
         is_finding = predictor.outcome is Outcome.AROUND_ORIGIN
         return Verdict("caution" if is_finding else state, _why_unsolved(snapshot, predictor))
@@ -90,7 +92,7 @@ def _why_unsolved(snapshot: Snapshot, predictor: Predictor) -> str:
     if scene.settings.scaler:
         barred.append(Cure.STANDARDIZE)
     message = fit.message_without(*barred)
-    if len(predictor.machines) > 1 and not predictor.running:
+    if len(predictor.machines) > 1:
         machine = next(each for each in predictor.machines if each.fit is fit)
         message = f"{machine_name(snapshot, machine)}. {message}"
     return message

@@ -37,17 +37,17 @@ def clicking_through(lab):
 def test_the_card_the_chart_and_the_named_control_are_in_sight(visit, size, mode):
     lab, faults = visit(f"lesson={STOPS[0][0].slug}{mode}", size=size), {}
     for stop, controls, text in clicking_through(lab):
-        named = [f"[data-control='{name}']" for name in controls if name in ("C", "sigma", "nu")]
-        wanted = ["#lesson", "#source", "#next", "#plot", *named]
+        named = [f"[data-control='{name}']:not(p)" for name in controls if "." not in name]
+        options = [f"[data-option='{name}']" for name in controls if "." in name]  # or a handle
         found = out_of_sight(
             lab,
-            every=wanted,
-            if_any=["#view .charted", "[data-named]"],
+            every=["#lesson", "#next", "#plot", *named],
+            if_any=["#view .charted", *options],
             texts=re.findall("“(.+?)”", text),
         )
         if found := found + cut_off(lab):
             faults[stop] = found
-    assert faults == {}
+    assert not faults, str(faults)
 
 
 def test_on_a_phone_next_and_every_choice_are_in_sight(visit):
@@ -56,7 +56,7 @@ def test_on_a_phone_next_and_every_choice_are_in_sight(visit):
         wanted = ["#next", "#plot", "#legends", "#lesson-text p"]
         if found := out_of_sight(lab, every=wanted, if_any=["#choices"]) + cut_off(lab):
             faults[stop] = found
-    assert faults == {}
+    assert not faults, str(faults)
 
 
 def test_a_clicker_reveals_the_answer_and_can_always_go_back(visit):
