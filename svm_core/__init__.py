@@ -7,16 +7,26 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from svm_core.estimators.classifier import KernelSVM, NuSVM
     from svm_core.estimators.novelty import OneClassSVM
-    from svm_core.estimators.regressor import KernelSVR
+    from svm_core.estimators.regressor import KernelSVR, NuSVR
     from svm_core.server.notebook import Lab
     from svm_core.tables import read_dataset, read_points
 
-__all__ = ["KernelSVM", "KernelSVR", "Lab", "NuSVM", "OneClassSVM", "read_dataset", "read_points"]
+__all__ = [
+    "KernelSVM",
+    "KernelSVR",
+    "Lab",
+    "NuSVM",
+    "NuSVR",
+    "OneClassSVM",
+    "read_dataset",
+    "read_points",
+]
 
 _HOMES = {
     "KernelSVM": "estimators.classifier",
     "NuSVM": "estimators.classifier",
     "KernelSVR": "estimators.regressor",
+    "NuSVR": "estimators.regressor",
     "OneClassSVM": "estimators.novelty",
     "Lab": "server.notebook",
     "read_dataset": "tables",

@@ -49,3 +49,14 @@ class KernelSVR(Regressor):
     __module__ = "svm_core"  # the name that pickles hold
     C: float = 1.0
     epsilon: float = 0.1
+
+
+@dataclass(eq=False, repr=False)
+class NuSVR(Regressor):
+    """Regression that fits its tube too: at most a share ``nu`` of the points lie outside it, and
+    at least that share are support vectors. The other parameters are KernelSVR's.
+    """
+
+    __module__ = "svm_core"
+    nu: float = 0.5
+    C: float = 1.0

@@ -102,6 +102,7 @@ SCENES = {
     "a class of weight 0": scene_of(3, class_weights=(0.0,), standardize=True),
     "nu": scene_of(3, model="nu", nu=0.4, kernel="rbf", class_weights=(2.0,)),
     "regression": scene_of(model="svr", kernel="rbf", epsilon=0.3, standardize=True),
+    "nu-svr": scene_of(model="nu-svr", kernel="rbf", nu=0.4, C=2.0),
     "one-class": scene_of(model="one-class", kernel="rbf", sigma=2.0, nu=0.3),
     "lifted": scene_of(features=(0, 1), map="x, x2^2, x1*x2, x1^2+x2^2", standardize=True),
     "lifted line": scene_of(3, features=(0,), map="x, x1^2"),

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 
-from svm_core import KernelSVM, KernelSVR, NuSVM, OneClassSVM
+from svm_core import KernelSVM, KernelSVR, NuSVM, NuSVR, OneClassSVM
 
 X, y = make_blobs(90, n_features=3, centers=4, cluster_std=4.0, random_state=3)
 X = X / 5
@@ -26,6 +26,7 @@ FAMILY = [
     (KernelSVM, svm.SVC, TWO, {"C": 3}),
     (NuSVM, svm.NuSVC, TWO, {"nu": 0.6}),
     (KernelSVR, svm.SVR, HEIGHT, {"C": 3, "epsilon": 0.05}),
+    (NuSVR, svm.NuSVR, HEIGHT, {"nu": 0.4, "C": 3}),
     (OneClassSVM, svm.OneClassSVM, TWO, {"nu": 0.25}),
 ]
 family = pytest.mark.parametrize(("ours", "theirs", "target", "parameters"), FAMILY)
@@ -50,6 +51,7 @@ def values(model, points=Z):
         KernelSVM("precomputed"),
         NuSVM(),
         KernelSVR(),
+        NuSVR(),
         OneClassSVM(),
     ],
     ids=repr,

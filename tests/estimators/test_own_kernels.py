@@ -88,6 +88,7 @@ def test_a_trained_predictor_becomes_an_estimator_in_the_datas_units(kernel):
         (["C"], False, "svc"),
         (["nu"], False, "nu"),
         (["nu"], True, "one-class"),
+        (["nu", "C"], False, "nu-svr"),
         (["epsilon"], False, "svr"),
         (["C", "epsilon"], False, "svr"),
     ],

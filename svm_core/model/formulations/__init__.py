@@ -3,15 +3,15 @@
 from svm_core.model.formulations.classifiers import CSVC, InfeasibleNu, NuSVC
 from svm_core.model.formulations.one_class import OneClass
 from svm_core.model.formulations.record import ROUNDING, Ability, Formulation
-from svm_core.model.formulations.regressors import SVR
+from svm_core.model.formulations.regressors import SVR, NuSVR
 
 __all__ = [
     "CSVC", "FORMULATIONS", "ROUNDING", "SVR", "Ability", "Formulation", "InfeasibleNu", "NuSVC",
-    "OneClass", "models_that",
+    "NuSVR", "OneClass", "models_that",
 ]  # fmt: skip
 
 FORMULATIONS: dict[str, type[Formulation]] = {
-    kind.name: kind for kind in (CSVC, NuSVC, SVR, OneClass)
+    kind.name: kind for kind in (CSVC, NuSVC, SVR, NuSVR, OneClass)
 }
 
 

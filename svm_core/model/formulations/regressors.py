@@ -7,7 +7,7 @@ import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
-from svm_core.model.formulations.record import Ability, Formulation, Sheet
+from svm_core.model.formulations.record import NU_BOUNDS, Ability, Formulation, Sheet
 from svm_core.model.tasks import REGRESSION
 from svm_core.solver.program import Program, Solution
 
@@ -55,6 +55,46 @@ class SVR(Formulation):
                 r"\max\ \sum (y_n \beta_n - \varepsilon |\beta_n|) - \tfrac12 \|w\|^2",
                 r"= $dual, \quad w = \sum \beta_n \phi(x_n)",
                 r"\sum \beta_n = 0, \quad \alpha_n = |\beta_n| \le C = $C",
+            ],
+            "Kernel": [kernel],
+        }
+
+
+@dataclass(frozen=True)
+class NuSVR(Formulation):
+    """Minimise ½‖w‖² + C Σ weight (ν ε + max(0, |y − f| − ε)), over ε too (Schölkopf et al. 2000).
+
+    The variables that pull up sum to ν C Σ weight / 2, and so do those that pull down. The
+    multipliers of these two equalities are b + ε and b − ε.
+    """
+
+    name, title, task = "nu-svr", "ν-SVR", REGRESSION
+    estimator, twin = "NuSVR", "NuSVR"
+    abilities = Ability.NU_BOUNDS
+    nu: float = 0.5
+    C: float = 1.0
+
+    def program(self, y: Floats, weights: Floats) -> Program:
+        program = _tube_program(y, weights, self.C, epsilon=0.0)
+        total = self.nu * float(program.high.sum()) / 2
+        return replace(program, totals=(total, -total), splits=(len(program.rows) // 2,))
+
+    def tube(self, solution: Solution) -> float:
+        above, below = solution.biases or (0.0, 0.0)
+        return max(0.0, (above - below) / 2)
+
+    def sheet(self, function: str, kernel: str) -> Sheet:
+        return {
+            "Prediction": [PREDICTION],
+            "The tube, whose width is fitted too": [
+                r"\min\ \tfrac12 \|w\|^2 + C (\nu N \varepsilon + \sum \xi_n) = $primal",
+                SLACK,
+            ],
+            **NU_BOUNDS,
+            "Dual": [
+                r"\max\ \sum y_n \beta_n - \tfrac12 \|w\|^2 = $dual",
+                r"\sum \beta_n = 0, \quad \alpha_n = |\beta_n| \le C = $C",
+                r"\sum \alpha_n \le \nu N C, \quad w = \sum \beta_n \phi(x_n)",
             ],
             "Kernel": [kernel],
         }
