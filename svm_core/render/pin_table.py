@@ -12,7 +12,7 @@ from svm_core.render import phrases, theme
 from svm_core.render.blocks import Axis, Block, Chart, Note
 from svm_core.render.marks import Mark, path, tags
 from svm_core.render.pinning import rows_digest
-from svm_core.render.scores import loss_text
+from svm_core.render.scores import loss_name, loss_text, unbroken
 from svm_core.scene.pins import MAX_DRAWN, Figures, Pin, Scored
 from svm_core.scene.snapshot import Snapshot
 from svm_core.tables import Cell, predictions_csv
@@ -49,7 +49,7 @@ def pin_blocks(snapshot: Snapshot) -> list[Block]:
     rows = [
         PinRow(
             pin.letter,
-            pin.label,
+            unbroken(pin.label),
             remark,
             _cells(pin.figures)[: 3 + has_auc],
             pin.look,
@@ -58,7 +58,7 @@ def pin_blocks(snapshot: Snapshot) -> list[Block]:
         )
         for pin, remark in zip(pins, remarks, strict=True)
     ]
-    losses = dict.fromkeys(_loss_name(each) for each in known)
+    losses = dict.fromkeys(loss_name(each.settings.task) for each in known)
     untested = any(each.auc is not None and not each.test for each in known)
     return [
         PinTable(["SVs", "Training", "Test", "AUC"][: 3 + has_auc], rows),
@@ -69,11 +69,6 @@ def pin_blocks(snapshot: Snapshot) -> list[Block]:
             "With no test points, the AUC and ROC are the training points'." if untested else "",
         ),
     ]
-
-
-def _loss_name(figures: Figures) -> str:
-    title = next(iter(figures.settings.task.losses.values()))
-    return title if title.isupper() else title.lower()
 
 
 def _cells(figures: Figures | None) -> list[str]:

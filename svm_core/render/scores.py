@@ -17,6 +17,17 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if math.isfinite(share) else "–"
 
 
+def unbroken(settings: str) -> str:
+    """So that a narrow column does not part "C = 1"."""
+    return settings.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+
+
+def loss_name(task: Task) -> str:
+    """Of a Score's loss, within a sentence."""
+    title = next(iter(task.losses.values()))
+    return title if title.isupper() else title.lower()
+
+
 def loss_text(task: Task, loss: float) -> str:
     """A Score's loss, which is an RMSE or else a share of the rows."""
     return figure(loss) if task.has_target and math.isfinite(loss) else percent(loss)

@@ -12,8 +12,8 @@ import numpy as np
 from svm_core.analysis.evaluation.search import Search
 from svm_core.analysis.evaluation.validation import Sample
 from svm_core.arrays import Floats
-from svm_core.render.blocks import Block, Buttons, Progress
-from svm_core.scene.snapshot import Rows
+from svm_core.render.blocks import Block, Buttons, Note, Progress
+from svm_core.scene.snapshot import Rows, Snapshot
 
 T = TypeVar("T")
 TURN, BETWEEN_FRAMES = 0.015, 0.25  # seconds
@@ -34,6 +34,11 @@ def digest(rows: Rows) -> str:
     return found.hexdigest()
 
 
+def waiting(snapshot: Snapshot) -> Note:
+    is_solving = snapshot.state == "solving"
+    return Note("This starts when the solver has finished." if is_solving else "Fitting…")
+
+
 def too_many(fits: int) -> str:
     return f"This would take {fits:,} fits, and the page does {MAX_FITS:,}. Ask for fewer."
 
@@ -52,8 +57,7 @@ def _ledger(key: Hashable, shape: tuple[int, ...]) -> Floats:
 
 
 def frames(searches: Sequence[Search], stopped: bool, frame: Callable[[], T]) -> Iterator[T | None]:
-    """A frame at once, now and then, and at the end; and None when others should have a turn."""
-    yield frame()
+    """A frame now and then, and at the end; and None when others should have a turn."""
     turn_began = drawn = time.monotonic()
     for _ in chain.from_iterable(search.steps() for search in searches if not stopped):
         if (now := time.monotonic()) - turn_began > TURN:
@@ -63,10 +67,10 @@ def frames(searches: Sequence[Search], stopped: bool, frame: Callable[[], T]) ->
     yield frame()
 
 
-def progress(done: int, total: int, stopped: bool) -> list[Block]:
-    """Nothing, once all is done."""
-    if done == total:
-        return []
-    label = f"{done:,} of {total:,} fits{', stopped' if stopped else ''}"
-    action = ("resume", "Resume") if stopped else ("stop", "Stop")
-    return [Progress(label, done / total), Buttons([action])]
+def progress(done: int, total: int, stopped: bool, *actions: tuple[str, str]) -> list[Block]:
+    """Until all is done, Stop or Resume takes the place of all but the first action."""
+    label = f"{done:,} of {total:,} fits"
+    if done < total:
+        label += ", stopped" if stopped else ""
+        actions = (*actions[:1], ("resume", "Resume") if stopped else ("stop", "Stop"))
+    return [Progress(label, done / total if total else 0), *([Buttons(actions)] if actions else [])]

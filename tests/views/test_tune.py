@@ -34,7 +34,7 @@ def test_the_search_stops_and_resumes_where_it_was(monkeypatch):
     monkeypatch.setattr(searching, "TURN", -1)
     monkeypatch.setattr(searching, "BETWEEN_FRAMES", -1)
     running = Open("tune", preset_scene({"name": "overlap", "n": 30, "seed": 77}))
-    assert "stop" in actions(running.draw(Studied(running.study(slices=19))))
+    assert "stop" in actions(running.draw(Studied(running.study(slices=18))))
     stopped = Open("tune", running.act("stop"))
     assert stopped.view.study_key(*stopped.given) != running.view.study_key(*running.given)
     fits, train = [], validation.train_steps
@@ -52,13 +52,13 @@ def test_using_a_cell_keeps_the_map():
         settings = used(opened, which).settings
         expected = numbers[f"{name}_c"], numbers[f"{name}_gamma"]
         assert (settings.price, 0.5 / settings.sigma**2) == pytest.approx(expected)
-    clicked = Open("tune", opened.act("use 2 0"))
+    clicked = Open("tune", opened.act("use C=100.0 gamma=0.125"))
     assert (clicked.scene.settings.price, clicked.scene.settings.sigma) == (100, 2)
     assert clicked.view.study_key(*clicked.given) == opened.view.study_key(*opened.given)
     shown = first(SettingsMap, clicked.draw())
     assert (shown.x.now, shown.y.now, shown.y.symbol) == (2, 0, "γ")
     assert all(cell.spread.startswith("±") for column in shown.cells for cell in column)
-    for action in ("use 3 0", "use 1", "use a b"):
+    for action in ("use C=0", "use 1", "use a=b"):
         with pytest.raises(InputError):
             opened.act(action)
 
@@ -97,8 +97,9 @@ def test_all_rows_are_used_unless_a_sample_is_chosen():
     assert len(Open("tune", scene, grid).study().searches.folds.sample) == 1001
     opened = Open("tune", Open("tune", scene, grid).act("sample", "600"))
     shown = opened.study().findings["error"].deciding.loss
+    x, y = (getattr(first(SettingsMap, opened.draw()), axis) for axis in "xy")
     for (i, j), error in np.ndenumerate(shown):
-        numbers = fit_numbers(solved(opened.act(f"use {i} {j}")))
+        numbers = fit_numbers(solved(opened.act(f"use {x.settings[i]} {y.settings[j]}")))
         assert numbers["train_error"] == pytest.approx(error, abs=0.04)
     assert shown[0].min() > 0.45 and "600 of 1,001" in words(opened.draw())
 

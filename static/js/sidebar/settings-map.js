@@ -5,6 +5,7 @@ import { drawnChart } from "#js/sidebar/drawn-chart.js";
 const [LEAST_FONT, USUAL_FONT, LARGEST_FONT] = [8, 11, 17];
 const DIGIT = 0.6; // a character's width, in sizes of its type
 const SCORE_LENGTH = 3.6; // digits: three and a point
+const NEAR = 0.25; // the least shade of a cell that is near the best
 const HEIGHT_SHARE = 0.72; // of the width, unless the cells' text needs more
 
 /** @type {(value: number, low: number, high: number) => number} */
@@ -22,8 +23,8 @@ function measure({ x, y }, width, emphasis) {
   const bottom = Math.round(3 * tick);
   const across = (width - left) / x.ticks.length;
   const share = (HEIGHT_SHARE * Math.min(width, innerHeight) - bottom) / y.ticks.length;
-  const up = clamp(share, y.ticks.length > 12 ? 8 : 24, Math.max(across, 36));
-  const room = Math.min((across - 4) / (DIGIT * SCORE_LENGTH), up / 2.25, LARGEST_FONT);
+  const up = clamp(share, y.ticks.length > 12 ? 8 : 28, Math.max(across, 36));
+  const room = Math.min((across - 4) / (DIGIT * SCORE_LENGTH), up / 2.6, LARGEST_FONT);
   const font = Math.min(room, tick * emphasis.text);
   return { tick, left, bottom, across, up, font, height: Math.round(bottom + up * y.ticks.length) };
 }
@@ -35,7 +36,7 @@ function measure({ x, y }, width, emphasis) {
  * @param {Emphasis} emphasis
  * @returns {Mark[]}
  */
-function marks({ x, y, cells, outlines }, size, colors, emphasis) {
+function marks({ x, y, cells, outlines, accent }, size, colors, emphasis) {
   const { tick, left, bottom, across, up, font } = size;
   const xAt = (/** @type {number} */ i) => left + (i + 0.5) * across;
   const yAt = (/** @type {number} */ j) => bottom + (j + 0.5) * up;
@@ -64,15 +65,15 @@ function marks({ x, y, cells, outlines }, size, colors, emphasis) {
 
   const places = cells.flatMap((column, i) => column.map((_, j) => [i, j]));
   const legible = font >= LEAST_FONT ? places : [];
-  const lift = cells.flat().some((cell) => cell.spread) ? 0.48 * font : 0;
+  const lift = cells.flat().some((cell) => cell.spread) ? 0.45 * font : 0;
   const widest = DIGIT * tick * Math.max(...x.ticks.map((text) => text.length)) + 2;
   const muted = { text_color: colors.muted };
-  /** @type {(marker: string, at: number[][]) => Mark} */
-  const pointer = (marker, at) => ({
+  /** @type {(at: number[][]) => Mark} */
+  const pointer = (at) => ({
     glyph: "Scatter",
-    label: marker === "triangle" && at.length ? "Now" : null,
+    label: at.length ? "Now" : null,
     data: { x: at.map((place) => place[0]), y: at.map((place) => place[1]) },
-    style: { marker, size: 10 / emphasis.marker, fill_color: colors.amber, line_color: null },
+    style: { marker: "diamond", size: 12 / emphasis.marker, fill_color: accent, line_color: null },
   });
   return [
     {
@@ -80,26 +81,22 @@ function marks({ x, y, cells, outlines }, size, colors, emphasis) {
       data: { ...boxes(places, 0.5), fill_alpha: places.map(([i, j]) => cells[i][j].shade) },
       style: { fill_color: colors.blue, line_color: null },
     },
-    texts(
-      legible.map(([i, j]) => [xAt(i), yAt(j) + lift, cells[i][j].score]),
-      font,
-    ),
-    texts(
-      legible.map(([i, j]) => [xAt(i), yAt(j) - 1.1 * lift, cells[i][j].spread]),
-      0.78 * font,
-      { text_color: "#475467" },
-    ),
-    ...outlines.map(({ label, cell, dashed }) => ({
-      glyph: "Quad",
-      label,
-      data: boxes([cell], dashed ? 0 : 0.5),
-      style: {
-        fill_color: null,
-        line_color: colors.ink,
-        line_width: 2 / Math.sqrt(emphasis.line),
-        line_dash: dashed ? [3, 2] : [],
-      },
-    })),
+    // The cells that are far from the best step back.
+    ...[colors.ink, colors.muted].flatMap((color, isFar) => {
+      const own = legible.filter(([i, j]) => cells[i][j].shade < NEAR === Boolean(isFar));
+      const style = { text_color: color };
+      return [
+        texts(own.map(([i, j]) => [xAt(i), yAt(j) + lift, cells[i][j].score]), font, style),
+        texts(own.map(([i, j]) => [xAt(i), yAt(j) - 1.15 * lift, cells[i][j].spread]), 0.78 * font, style),
+      ];
+    }),
+    ...outlines.flatMap(({ label, cell }, n) => {
+      const line = { line_color: colors.ink, line_width: 2 / emphasis.line, line_dash: n ? [3, 2] : [] };
+      return [
+        { glyph: "Quad", data: boxes([cell], 0.5), style: { ...line, fill_color: null } },
+        { glyph: "Quad", data: boxes([], 0), style: { ...line, fill_color: "white" }, label },
+      ];
+    }),
     texts(
       spaced(x.ticks, widest / across).map(([i, t]) => [xAt(i), bottom - 1.15 * tick, t]),
       tick,
@@ -118,8 +115,8 @@ function marks({ x, y, cells, outlines }, size, colors, emphasis) {
       1.15 * tick,
       { text_font_style: "bold" },
     ),
-    pointer("triangle", x.now === null ? [] : [[xAt(x.now), bottom - 3]]),
-    pointer("diamond", y.now === null ? [] : [[left - 3, yAt(y.now)]]),
+    pointer(x.now === null ? [] : [[xAt(x.now), bottom - 3]]),
+    pointer(y.now === null ? [] : [[left - 3, yAt(y.now)]]),
   ];
 }
 
@@ -141,9 +138,10 @@ export function settingsMap(app, first, owner) {
       marks: marks(block, size, app.spec.colors, emphasis),
     };
   });
-  const buttons = cellButtons(picture.area, (index) =>
-    app.store.send(owner.act(["use", ...cellOf(index)].join(" "))),
-  );
+  const buttons = cellButtons(picture.area, (index) => {
+    const [i, j] = cellOf(index);
+    app.store.send(owner.act(`use ${block.x.settings[i]} ${block.y.settings[j]}`));
+  });
   picture.element.classList.add("settings-map");
 
   return {

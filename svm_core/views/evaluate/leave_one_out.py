@@ -9,7 +9,7 @@ from svm_core.analysis.evaluation.validation import Folds
 from svm_core.model.fit import Outcome
 from svm_core.render import phrases, searching
 from svm_core.render.blocks import Facts, Note
-from svm_core.render.scores import loss_text, percent
+from svm_core.render.scores import loss_name, loss_text, percent
 from svm_core.render.view import Drawing, Options, Studied
 from svm_core.scene.snapshot import Snapshot
 
@@ -42,8 +42,7 @@ def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
     if count(snapshot) < 2:
         return Drawing([Note("Leaving one out needs two points.")])
     spec, left_out = training.spec, studied.value or LeftOut()
-    title = next(iter(spec.task.losses.values()))
-    name = title if title.isupper() else title.lower()
+    name = loss_name(spec.task)
     facts = [(f"Leave-one-out {name}", loss_text(spec.task, left_out.loss))]
     numbers, sentences = {}, ["Leave one point out, fit again, and predict it."]
     if spec.task.has_classes and predictor.outcome is Outcome.SOLVED:

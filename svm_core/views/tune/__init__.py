@@ -22,7 +22,7 @@ class Tune(View):
     slug, title = "tune", "Tune"
     summary = "Cross-validate a grid of settings; learning curve"
     option_types = {
-        "mode": choice_of([*MODES, "held_out"]),
+        "mode": choice_of(MODES),
         "x": choice_of(SYMBOLS),
         "y": choice_of([*SYMBOLS, plan.NOTHING]),
         "along": choice_of(SYMBOLS),

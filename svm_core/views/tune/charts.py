@@ -43,14 +43,8 @@ def curves(found: Findings, style: ScoreStyle, axis: grids.Axis, now: float, sta
     tried, symbol = np.array(axis.values, dtype=float), grids.SYMBOLS[axis.name]
     marks, up = lines(tried, found.tables, style, now)
     places = np.column_stack([tried, style.plotted(found.deciding.loss)])
-    for label, cell, marker in (
-        ("Best", found.best, "square"),
-        ("Simplest", found.simplest, "circle"),
-    ):
-        if cell:
-            marks.append(
-                path("Scatter", places[[*cell]], label=label, marker=marker, size=20, **RING)
-            )
+    for (label, cell), marker in zip(found.marked, ("square", "circle"), strict=False):
+        marks.append(path("Scatter", places[[*cell]], label=label, marker=marker, size=20, **RING))
     failed = tried[np.isinf(found.deciding.loss)]
     bottom = np.column_stack([failed, np.full(len(failed), up.low)])
     marks.append(tags(bottom, ["?"] * len(failed), x_offset=-5))

@@ -10,10 +10,10 @@ import numpy as np
 from svm_core.analysis.evaluation import grids
 from svm_core.analysis.evaluation.grids import SYMBOLS, Axis
 from svm_core.analysis.evaluation.search import Cell, Search
-from svm_core.errors import InputError
 from svm_core.model.kernels import PARAMETERS
 from svm_core.render import captions, phrases, searching
-from svm_core.render.blocks import Block, Buttons, Facts, Field, Fold, Note, Select, Toggle, figure
+from svm_core.render.blocks import Block, Facts, Field, Fold, Note, Select, Toggle, figure
+from svm_core.render.scores import unbroken
 from svm_core.render.view import Drawing, Options, Studied
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Place, checked
@@ -21,10 +21,10 @@ from svm_core.scene.snapshot import Snapshot
 from svm_core.views.tune import charts, dealing, plan
 from svm_core.views.tune.plan import NOTHING, Plan
 from svm_core.views.tune.results import Findings, Results, Searches
-from svm_core.views.tune.score import SCORE_STYLES, score_select
-from svm_core.views.tune.settings_map import settings_map
+from svm_core.views.tune.score import SCORE_STYLES, ScoreStyle, score_select
+from svm_core.views.tune.settings_map import setting, settings_map
 
-USE = "use"  # with a place on the curves' chart, or followed by a cell's indices
+USE = "use"  # with a place on the curves' chart, or followed by settings: "use C=1 sigma=2"
 MANY_ROWS = 2000
 
 
@@ -41,17 +41,12 @@ def study(snapshot: Snapshot, options: Options) -> Iterator[Results | str | None
 
 
 def use(snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
-    axes, settings = Plan.of(options).axes(snapshot), snapshot.scene.settings
-    if action == USE:
-        chosen = {axes[0].name: charts.nearest(axes[0], checked(Place, value)[0])}
-    else:
-        try:
-            cell = zip(axes, map(int, action.split()[1:]), strict=True)
-            chosen = {axis.name: axis.values[at] for axis, at in cell}
-        except (ValueError, IndexError):
-            raise InputError("That setting is no longer on the map.") from None
+    chosen: dict[str, Any] = dict(word.partition("=")[::2] for word in action.split()[1:])
+    if not chosen:
+        axis = Plan.of(options).axes(snapshot)[0]
+        chosen = {axis.name: charts.nearest(axis, checked(Place, value)[0])}
     soft = {"hard": False} if "C" in chosen else {}
-    return replace(snapshot.scene, settings=settings.changed({**chosen, **soft}))
+    return replace(snapshot.scene, settings=snapshot.scene.settings.changed({**chosen, **soft}))
 
 
 def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
@@ -61,7 +56,7 @@ def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
     if not isinstance(results, Results) or (
         results.searches.plan.spec.task is not snapshot.training.spec.task
     ):
-        return Drawing([Note("Cross-validation starts when the solver has finished.")])
+        return Drawing([searching.waiting(snapshot)])
     score = options.choice("score", [*results.findings])
     search, found, style = results.searches.all[0], results.findings[score], SCORE_STYLES[score]
     now = [_value_now(snapshot, axis) for axis in search.axes]
@@ -70,10 +65,11 @@ def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         chart: Block = settings_map(found, style, search.axes, now, caption, studied.stale)
     else:
         chart = charts.curves(found, style, search.axes[0], now[0], studied.stale)
+    stopped = options.flag("stopped")
     blocks = [
         chart,
-        *_summary(search, found, score, studied.stale, finished=results.done == results.fits),
-        *searching.progress(results.done, results.fits, options.flag("stopped")),
+        *([Facts(_summary(search, found, style), studied.stale)] if found.chosen else []),
+        *searching.progress(results.done, results.fits, stopped, *_uses(search, found)),
         *_choices(options, results),
         *_remarks(snapshot, results, found),
     ]
@@ -102,25 +98,24 @@ def _value_now(snapshot: Snapshot, axis: Axis) -> float:
     return values.get(axis.name, math.nan)
 
 
-def _summary(
-    search: Search, found: Findings, score: str, stale: bool, *, finished: bool
-) -> list[Block]:
-    if not search.spec.task.supervised:
-        return []
-    style, table, so_far = SCORE_STYLES[score], found.deciding, "" if finished else " so far"
-    cells = {"best": found.best, "simplest": found.simplest}
-    if found.best is None:
-        return [Facts([(f"Best{so_far}", "–")], stale)]
-
-    def fact(which: str, cell: Cell) -> tuple[str, str]:
+def _summary(search: Search, found: Findings, style: ScoreStyle) -> list[tuple[str, str]]:
+    def fact(title: str, cell: Cell | None) -> tuple[str, str]:
+        if cell is None:
+            return title, "–"
         values = search.values_at(cell).items()
         where = ", ".join(f"{SYMBOLS[name]} = {figure(value, 3)}" for name, value in values)
-        where = where.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
-        return f"{which.title()}{so_far}: {where}", style.full(table.loss[cell], table.spread[cell])
+        table = found.deciding
+        return f"{title}: {unbroken(where)}", style.full(table.loss[cell], table.spread[cell])
 
-    known = {which: cell for which, cell in cells.items() if cell}
-    actions = [(" ".join(map(str, (USE, *cell))), f"Use the {w}") for w, cell in known.items()]
-    return [Facts([fact(*each) for each in known.items()], stale), Buttons(actions)]
+    return [fact(which.title(), cell) for which, cell in found.chosen.items()]
+
+
+def _uses(search: Search, found: Findings) -> list[tuple[str, str]]:
+    return [
+        (" ".join([USE, *map(setting, search.axes, cell)]), f"Use the {which}")
+        for which, cell in found.chosen.items()
+        if cell
+    ]
 
 
 def _numbers(results: Results, score: str) -> dict[str, float]:
@@ -129,7 +124,7 @@ def _numbers(results: Results, score: str) -> dict[str, float]:
         return {}
     losses, least = found.deciding.loss, float(found.deciding.loss[found.best])
     numbers = {"best_score": SCORE_STYLES[score].value(least)}
-    for which, cell in (("best", found.best), ("simplest", found.simplest)):
+    for which, cell in found.chosen.items():
         values = search.values_at(cell) if cell else {}
         numbers |= {f"{which}_{name.lower()}": value for name, value in values.items()}
     if not results.searches.plan.by_test:
@@ -191,8 +186,8 @@ def _remarks(snapshot: Snapshot, results: Results, found: Findings) -> Sequence[
         sentences.append("Points that choose the settings can no longer test them fairly.")
     if searches.folded:
         sentences += [dealing.explanation(spec, searches.folds, rows), "± is a standard error."]
-    if found.simplest:
-        sentences.append("The simplest is the smoothest setting within one of the best.")
+    if "simplest" in found.chosen:
+        sentences[-1] = "± is a standard error; the simplest setting lies within one of the best."
     if spec.task.supervised:
         sentences.append("The best score flatters: it was picked from many.")
     else:

@@ -99,7 +99,7 @@ def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
     if isinstance(learnt, str):
         return Drawing([Note(learnt, "warning"), Fold("Scoring", dealing.fields(options))])
     if not isinstance(learnt, Learnt):
-        return Drawing([Note("The curve starts when the solver has finished.")])
+        return Drawing([searching.waiting(snapshot)])
     score, sizes = options.choice("score", [*learnt.curves]), learnt.growing.sizes
     style, tables, folds = SCORE_STYLES[score], learnt.curves[score], learnt.folds
     marks, up = charts.lines(np.array(sizes, dtype=float), tables, style, rows)

@@ -57,10 +57,12 @@ class Searches:
         if self.whole and len(self.whole.splits[0].held):
             tables[VALIDATION if by_test else TEST] = self.whole.table(loss)
         source = VALIDATION if by_test else FOLDED
-        # Without labels no cell is best: the widest region always leaves out the least.
-        best = best_cell(tables[source].loss) if self.plan.spec.task.supervised else None
-        simplest = None if by_test else best and simplest_cell(self.all[0], tables[source], best)
-        return Findings(tables, source, best, simplest)
+        chosen: dict[str, Cell | None] = {}
+        if self.plan.spec.task.supervised:  # otherwise the widest region always leaves out least
+            best = chosen["best"] = best_cell(tables[source].loss)
+            if not by_test:
+                chosen["simplest"] = best and simplest_cell(self.all[0], tables[source], best)
+        return Findings(tables, source, chosen)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +71,18 @@ class Findings:
 
     tables: Mapping[str, Table]  # by the rows that they score
     source: str  # the one that decides
-    best: Cell | None
-    simplest: Cell | None
+    chosen: Mapping[str, Cell | None]  # "best" and "simplest", as far as they apply
+
+    @property
+    def best(self) -> Cell | None:
+        return self.chosen.get("best")
+
+    @property
+    def marked(self) -> list[tuple[str, Cell]]:
+        """Each chosen cell once, with its title. The best comes first."""
+        if self.best and self.best == self.chosen.get("simplest"):
+            return [("Best and simplest", self.best)]
+        return [(which.title(), cell) for which, cell in self.chosen.items() if cell]
 
     @property
     def deciding(self) -> Table:

@@ -8,6 +8,7 @@ import numpy as np
 
 from svm_core.analysis.evaluation.grids import SYMBOLS, Axis
 from svm_core.analysis.evaluation.search import Cell
+from svm_core.render import theme
 from svm_core.render.blocks import Block, figure
 from svm_core.views.tune.charts import is_logarithmic
 from svm_core.views.tune.results import Findings
@@ -21,6 +22,7 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 class MapAxis:
     symbol: str
     ticks: Sequence[str]
+    settings: Sequence[str]
     now: float | None  # the present setting, counted in cells from 0; None: it is off the map
 
 
@@ -36,19 +38,19 @@ class MapCell:
 class Outline:
     label: str
     cell: Cell
-    dashed: bool
 
 
 @dataclass(frozen=True, eq=False)
 class SettingsMap(Block):
-    """sidebar/settings-map.js lays it out. Pressing a cell is the action "use X Y"."""
+    """sidebar/settings-map.js lays it out. Pressing a cell is the action "use" and its settings."""
 
     title: str
     caption: str  # of the exported figure
     x: MapAxis
     y: MapAxis
     cells: Sequence[Sequence[MapCell]]  # by x, then by y
-    outlines: Sequence[Outline]
+    outlines: Sequence[Outline]  # the first is solid, and the second dashed
+    accent: str  # the colour of the present setting
     stale: bool
 
 
@@ -78,7 +80,6 @@ def settings_map(
         about = f"±{brief(style.factor * spread)}" if math.isfinite(spread) else ""
         return MapCell(brief(style.plotted(loss)), about, style.full(loss, spread), round(shade, 3))
 
-    marked = (("Best", found.best, False), ("Simplest", found.simplest, True))
     scaled = f", in units of {figure(unit)}" if unit != 1 else ""
     across, up = map(_map_axis, axes, now)
     return SettingsMap(
@@ -87,13 +88,20 @@ def settings_map(
         across,
         up,
         cells=[[*map(cell, *column)] for column in zip(losses, spreads, strict=True)],
-        outlines=[Outline(label, at, dashed) for label, at, dashed in marked if at],
+        outlines=[Outline(*each) for each in found.marked],
+        accent=theme.AMBER,
         stale=stale,
     )
 
 
 def _map_axis(axis: Axis, now: float) -> MapAxis:
-    return MapAxis(SYMBOLS[axis.name], _ticks(axis), _place(axis, now))
+    settings = [setting(axis, at) for at in range(len(axis.values))]
+    return MapAxis(SYMBOLS[axis.name], _ticks(axis), settings, _place(axis, now))
+
+
+def setting(axis: Axis, at: int) -> str:
+    """By value, so that a press on a map that is about to change still gives what it showed."""
+    return f"{axis.name}={axis.values[at]!r}"
 
 
 def _unit(least: float) -> float:

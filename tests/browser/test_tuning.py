@@ -1,0 +1,39 @@
+import csv
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+
+def test_a_typed_grid_is_searched_and_its_fits_are_pinned_and_compared(visit):
+    lab = visit("preset=moons&n=40&view=evaluate")
+    lab.button("Hold out 30%").click()
+    lab.open_view("Tune")
+    lab.unfold("Grid")
+    lab.view.get_by_label("y axis").select_option(label="γ = 1/2σ²")
+    lab.type(lab.view.get_by_label("Values of γ"), "1/8, 2")
+    lab.type(lab.view.get_by_label("Values of C"), "1:2")
+    expect(lab.notice).to_contain_text("first:last:count")
+    lab.type(lab.view.get_by_label("Values of C"), "3:27:3")
+    expect(lab.view).to_contain_text("30 of 30 fits")
+
+    lab.view.get_by_role("button", name="C = 3, γ = 2:").focus()
+    for key in ("ArrowRight", "ArrowDown", "Enter"):
+        lab.page.keyboard.press(key)
+    lab.scene(lambda s: (s.settings.C, s.settings.sigma) == (9, 2))
+    lab.button("Pin this fit").click()
+    lab.button("Use the best").click()
+    best = lab.scene(lambda s: s.settings.sigma == 0.5).settings
+    lab.button("Pin this fit").click()
+
+    lab.open_view("Compare")
+    lab.button("Draw pinned fit B").click()
+    lab.view.get_by_title("Use these settings").first.click()
+    scene = lab.scene(lambda s: s.settings.sigma == 2)
+    assert [pin.look for pin in scene.pins] == [0, None]
+    with lab.page.expect_download() as download:
+        lab.button("Save as CSV").click()
+    rows = list(csv.DictReader(Path(download.value.path()).read_text("utf-8-sig").splitlines()))
+    assert [float(row["C"]) for row in rows] == pytest.approx([9, best.C])
+    lab.view.get_by_role("button", name="Remove pinned fit A").click()
+    lab.scene(lambda s: [pin.letter for pin in s.pins] == ["B"])
