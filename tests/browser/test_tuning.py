@@ -1,7 +1,6 @@
 import csv
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 
@@ -22,18 +21,18 @@ def test_a_typed_grid_is_searched_and_its_fits_are_pinned_and_compared(visit):
         lab.page.keyboard.press(key)
     lab.scene(lambda s: (s.settings.C, s.settings.sigma) == (9, 2))
     lab.button("Pin this fit").click()
-    lab.button("Use the best").click()
-    best = lab.scene(lambda s: s.settings.sigma == 0.5).settings
+    lab.button("Use the simplest").click()
+    lab.scene(lambda s: s.settings.C == 3)
     lab.button("Pin this fit").click()
 
     lab.open_view("Compare")
     lab.button("Draw pinned fit B").click()
     lab.view.get_by_title("Use these settings").first.click()
-    scene = lab.scene(lambda s: s.settings.sigma == 2)
+    scene = lab.scene(lambda s: s.settings.C == 9)
     assert [pin.look for pin in scene.pins] == [0, None]
     with lab.page.expect_download() as download:
         lab.button("Save as CSV").click()
     rows = list(csv.DictReader(Path(download.value.path()).read_text("utf-8-sig").splitlines()))
-    assert [float(row["C"]) for row in rows] == pytest.approx([9, best.C])
+    assert [float(row["C"]) for row in rows] == [9, 3]
     lab.view.get_by_role("button", name="Remove pinned fit A").click()
     lab.scene(lambda s: [pin.letter for pin in s.pins] == ["B"])

@@ -106,4 +106,4 @@ def test_pins_that_were_saved_with_only_a_boundary_open():
         ("B", 1, False),
         ("C", 2, True),
     ]
-    assert rows[1].label == "Linear kernel, C = 0.1" and scene.pins[1].curves
+    assert scene.pins[1].label == "Linear kernel, C = 0.1" and scene.pins[1].curves

@@ -86,12 +86,24 @@ function marks({ x, y, cells, outlines, accent }, size, colors, emphasis) {
       const own = legible.filter(([i, j]) => cells[i][j].shade < NEAR === Boolean(isFar));
       const style = { text_color: color };
       return [
-        texts(own.map(([i, j]) => [xAt(i), yAt(j) + lift, cells[i][j].score]), font, style),
-        texts(own.map(([i, j]) => [xAt(i), yAt(j) - 1.15 * lift, cells[i][j].spread]), 0.78 * font, style),
+        texts(
+          own.map(([i, j]) => [xAt(i), yAt(j) + lift, cells[i][j].score]),
+          font,
+          style,
+        ),
+        texts(
+          own.map(([i, j]) => [xAt(i), yAt(j) - 1.15 * lift, cells[i][j].spread]),
+          0.78 * font,
+          style,
+        ),
       ];
     }),
     ...outlines.flatMap(({ label, cell }, n) => {
-      const line = { line_color: colors.ink, line_width: 2 / emphasis.line, line_dash: n ? [3, 2] : [] };
+      const line = {
+        line_color: colors.ink,
+        line_width: 2 / emphasis.line,
+        line_dash: n ? [3, 2] : [],
+      };
       return [
         { glyph: "Quad", data: boxes([cell], 0.5), style: { ...line, fill_color: null } },
         { glyph: "Quad", data: boxes([], 0), style: { ...line, fill_color: "white" }, label },
