@@ -109,8 +109,7 @@ def test_a_worksheet_from_the_lecturer_to_the_student(visit):
     lab.page.reload()
     lab.settle("hidden", points=8)
     expect(field("b", exact=True)).to_have_value("-4/2")
-    lab.button("Close the view").click()
-    lab.open_view("Worksheet")
+    expect(lab.button("Close the view")).to_be_hidden()  # it holds the only way to the solution
     lab.button("Check").click()
     expect(verdict).to_contain_text("Right.")
     lab.button("Show the solution").click()
