@@ -79,6 +79,12 @@ def test_each_seed_sets_another_exercise_with_one_neat_solution(name, values, C)
     assert len(seen) == 4
 
 
+def test_a_seed_that_has_been_handed_out_keeps_its_problem():
+    X, labels = exercise(1, make_kernel("linear"), np.inf)
+    assert X.tolist() == [[1, -1], [-2, 1], [-2, -2], [-2, -3], [-3, -1], [-3, 0], [1, -2]]
+    assert labels.tolist() == [0, 1, 1, 0, 1, 1, 0]
+
+
 def test_no_exercise_is_set_that_has_no_neat_solution():
     with pytest.raises(InputError, match="values are fractions"):
         exercise(0, RBF(), 1.0)

@@ -138,6 +138,19 @@ def test_the_solution_shows_on_request_and_start_again_brings_the_problem_back()
     assert held["status"]["state"] == "hidden"
 
 
+def test_the_students_boundary_is_drawn_under_a_map():
+    scene = from_link(f"{SEVEN}&map=x1^2,x2^2&mode=worksheet")
+    drawn = Open("worksheet", scene, {"w1": "1", "w2": "1", "b": "-2"}).draw().overlay[0].data
+    x, y = drawn["x"], drawn["y"]
+    radii = np.hypot(x[1:] + x[:-1], y[1:] + y[:-1]) / 2  # of each stroke's middle
+    assert np.nanmax(np.abs(radii - 2**0.5)) < 0.02 and len(radii) > 10
+
+
+def test_a_worksheet_without_controls_cannot_be_left_for_good():
+    opened = Open("worksheet", from_link("preset=exercise&seed=1&controls=none"))
+    assert actions(opened.draw()) == ["show", "start"]
+
+
 def test_a_worksheet_shows_every_point():
     scene = edited({"name": "eight"}, {"op": "add", "points": [[40, 0, 1]]})
     assert Open("points", replace(scene, window=(-2, 7, -2, 2))).act("worksheet").window[1] > 40

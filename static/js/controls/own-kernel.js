@@ -19,7 +19,7 @@ const KINDS = {
     examples: [
       ["Laplace", "exp(-dist1/sigma)"],
       ["A sum", "rbf + 0.5*linear"],
-      ["One that fails", "max(0, 1 - dist^2/sigma^2)"],
+      ["One that fails", "rbf - 0.1*linear"],
     ],
   },
   map: {

@@ -24,6 +24,7 @@ DRAWS = 3000
 # How many support vectors are on the margin and how many have α = C, the more instructive first.
 SHAPES = ((3, 1), (2, 1), (3, 0), (2, 2), (2, 0))
 NEAT = (12, 40, 240)  # common denominators of α and b, tried in turn
+ROOM = 6  # places beyond each margin, so that two seeds with one core still differ
 CLEAR = 1e-3  # how strict an inequality must be
 
 
@@ -85,7 +86,7 @@ def _draw(
     margins = y * np.take_along_axis(f, support, axis=1)
     kept = ((alpha > CLEAR) & (alpha < C - CLEAR)).all(axis=1)
     kept &= (margins[:, free:] < 1 - CLEAR).all(axis=1)
-    kept &= np.minimum((f > 1 + CLEAR).sum(axis=1), (f < -1 - CLEAR).sum(axis=1)) >= 2
+    kept &= np.minimum((f > 1 + CLEAR).sum(axis=1), (f < -1 - CLEAR).sum(axis=1)) >= ROOM
     return _Candidates(support[kept], y[kept], f[kept], _denominators(solved[kept]))
 
 

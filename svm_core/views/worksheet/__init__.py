@@ -1,6 +1,5 @@
 """Worksheet: the solution is hidden, and the student's own is checked."""
 
-import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from svm_core.analysis.plane.lines import Line
+from svm_core.analysis.plane import contours
+from svm_core.analysis.plane.field import grid_axes, sample
 from svm_core.errors import InputError
 from svm_core.model.kernels import RBF, Polynomial
-from svm_core.render import captions, hand_problem, linear, phrases, theme
+from svm_core.render import captions, hand_problem, phrases, theme
 from svm_core.render.blocks import Block, Buttons, Note, Select, figure
 from svm_core.render.marks import Mark, path, tags
 from svm_core.render.needs import Need
@@ -23,6 +23,7 @@ from svm_core.scene.snapshot import Snapshot, snapshots
 from svm_core.views.worksheet.answers import OPTION_TYPES, Sheet
 from svm_core.views.worksheet.verdicts import Verdict, verdict
 
+NODES = 97  # a side, of the grid on which the student's boundary is traced
 NO_SECRET = (
     "This is for practice. The link holds no secret: anyone who has it can see the solution. "
     "It also holds whatever has been typed here."
@@ -77,7 +78,7 @@ class Worksheet(View):
         ways = [("w", "w and b"), ("alpha", "α")]
         blocks = [
             Note(_task(sheet)),
-            *([Select("given", "Answer with", sheet.given, ways)] if sheet.features else []),
+            *([Select("given", "Answer with", sheet.given, ways)] if sheet.space else []),
             _form(sheet, said, revealed=working is not None),
             buttons,
             *(working.blocks(studied.stale) if working else []),
@@ -135,7 +136,7 @@ def _form(sheet: Sheet, said: Verdict, revealed: bool) -> AnswerForm:
     train, spec = snapshot.training.train, snapshot.training.spec
     columns = {
         "Point": [str(row + 1) for row in sheet.rows],
-        "x": [f"({', '.join(figure(value, 10) for value in row)})" for row in train.X.tolist()],
+        "x": [f"({', '.join(figure(value, 10) for value in row)})" for row in snapshot.X.tolist()],
         "y": [phrases.sign(y) for y in sheet.y],
     }
     weights = spec.row_weights(np.asarray(train.target, dtype=np.int64), train.weights)
@@ -167,7 +168,7 @@ def _overlay(sheet: Sheet, said: Verdict) -> list[Mark]:
         for place in places[first_here]
     ]
     marks = [
-        *_own_line(sheet),
+        *_own_boundary(sheet),
         tags(places[first_here], numbers, x_offset=-15, y_offset=-12, text_align="right"),
     ]
     if sheet.marked.any():
@@ -179,21 +180,26 @@ def _overlay(sheet: Sheet, said: Verdict) -> list[Mark]:
     return marks
 
 
-def _own_line(sheet: Sheet) -> list[Mark]:
-    snapshot = sheet.snapshot
-    if not (sheet.given == "w" and linear.is_linear(snapshot) and snapshot.planar):
+def _own_boundary(sheet: Sheet) -> list[Mark]:
+    """Where the typed w and b put f = 0 and f = ±1."""
+    snapshot, box = sheet.snapshot, sheet.snapshot.canvas_box
+    if not (sheet.given == "w" and sheet.space and snapshot.planar):
         return []
     try:
-        answer = sheet.answer()
+        answer, space = sheet.answer(), sheet.space
+        w, b = np.array([each.value for each in answer.w]), answer.b.value if answer.b else 0.0
+        f = sample(lambda places: w @ space.feature_map(places) + b, *grid_axes(box, NODES))
     except InputError:
         return []
-    w = np.array([each.value for each in answer.w])
-    if answer.b is None or not 0 < math.hypot(*w) < math.inf:
+    if not np.isfinite(f).all():
         return []
-    line, box, blue = Line(w, answer.b.value), snapshot.canvas_box, {"line_color": theme.BLUE}
+    below, boundary, above = (
+        contours.placed(contours.without_edges(contours.simplified(cells / (NODES - 1))), box)
+        for cells in contours.trace(f, [-1.0, 0.0, 1.0])
+    )
     return [
-        linear.rules([line], box, label="Your boundary", line_width=2.5, **blue),
-        linear.rules([line.level(-1), line.level(1)], box, line_dash="dashed", **blue),
+        path("Line", boundary, label="Your boundary", line_width=2.5, line_color=theme.BLUE),
+        path("Line", contours.joined([below, above]), line_dash="dashed", line_color=theme.BLUE),
     ]
 
 

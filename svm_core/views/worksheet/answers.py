@@ -49,25 +49,22 @@ class Sheet:
         return np.where(labels == labels.max(), 1.0, -1.0)
 
     @cached_property
-    def features(self) -> list[str]:
-        """The names of those that w may be given in. None, where there is no end to them."""
-        kernel, inputs = self.snapshot.training.spec.kernel, self.snapshot.X.shape[1]
-        space = feature_space(kernel, inputs)
-        names = space.labels(inputs) if space else []
-        return names if len(names) <= MAX_WEIGHTS else []
+    def space(self) -> Mapped | None:
+        """The features in which w may be given, if the kernel has a few."""
+        return feature_space(self.snapshot.training.spec.kernel, self.snapshot.X.shape[1])
 
     @property
     def given(self) -> str:
         """A kernel's problem is set in α, and a map's in w."""
         is_explicit = isinstance(self.snapshot.training.spec.kernel, Linear | Mapped)
         ways = WAYS if is_explicit else WAYS[::-1]
-        return self.options.choice("given", ways) if self.features else "alpha"
+        return self.options.choice("given", ways) if self.space else "alpha"
 
     @property
     def w_fields(self) -> list[tuple[str, str]]:
         """Options and their labels."""
-        fields = []
-        for n, feature in enumerate(self.features, 1):
+        fields, inputs = [], self.snapshot.X.shape[1]
+        for n, feature in enumerate(self.space.labels(inputs) if self.space else [], 1):
             w, own = (f"{letter}{n}".translate(SUBSCRIPTS) for letter in "wx")
             fields.append((f"w{n}", w if feature == own else f"{w}, of {feature}"))
         return fields
