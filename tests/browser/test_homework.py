@@ -141,9 +141,7 @@ def test_a_kernel_is_typed_mistyped_and_disproved(visit):
 
     lab.button("One that fails").click()
     lab.button("Show why").click()
-    expect(lab.view).to_contain_text(
-        re.compile("Not a kernel. The matrix of point.* eigenvalue −")
-    )
+    expect(lab.view).to_contain_text(re.compile("Not a kernel. The matrix of point.* eigenvalue −"))
     lab.button("Undo").click()
     expect(field).to_have_value("(c + x1z1 x2z2)")
     lab.button("Features φ(x)").click()

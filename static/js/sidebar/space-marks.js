@@ -113,7 +113,8 @@ export function spaceMarks(solid, camera, spec) {
         line_color: edge,
         line_width: 0.6,
       };
-      return { ...at("Scatter", placed(own), style), points: own.map((i) => block.points[i]) };
+      const points = Int32Array.from(own, (i) => block.points[i]);
+      return { ...at("Scatter", placed(own), style), points };
     });
     const rings = RINGS.flatMap((name, status) => {
       const count = block.status.filter((/** @type {number} */ each) => each === status).length;
