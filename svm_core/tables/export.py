@@ -166,13 +166,16 @@ def _classes(grid: Grid, label: int, by_sign: bool) -> Column:
     place_of = dict(zip(ids[::-1].tolist(), places[::-1].astype(int).tolist(), strict=True))
     place_of.pop(0, None)
     words: list[str] = []
+    codes: dict[str, int] = {}
     code_of = np.full(len(grid.texts), -1, dtype=np.int32)
     for text_id in sorted(place_of, key=lambda i: (place_of[i], i)):
         name = _GUARD.sub("", grid.texts[text_id])
-        while len(words) < place_of[text_id]:
-            words.append(f"not {name}" if by_sign else f"class {len(words) + 1}")
-        code_of[text_id] = len(words)
-        words.append(name)
+        if name not in codes:  # A long number may have several ids.
+            while len(words) < place_of[text_id]:
+                words.append(f"not {name}" if by_sign else f"class {len(words) + 1}")
+            codes[name] = len(words)
+            words.append(name)
+        code_of[text_id] = codes[name]
     if len(words) == 1:
         words.append(f"not {words[0]}")
     return Column("class", np.full(len(ids), np.nan), tuple(words), code_of[ids])

@@ -48,7 +48,7 @@ SERVER_LIMITS = Limits(
     unpacked_bytes=50 * _MB,
     rows=500_000,
     columns=10_000,
-    cells=8_000_000,  # Ng's spam data has 7.6 million.
+    cells=10_000_000,  # Ng's spam data has 7.6 million.
     child_seconds=60,
     child_bytes=1024 * _MB,
 )

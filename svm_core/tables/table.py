@@ -1,8 +1,8 @@
 """What every reader returns: named columns, before any is a feature or the label."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,14 @@ from svm_core.tables.limits import SERVER_LIMITS, Limits
 from svm_core.tables.text import fold, quoted
 
 Codes = NDArray[np.int32]
+Texts = NDArray[Any]  # Of NumPy's StringDType.
 
 
 @dataclass(frozen=True, eq=False)
 class Spelling:
     """A column's cells as the file has them."""
 
-    texts: Sequence[str]
+    texts: Texts
     ids: Codes  # For each cell, an index into texts.
 
 
@@ -78,7 +79,7 @@ class Column:
     def cells(self) -> list[str]:
         """Each cell's text: as it was typed, if that was kept."""
         if self.spelling:
-            return [self.spelling.texts[index] for index in self.spelling.ids.tolist()]
+            return list(self.spelling.texts[self.spelling.ids])
         names, index = self.classes()
         return ["" if i < 0 else names[i] for i in index.tolist()]
 

@@ -50,7 +50,7 @@ def test_a_stored_number_is_unmoved_by_decimal_commas_in_text():
 BAD_SHEETS = {
     "unpacks to more than": lambda: b" " * SERVER_LIMITS.unpacked_bytes,
     "more than 1,000,000 cells": lambda: sheet_of("<c/>" * 2_000_000),
-    "spans more than": lambda: sheet_of('<row r="600"><c r="XFD600"><v>1</v></c></row>'),
+    "spans more than": lambda: sheet_of('<row r="700"><c r="XFD700"><v>1</v></c></row>'),
     "XML entities": lambda: '<!DOCTYPE a [<!ENTITY b "c">]>' + sheet_of(""),
     "damaged workbook": lambda: "<worksheet",
 }
@@ -84,7 +84,7 @@ def test_matlab_limits():
     )
     with pytest.raises(InputError, match="unpacks to more than"):
         read_tables(header + struct.pack("<2I", 15, len(packed)) + packed)
-    with pytest.raises(InputError, match="8,000,000 cells"):
+    with pytest.raises(InputError, match="10,000,000 cells"):
         read_tables(samples.matlab({"X": scipy.sparse.csc_array((10**9, 10))}))
     with pytest.raises(InputError, match=r"v7\.3"):
         read_tables(header[:124] + b"\0\2IM")

@@ -6,6 +6,7 @@ import numpy as np
 
 from svm_core import read_dataset, read_points
 from svm_core.tables import GAP, Choice, choose_dataset, dataset_csv, predictions_csv, read_tables
+from svm_core.tables.cells import pool
 
 RELEASED = Path(__file__).parent / "golden" / "release-0.1.csv"
 
@@ -43,6 +44,16 @@ def test_categories_gaps_and_unused_columns_come_back():
     assert data.levels == ((), ("=a", "NA", GAP), ("1", "2"))
     assert (data.feature_names, data.left_out[0][0]) == (("u", "soil", "store"), "weight")
     assert (data.weights.tolist(), data.skipped_rows) == ([1, 1, 1], (4,))
+
+
+def test_a_file_of_many_batches_reads_as_one_of_a_single_batch(monkeypatch):
+    X, labels = np.arange(60).reshape(30, 2) % 7 + 0.12345, np.arange(30) % 3
+    classes = ["10001", "10002", "other"]
+    text = dataset_csv(X, labels, "uv", classes, results={"status": [None] * 30})
+    monkeypatch.setattr(pool, "BATCH", 2)
+    data = read_dataset(text.encode())
+    assert (data.X.tolist(), data.class_names) == (X.tolist(), tuple(classes))
+    assert data.y.tolist() == classes * 10
 
 
 def test_predictions_keep_the_files_cells_but_no_formula():

@@ -156,7 +156,7 @@ REFUSED = {
     '"ytest" has 2 entries for 6': npz(
         {"X": TREES_X, "y": KINDS, "Xtest": TREES_X, "ytest": KINDS[:2]}
     ),
-    "8,000,000 cells": npz({"X": np.zeros((8001, 1001), np.int8)}),
+    "10,000,000 cells": npz({"X": np.zeros((10_001, 1001), np.int8)}),
     "Word document": zipped("word/document.xml"),
     "zip archive, but no xlsx": zipped("trees.csv", TREES),
     "Parquet": b"PAR1\x15\x04",

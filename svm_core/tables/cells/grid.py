@@ -3,11 +3,11 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import count
 
 import numpy as np
 
 from svm_core.tables.cells.numbers import Kind, kind_of_text, read_numbers
+from svm_core.tables.cells.pool import TextPool
 from svm_core.tables.limits import Limits
 from svm_core.tables.table import Codes, Column, Spelling
 from svm_core.tables.text import tidy, word_key
@@ -19,10 +19,10 @@ _CODE_LETTERS = 2
 
 
 class Grid:
-    """The non-blank rows of a file. Each distinct text is stored and parsed once."""
+    """The non-blank rows of a file. A cell is an index into `texts`."""
 
     def __init__(self, rows: Iterable[Row], limits: Limits, delimiter: str = "") -> None:
-        id_of: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
+        pool = TextPool()
         flat, numbers, lengths, blank = array("i"), array("i"), array("i"), array("i")
         width = room = 0
         for row_number, cells in rows:
@@ -34,18 +34,17 @@ class Grid:
                 width = max(width, len(cells))
                 limits.check_shape(len(numbers) + 1 - SPARE_ROWS, width)
                 room = limits.most_rows(width)
-            flat.extend(map(id_of.__getitem__, cells))
+            flat.extend(pool.ids(cells))
             numbers.append(row_number)
             lengths.append(len(cells))
-        self.texts = list(id_of)
-        del id_of
+        self.texts, as_points = pool.finished()
         self.rows: Codes = np.array(numbers, dtype=np.int32)
         self.blank_rows: Codes = np.array(blank, dtype=np.int32)  # They have only separators.
         self.lengths: Codes = np.array(lengths, dtype=np.int32)
         self.ids: Codes = np.zeros((len(numbers), width), dtype=np.int32)  # Indices into texts.
         self.ids[np.arange(width) < self.lengths[:, None]] = flat
 
-        self.values = read_numbers(self.texts, self.ids, self.rows, delimiter)
+        self.values = read_numbers(self.texts, as_points, self.ids, self.rows, delimiter)
         kinds = np.full(len(self.texts), Kind.NUMBER, dtype=np.int8)
         for index in np.flatnonzero(np.isnan(self.values)):
             kinds[index] = kind_of_text(self.texts[index])
@@ -70,14 +69,14 @@ class Grid:
         numbers, spelling = self.values[ids], Spelling(self.texts, ids)
         is_word = kinds == Kind.WORD
         if gaps is not None:
-            absent = [i for i in np.unique(ids) if tidy(self.texts[i]) in gaps]
+            absent = [i for i in np.unique(ids).tolist() if tidy(self.texts[i]) in gaps]
             is_word = (kinds != Kind.NUMBER) & ~np.isin(ids, absent)
         elif (kinds == Kind.NUMBER).sum() <= is_word.sum():
             is_word |= kinds == Kind.DASH
         if not is_word.any():
             return Column.of_numbers(name, numbers, spelling)
         distinct, inverse, counts = np.unique(ids[is_word], return_inverse=True, return_counts=True)
-        typed = [tidy(self.texts[i]) for i in distinct]
+        typed = [tidy(self.texts[i]) for i in distinct.tolist()]
         usual = _usual_spellings(typed, counts.tolist()) if gaps is None else {}
         words = [usual.get(word, word) for word in typed]
         code_of = {word: code for code, word in enumerate(sorted(set(words)))}

@@ -3,14 +3,13 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
 from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError
-from svm_core.tables.table import Codes
+from svm_core.tables.table import Codes, Texts
 from svm_core.tables.text import fold, quoted
 
 
@@ -67,20 +66,19 @@ def is_number(text: str) -> bool:
     return not (math.isnan(number(text)) and math.isnan(number(text, ",")))
 
 
-def read_numbers(texts: Sequence[str], ids: Codes, rows: Codes, delimiter: str) -> Floats:
-    """Each text as a number or NaN. `ids` lays the texts out as the file's rows and columns.
+def read_numbers(texts: Texts, point: Floats, ids: Codes, rows: Codes, delimiter: str) -> Floats:
+    """Each text as a number or NaN, given each read with a decimal `point`. `ids` lays them out.
 
     1,234 and 1.234 can be read two ways. The other cells in the columns of numbers decide: 0.5
     shows that the file has decimal points, 0,5 that it has decimal commas.
     """
-    point = np.fromiter(map(number, texts), float, len(texts))
-    has_comma = np.fromiter(("," in text for text in texts), bool, len(texts))
+    has_comma = np.strings.find(texts, ",") >= 0
     if delimiter == "," and not has_comma.any():
         return point
     marked = [i for i, text in enumerate(texts) if _MAY_GROUP.search(text)]
     if not marked:
         return point
-    has_point = np.fromiter(("." in text for text in texts), bool, len(texts))
+    has_point = np.strings.find(texts, ".") >= 0
     comma = np.where(has_point, np.nan, point)
     comma[marked] = [number(texts[i], ",") for i in marked]
 
@@ -105,7 +103,7 @@ def read_numbers(texts: Sequence[str], ids: Codes, rows: Codes, delimiter: str) 
     return np.where(take_comma | only_comma, comma, point)
 
 
-def _among_numbers(texts: Sequence[str], ids: Codes, is_number: Bools) -> Bools:
+def _among_numbers(texts: Texts, ids: Codes, is_number: Bools) -> Bools:
     """The texts that stand in a column of numbers, and not only in one of notes."""
     is_word = np.zeros(len(texts), bool)
     for i in np.flatnonzero(~is_number).tolist():

@@ -44,7 +44,7 @@ def read_workbook(members: dict[str, bytes], limits: Limits) -> tuple[Table, ...
 def _checked_archive(members: dict[str, bytes], limits: Limits) -> bytes:
     """The members stored again without compression, so calamine sees only what was checked."""
     out, elements, sheets = io.BytesIO(), 0, 0
-    most_cells = limits.cells // 8  # Each takes two elements of XML, and far more time than text.
+    most_cells = limits.cells // 10  # Each takes two elements of XML, and far more time than text.
     with zipfile.ZipFile(out, "w") as archive:
         for name, part in members.items():
             xml = part.replace(b"\0", b"")  # Makes UTF-16 searchable.
