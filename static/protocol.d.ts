@@ -268,6 +268,7 @@ declare namespace Py {
   interface MapAxis {
     symbol: string;
     ticks: Array<string>;
+    settings: Array<string>;
     now: number | null;
   }
   interface MapCell {
@@ -356,7 +357,6 @@ declare namespace Py {
   interface Outline {
     label: string;
     cell: Array<number>;
-    dashed: boolean;
   }
   interface Outlines {
     box: Array<number>;
@@ -689,6 +689,7 @@ declare namespace Py {
     y: MapAxis;
     cells: Array<Array<MapCell>>;
     outlines: Array<Outline>;
+    accent: string;
     stale: boolean;
   }
   interface SettleRequest {

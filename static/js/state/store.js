@@ -100,11 +100,13 @@ export class Store extends EventTarget {
     const { timeline, knowsSteps } = forecast;
     // One that an earlier release stored waits until the server has rewritten it.
     const scene = timeline.scene.version === this.#spec.version ? timeline.scene : shown;
+    const sameKernel = scene.settings.kernel === shown.settings.kernel;
     const options = pending.filter((request) => request.op === "options");
     return {
       ...sections,
       ...this.local,
       scene,
+      own: sameKernel ? sections.own : null,
       points: pointsOf(this.#spec, scene, sections.points),
       can: { undo: timeline.done.length > 0 || !knowsSteps, redo: timeline.undone.length > 0 },
       options: Object.assign({}, ...options.map((request) => request.values)),
