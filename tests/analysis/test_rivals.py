@@ -11,6 +11,7 @@ from svm_core.analysis.datasets import generate
 from svm_core.analysis.rivals import RIVALS, ascent, features, newton, perceptron
 from svm_core.errors import InputError
 from svm_core.model.kernels import RBF, Linear, Polynomial, make_kernel
+from svm_core.model.sampling import stable_order
 
 EIGHT, NINE = generate("eight", 0, 0, 0), generate("nine", 0, 0, 0)
 MOONS = generate("moons", 80, 0.3, 1)
@@ -130,7 +131,8 @@ def test_the_compiled_ascent_matches_plain_numpy():
 def test_the_perceptron_matches_scikit_learn_pass_for_pass(kernel, monkeypatch):
     monkeypatch.setattr(perceptron, "MAX_PASSES", 30)
     (X, y), (train, new) = MOONS, eigenfeatures(kernel, MOONS[0])
-    theirs = Perceptron(shuffle=False, tol=None, max_iter=30).fit(train, y)
+    theirs = Perceptron(shuffle=False, tol=None, max_iter=30)
+    theirs.fit(train[stable_order(80)], y[stable_order(80)])
     rival = fitted("perceptron", X, y, kernel=kernel)
     assert rival.decision(NEW) == pytest.approx(theirs.decision_function(new), abs=1e-4)
     assert rival.linear.converged == (theirs.score(train, y) == 1)

@@ -88,7 +88,7 @@ RIVALS = {
     ),
     "perceptron": Rival(
         "Perceptron",
-        r"y_n f(x_n) \le 0 \Rightarrow w \mathrel{+}= y_n \phi(x_n),\ b \mathrel{+}= y_n",
+        r"y f(x) \le 0:\ w \gets w + y \phi(x),\ b \gets b + y",
         perceptron.passes,
         takes_c=False,
         unfinished="It did not separate the classes, and was stopped at this boundary.",

@@ -38,6 +38,24 @@ def minimise(loss: Loss, features: Floats, y: Floats, C: Floats) -> Steps:
     def objective(theta: Floats) -> float:
         return float(0.5 * penalty @ theta**2 + C @ loss(y, design @ theta)[0])
 
+    def length_of(step: Floats) -> float:
+        """At most 1, and just past the line's minimum, so that a hinge met there is in the next
+        Hessian (Keerthi and DeCoste 2005).
+        """
+        f, change = design @ theta, design @ step
+
+        def still_falls(length: float) -> bool:
+            slope = loss(y, f - length * change)[1]
+            return bool((penalty * (theta - length * step)) @ step + (C * slope) @ change > 0)
+
+        short, long = 0.0, 1.0
+        for _ in range(0 if still_falls(long) else 50):
+            middle = (short + long) / 2
+            short, long = (middle, long) if still_falls(middle) else (short, middle)
+            if long - short < 1e-3 * long:
+                break
+        return long
+
     def so_far(converged: bool) -> Linear:
         return Linear(theta[:-1], float(theta[-1] - theta[:-1] @ centre), value, converged)
 
@@ -55,14 +73,12 @@ def minimise(loss: Loss, features: Floats, y: Floats, C: Floats) -> Steps:
                 yield None
         step = _solved(hessian, gradient)
         promised = float(gradient @ step)
-        if converged := promised <= TOLERANCE * max(value, rounding):
+        if converged := abs(promised) <= TOLERANCE * max(value, rounding):
             break
-        for length in 0.5 ** np.arange(40):
-            if (lower := objective(theta - length * step)) <= value - 0.1 * length * promised:
-                break
-        else:
+        moved = theta - length_of(step) * step
+        if not (lower := objective(moved)) < value:
             break
-        theta, value = theta - length * step, lower
+        theta, value = moved, lower
     yield so_far(converged)
 
 

@@ -1,4 +1,4 @@
-"""Rosenblatt's perceptron: pass over the points in order, and add each one that is wrong to w."""
+"""Rosenblatt's perceptron: pass over the points, and add each one that is wrong to w."""
 
 import math
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from svm_core.analysis.rivals.method import Linear, Steps
 from svm_core.arrays import Floats
+from svm_core.model.sampling import stable_order
 
 MAX_PASSES = 1000
 MAX_LOOKS = 100_000  # after which it begins no further pass
@@ -15,7 +16,8 @@ AHEAD = 64  # points tried in one look for the next mistake
 
 def passes(features: Floats, y: Floats, C: Floats) -> Steps:
     """It has no objective, and takes no C or weight. It stops only if it separates the classes."""
-    Z = y[:, None] * np.column_stack([features, np.ones(len(y))])
+    order = stable_order(len(y))  # in a file sorted by class, the last class would win each pass
+    Z = (y[:, None] * np.column_stack([features, np.ones(len(y))]))[order]
     theta, looks = np.zeros(Z.shape[1]), 0
     for _ in range(MAX_PASSES):
         row, clean = 0, True
