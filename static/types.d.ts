@@ -75,8 +75,8 @@ interface Local {
   picked?: number | string | null;
   /** While it is set, a press on a point goes to it, and edits nothing. */
   picker?: ((row: number) => void) | null;
-  /** The two rows of the matrix cell under the pointer. */
-  pair?: number[] | null;
+  /** The other row of the matrix cell under the pointer. */
+  pair?: number | null;
   offline: boolean;
   edited: boolean;
   /** A count, since a refused value changes nothing else, yet its control must drop it. */
