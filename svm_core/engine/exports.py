@@ -1,7 +1,7 @@
 """The files that the page offers. Scenes and pictures are saved in the browser."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from svm_core.scene.roles import value_name
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 from svm_core.tables import Cell, dataset_csv, predictions_csv
+from svm_core.tables.text import fold
 
 
 def csv_text(snapshot: Snapshot) -> str:
@@ -51,15 +52,20 @@ def predictions_text(snapshot: Snapshot) -> str:
     if found is None:
         raise InputError("Saving predictions needs rows to predict, and a fit that has converged.")
     has_cells = np.isfinite(found.rows).sum(axis=0)
-    columns = [column for column in _own_columns(snapshot.scene) if has_cells[column]]
-    cells = (
-        [
-            None if math.isnan(x) else value_name(data, c, x)
-            for c, x in zip(columns, row, strict=True)
-        ]
-        for row in found.rows[:, columns].tolist()
-    )
-    return predictions_csv([data.column_names[c] for c in columns], cells, found.columns(snapshot))
+    fitted = set(snapshot.scene.inputs)
+    written = {fold(text.name or f"column {text.place + 1}") for text in data.query_texts}
+    header, cells = [], list[Sequence[Cell]]()
+    for column in _own_columns(snapshot.scene):
+        name = data.column_names[column]
+        if has_cells[column] and (column in fitted or fold(name) not in written):
+            values = found.rows[:, column].tolist()
+            header.append(name)
+            cells.append([None if math.isnan(x) else value_name(data, column, x) for x in values])
+    for text in sorted(data.query_texts, key=lambda text: text.place):
+        header.insert(text.place, text.name)
+        cells.insert(text.place, text.cells)
+    rows = zip(*cells, strict=True) if cells else [()] * len(found.rows)
+    return predictions_csv(header, rows, found.columns(snapshot))
 
 
 def _results(snapshot: Snapshot) -> dict[str, list[Cell]]:

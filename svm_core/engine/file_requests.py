@@ -60,6 +60,7 @@ class FileRequest(Command):
         try:
             return matching.with_test_rows(scene, tables, name, self.test_sample)
         except NoTestLabelsError:
+            tables = replace(files, keep_text=True).tables(use, labels)
             scene, notes = matching.with_rows_to_predict(scene, tables, more=False)
             cure = "To test on them, open it together with the file of its labels."
             return scene, [f"{name} has no labels, so its rows are predicted.", cure, *notes]
@@ -123,5 +124,5 @@ class OpenRowsToPredict(FileRequest):
     op = "predict-file"
 
     def read(self, files: Upload, scene: Scene) -> matching.Told:
-        tables = files.tables("train", "labels")
+        tables = replace(files, keep_text=True).tables("train", "labels")
         return matching.with_rows_to_predict(scene, tables, more=self.pasted)

@@ -49,6 +49,7 @@ class Upload:
     parts: tuple[Part, ...]
     encoding: str | None = None  # of those whose bytes leave it open
     pasted: bool = False
+    keep_text: bool = False  # of the cells, as they were written
 
     @classmethod
     def of(cls, name: str, data: bytes, parts: tuple[Part, ...] = ()) -> "Upload":
@@ -80,9 +81,9 @@ class Upload:
         for part, (start, stop) in zip(self.parts, spans, strict=True):
             if part.use == use:
                 data = self.data[start:stop]
-                tables = read_tables(data, pasted=self.pasted)
+                tables = read_tables(data, pasted=self.pasted, keep_text=self.keep_text)
                 if self.encoding and tables[0].assumed_encoding:
-                    return read_tables(data, encoding=self.encoding)
+                    return read_tables(data, encoding=self.encoding, keep_text=self.keep_text)
                 return tables
         raise InputError("None of these files holds the rows to train on.")
 
@@ -113,9 +114,10 @@ def opened(old: Scene, files: Upload, choice: Choice, sample: int | None) -> Sce
         strata += table.columns[column].classes()[1]
     if table.test is not None:
         strata = 2 * strata + table.test
-    room = room_for(len(table.columns))
-    if files.name("test") and len(strata) >= room:
-        room = int(TRAINING_SHARE * room)
+    filled = np.column_stack([each.numbers != 0 for each in table.columns])
+    room = room_for(filled)
+    if files.name("test") and room < len(filled):
+        room = room_for(filled, share=TRAINING_SHARE)
     rows = sampled(strata, sample, room, "sample", name)
 
     categories = {index for index, use in uses.items() if use.role == "category"}

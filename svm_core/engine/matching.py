@@ -10,13 +10,13 @@ from svm_core.engine.importing import sampled
 from svm_core.errors import InputError
 from svm_core.model.tasks import CLASSES, NOVELTY, REGRESSION, Task
 from svm_core.scene import roles
-from svm_core.scene.dataset import Dataset, room_for, room_with_queries
-from svm_core.scene.edits.queries import with_queries
-from svm_core.scene.opening import finite
+from svm_core.scene.dataset import QUERY_ROOM, Dataset, QueryText, room_for
+from svm_core.scene.edits.queries import Forget, with_queries
+from svm_core.scene.opening import MAX_LETTERS, finite
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import MAX_NAME
-from svm_core.tables import GAP, Levels, Schema, Table, match_rows, match_test
-from svm_core.tables.text import counted
+from svm_core.tables import GAP, Levels, NewRows, Schema, Table, match_rows, match_test
+from svm_core.tables.text import counted, fold
 
 Told = tuple[Scene, list[str]]  # with what the visitor should hear of it
 
@@ -35,8 +35,9 @@ def with_test_rows(scene: Scene, tables: Sequence[Table], name: str, sample: int
     found = match_test(tables, schema, keep_gaps=True)
     notes += [found.skipped_summary] if found.skipped_summary else []
     strata = np.zeros(len(found.X), dtype=np.int64) if found.labels is None else found.labels
-    rows = sampled(strata, sample, room_for(old.X.shape[1]) - len(old), "test_sample", name)
-    data, X = _laid_out(old, columns, found.X[rows], found.levels)
+    data, X = _laid_out(old, columns, found.X, found.levels)
+    rows = sampled(strata, sample, room_for(X, old.X), "test_sample", name)
+    X = X[rows]
     if np.array_equal(X[:, scene.inputs], old.X[:, scene.inputs], equal_nan=True):
         raise InputError("These are the training rows. Hold some of them out to test on.")
     if answer is not None and found.target is not None:
@@ -56,17 +57,29 @@ def with_test_rows(scene: Scene, tables: Sequence[Table], name: str, sample: int
 
 
 def with_rows_to_predict(scene: Scene, tables: Sequence[Table], *, more: bool) -> Told:
-    old = scene.data if more else replace(scene.data, queries=None)
-    _, columns, schema = _schema(scene)
+    scene = scene if more else Forget().apply(scene)
+    old, (_, columns, schema) = scene.data, _schema(scene)
     found = match_rows(tables, schema)
-    asked = 0 if old.queries is None else len(old.queries)
-    room = room_with_queries(old.X.shape[1]) - len(old) - asked
-    if len(found.X) > room:
-        raise InputError(
-            f"It has {len(found.X):,} rows, and the canvas has room for {room:,} more."
-        )
     data, X = _laid_out(old, columns, found.X, found.levels)
-    return with_queries(replace(scene, data=data, view="predict"), X), [*found.notes]
+    held = old.X if old.queries is None else np.vstack([old.X, old.queries])
+    if len(X) > (room := room_for(X, held, QUERY_ROOM)):
+        raise InputError(f"It has {len(X):,} rows, and the canvas has room for {room:,} more.")
+    texts, notes = _texts(scene, found), [*found.notes]
+    if sum(len(cell) + 3 for text in texts for cell in text.cells) > MAX_LETTERS:
+        texts, notes = [], [*notes, "Its other columns are too large to keep."]
+    return with_queries(replace(scene, data=data, view="predict"), X, texts), notes
+
+
+def _texts(scene: Scene, found: NewRows) -> list[QueryText]:
+    """Its columns that are not fitted. Without a header, those beyond the data's cannot be told."""
+    if not found.table.has_header:
+        return []
+    fitted = {fold(scene.data.column_names[column]) for column in scene.inputs}
+    return [
+        QueryText(name[:MAX_NAME], place, tuple(row[place][:MAX_NAME] for row in found.cells))
+        for place, name in enumerate(found.header)
+        if fold(name) not in fitted
+    ]
 
 
 def _schema(scene: Scene) -> tuple[int | None, list[int], Schema]:

@@ -10,13 +10,17 @@ from pydantic import with_config
 
 from svm_core.arrays import Bools, Floats, Ints
 from svm_core.errors import InputError
-from svm_core.scene.schema import MAX_NAME, NO_EXTRAS, Index, Number
+from svm_core.scene.schema import MAX_NAME, NO_EXTRAS, Index, Name, Number
 
 CLASS_NAMES = (
     "Pink", "Green", "Blue", "Orange", "Purple", "Yellow", "Brown", "Sky", "Olive", "Black",
 )  # fmt: skip
 MAX_CLASSES = len(CLASS_NAMES)
-MAX_POINTS, MAX_COLUMNS, MAX_CELLS = 20_000, 2500, 300_000
+MAX_POINTS, MAX_COLUMNS = 20_000, 2500
+# Beside one column, such as the label. A saved scene spends ten times more on a number than on a
+# zero, and Undo keeps whole tables in the browser.
+MAX_CELLS, MAX_CELLS_WITH_ZEROS = 400_000, 1_000_000
+QUERY_ROOM = 1.1  # so that a full canvas can still be asked about some rows
 MAX_COORDINATE = 1e50
 MAX_WEIGHT = 1e6
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -26,23 +30,29 @@ def column_name(index: int) -> str:
     return f"x{index + 1}".translate(SUBSCRIPTS)
 
 
-def room_for(columns: int) -> int:
-    """How many rows the canvas holds. One column comes free, as a label does."""
-    return min(MAX_POINTS, MAX_CELLS // max(1, columns - 1))
+def room_for(rows: Floats | Bools, beside: Floats | None = None, share: float = 1.0) -> int:
+    """How many of these rows, or of a sample like them, fit in that share of the canvas."""
+    taken, filled = (
+        (0, 0) if beside is None else (len(beside), np.count_nonzero(beside) - len(beside))
+    )
+    room = int(share * _most_rows(rows.shape[1])) - taken
+    free, wanted = share * MAX_CELLS - filled, np.count_nonzero(rows) - len(rows)
+    if wanted > max(free, 0):  # a sample's rows may be a little fuller than the rest
+        room = min(room, int(0.97 * free * len(rows) / wanted))
+    return max(0, min(room, len(rows)))
 
 
-def room_with_queries(columns: int) -> int:
-    """A full canvas can still be asked about some rows."""
-    return room_for(columns) * 11 // 10
+def _most_rows(columns: int) -> int:
+    return min(MAX_POINTS, MAX_CELLS_WITH_ZEROS // max(1, columns - 1))
 
 
 def check_size(rows: int, columns: int) -> None:
     if rows > MAX_POINTS:
         raise InputError(f"The canvas holds at most {MAX_POINTS:,} points.")
-    if columns > MAX_COLUMNS or rows > room_for(columns):
+    if columns > MAX_COLUMNS or rows > _most_rows(columns):
         raise InputError(
-            f"The canvas holds at most {MAX_COLUMNS:,} columns and {MAX_CELLS:,} values (rows "
-            f"times columns), and this has {rows:,} × {columns:,}."
+            f"The canvas holds at most {MAX_COLUMNS:,} columns and {MAX_CELLS_WITH_ZEROS:,} values "
+            f"(rows times columns), and this has {rows:,} × {columns:,}."
         )
 
 
@@ -55,6 +65,16 @@ class Label:
     above: Number | None = None  # a column of numbers: the rows above this are positive
     positive: Number | None = None  # the rows with this cell against the rest,
     negative: Number | None = None  # or against those with this one
+
+
+@with_config(NO_EXTRAS)
+@dataclass(frozen=True)
+class QueryText:
+    """A column of the rows to predict that is no feature, such as an id, as it was written."""
+
+    name: Name
+    place: Index  # among that file's columns
+    cells: tuple[Name, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +96,16 @@ class Dataset:
     weight_column: int | None = None  # likewise
     test_file: str = ""  # its name, if the test rows came apart from the training rows
     queries: Floats | None = None  # rows to predict, with X's columns
+    query_texts: tuple[QueryText, ...] = ()
 
     def __post_init__(self) -> None:
         cells = self.X if self.queries is None else np.vstack([self.X, self.queries])
         check_size(*self.X.shape)
-        if self.queries is not None and len(cells) > room_with_queries(cells.shape[1]):
+        if self.X.size > MAX_CELLS and np.count_nonzero(self.X) - len(self) > MAX_CELLS:
+            raise InputError(f"The canvas holds at most {MAX_CELLS:,} values other than 0.")
+        if self.queries is not None and len(self.queries) > room_for(
+            self.queries, self.X, QUERY_ROOM
+        ):
             raise InputError("The canvas has no room for more rows. Remove some rows to predict.")
         if np.count_nonzero(np.abs(cells) > MAX_COORDINATE):
             raise InputError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}.")

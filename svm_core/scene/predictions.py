@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svm_core.arrays import Bools, Floats, Ints
-from svm_core.scene.gaps import needed_columns
+from svm_core.arrays import Floats, Ints
 from svm_core.scene.snapshot import Snapshot
 
 SIDES = {1: "inside", -1: "outside"}  # of a one-class boundary
@@ -14,25 +13,29 @@ SIDES = {1: "inside", -1: "outside"}  # of a one-class boundary
 @dataclass(frozen=True, eq=False)
 class Predictions:
     rows: Floats  # with the data's columns
-    answered: Bools  # the others have a gap in a feature, or the kernel has no value there
+    answered: Ints  # the others have a gap in a feature, or the kernel has no value there
     predicted: Ints | Floats  # as Predictor.predict has it, for the answered rows
     values: Floats | None  # their f, if there is one classifier
+    places: Floats  # theirs on the canvas
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Predictions | None":
         """None unless the fit has converged: a saved prediction could not say that it had not."""
-        scene, predictor, rows = snapshot.scene, snapshot.predictor, snapshot.scene.data.queries
-        if rows is None or predictor is None or not predictor.converged:
+        training, predictor, rows = (
+            snapshot.training,
+            snapshot.predictor,
+            snapshot.scene.data.queries,
+        )
+        if rows is None or predictor is None or snapshot.state != "solved":
             return None
-        needed = [column for column in needed_columns(scene) if column != scene.target_column]
-        answered: Bools = np.isnan(rows[:, needed]).sum(axis=1) == 0
-        with np.errstate(all="ignore"):
-            decisions = predictor.decisions(snapshot.features(rows[answered]))
-        is_finite = np.isfinite(decisions).all(axis=1)
-        answered[answered], decisions = is_finite, decisions[is_finite]
-        has_one = decisions.shape[1] == 1 and scene.target_column is None
-        values = decisions[:, 0] if has_one else None
-        return cls(rows, answered, predictor.tally(decisions)[0], values)
+        is_finite = np.isfinite(training.query_decisions).all(axis=1)
+        answered, decisions = (
+            training.queries.indices[is_finite],
+            training.query_decisions[is_finite],
+        )
+        has_one = decisions.shape[1] == 1 and not training.spec.task.has_target
+        predicted, values = predictor.tally(decisions)[0], decisions[:, 0] if has_one else None
+        return cls(rows, answered, predicted, values, snapshot.query_places[is_finite])
 
     def columns(self, snapshot: Snapshot) -> dict[str, list[float | str | None]]:
         """A cell for every row, None where it has no answer."""

@@ -3,15 +3,17 @@
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from svm_core.arrays import Floats
-from svm_core.scene.dataset import MAX_POINTS, Dataset, Label, check_size
+from svm_core.scene.dataset import MAX_POINTS, Dataset, Label, QueryText, check_size
 from svm_core.scene.schema import Index, Name, Number, Record
 from svm_core.scene.settings import Weight
 
 ARRAYS = ("X", "labels", "weights", "test")
-Cells = list[list[Number | None]]  # None is a gap
+# None is a gap. Turning each row into an array as it comes lets other threads run in between.
+Row = Annotated[list[Number | None], AfterValidator(lambda row: np.array(row, dtype=float))]
+Cells = list[Row]
 
 
 class SavedData(Record):
@@ -28,6 +30,7 @@ class SavedData(Record):
     weight_column: Index | None = None
     test_file: Name = ""
     queries: Cells | None = None
+    query_texts: tuple[QueryText, ...] = ()
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
@@ -39,6 +42,8 @@ class SavedData(Record):
             raise ValueError("X, labels, weights and test must be equally long")
         if max(self.labels, default=0) >= len(self.class_names):
             raise ValueError("each label must be the index of one of class_names")
+        if any(len(text.cells) != len(self.queries or ()) for text in self.query_texts):
+            raise ValueError("each of query_texts must have a cell for each row of queries")
         if len(self.levels) not in (0, width):
             raise ValueError("levels must have a list for each column")
         if max(self.weight_column or 0, self.label.column if self.label else 0) >= width:
@@ -60,6 +65,7 @@ class SavedData(Record):
             label=self.label,
             weight_column=self.weight_column,
             test_file=self.test_file,
+            query_texts=self.query_texts,
             queries=_array(self.queries, width) if self.queries else None,
         )
 

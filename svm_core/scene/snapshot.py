@@ -18,7 +18,7 @@ from svm_core.model.predictor import Machine, Predictor, train_steps
 from svm_core.model.scaling import Scaling
 from svm_core.model.spec import Spec
 from svm_core.model.steps import finish
-from svm_core.scene.gaps import skipped_rows
+from svm_core.scene.gaps import needed_columns, skipped_rows
 from svm_core.scene.scene import Scene
 from svm_core.scene.settings import Settings
 from svm_core.tables import Coding
@@ -52,6 +52,16 @@ class Rows:
             weights=weights if np.count_nonzero(weights != 1) else None,
         )
 
+    @classmethod
+    def to_predict(cls, scene: Scene) -> "Rows":
+        """Its indices count the data's ``queries``."""
+        rows = scene.data.queries
+        if rows is None:
+            return cls.of(scene, np.zeros(0, dtype=bool))
+        needed = [column for column in needed_columns(scene) if column != scene.target_column]
+        indices = np.flatnonzero(~np.isnan(rows[:, needed]).any(axis=1))
+        return cls(indices, rows[indices][:, scene.inputs], np.zeros(len(indices)), None)
+
     def coded(self, coding: Coding) -> "Rows":
         return Rows(self.indices, coding.apply(self.X), self.target, self.weights)
 
@@ -66,6 +76,7 @@ class Training:
     spec: Spec
     train: Rows
     test: Rows
+    queries: Rows  # the rows to predict that have no gap to stop it; they have no target
     coding: Coding
     predictor: Predictor | None = None  # None: there is too little to fit, or a refusal
     refusal: str = ""  # why these settings cannot be fitted to these points
@@ -83,7 +94,8 @@ class Training:
             [data.levels[column] for column in scene.inputs],
         )
         spec = scene.settings.spec(coding.indicators, data.class_names)
-        return cls(spec, train.coded(coding), test.coded(coding), coding)
+        queries = Rows.to_predict(scene).coded(coding)
+        return cls(spec, train.coded(coding), test.coded(coding), queries, coding)
 
     def spec_for(self, settings: Settings) -> Spec:
         """For trying other settings on these rows."""
@@ -98,11 +110,15 @@ class Training:
     @cached_property
     def test_decisions(self) -> Floats:
         """(test rows, machines)."""
-        return finish(self._test_steps())
+        return finish(self._decision_steps(self.test.X))
 
-    def _test_steps(self) -> Generator[None, None, Floats]:
+    @cached_property
+    def query_decisions(self) -> Floats:
+        return finish(self._decision_steps(self.queries.X))
+
+    def _decision_steps(self, X: Floats) -> Generator[None, None, Floats]:
         assert self.predictor is not None
-        X, parts = self.test.X, [np.empty((0, len(self.predictor.machines)))]
+        parts = [np.empty((0, len(self.predictor.machines)))]
         size = self.predictor.rule.expansion.rows_per_slice if len(X) else 1
         for start in range(0, len(X), size):
             if start:
@@ -112,11 +128,12 @@ class Training:
         return np.concatenate(parts)
 
     def counting(self) -> Iterator[None]:
-        """Work out the predictions for the training rows and the test rows, a slice at a time."""
+        """Work out the predictions for every kind of row, a slice at a time."""
         assert self.predictor is not None
         if all(machine.fit.has_function for machine in self.predictor.machines):
             yield from self.predictor.predicted_steps()
-            vars(self)["test_decisions"] = yield from self._test_steps()
+            vars(self)["test_decisions"] = yield from self._decision_steps(self.test.X)
+            vars(self)["query_decisions"] = yield from self._decision_steps(self.queries.X)
 
     @cached_property
     def test_predicted(self) -> Ints | Floats:
@@ -192,18 +209,22 @@ class Snapshot:
     @property
     def extent(self) -> Floats:
         """What a window should hold: the rows that are drawn, and those to predict."""
-        queries, places = self.scene.data.queries, self.places[~self.skipped]
-        if queries is not None:
-            places = np.vstack([places, self.places_of(queries)])
+        places: Floats = np.vstack([self.places[~self.skipped], self.query_places])
         return places[np.isfinite(places).all(axis=1)]
 
-    def places_of(self, rows: Floats) -> Floats:
-        """Where rows that are not the scene's would lie. NaN where a gap leaves that open."""
+    @cached_property
+    def query_places(self) -> Floats:
+        """Of ``training.queries``. NaN where a gap, or an unfinished fit, leaves it open."""
+        data, training = self.scene.data, self.training
+        if data.queries is None:
+            return np.empty((0, 2))
+        rows = data.queries[training.queries.indices]
         if not self.shows_scores:
             return rows[:, self.scene.axes]
-        assert self.result is not None and self.values is not None
-        values = np.append(self.values, self.result.decision(self._scaled(rows)))
-        return self._scores(np.vstack([self.scene.data.X, rows]), values)[len(self.values) :]
+        if self.values is None or not training.counted:
+            return np.full((len(rows), 2), np.nan)
+        values = np.append(self.values, training.query_decisions[:, self.machine_index])
+        return self._scores(np.vstack([data.X, rows]), values)[len(data) :]
 
     def _scores(self, rows: Floats, values: Floats) -> Floats:
         """The score picture's places, for rows that begin with the scene's."""

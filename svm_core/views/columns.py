@@ -13,7 +13,7 @@ from svm_core.render.phrases import counted
 from svm_core.render.requesting import RequestButtons, RequestField, RequestMenu, Sent
 from svm_core.render.view import Drawing, Options, Studied, View
 from svm_core.scene import roles
-from svm_core.scene.dataset import MAX_CLASSES, Label, room_for
+from svm_core.scene.dataset import MAX_CLASSES, Label
 from svm_core.scene.gaps import gap_sentences
 from svm_core.scene.opening import needs_scaling
 from svm_core.scene.scene import Scene
@@ -47,7 +47,7 @@ class Columns(View):
         blocks: list[Block] = [
             *_heading(snapshot),
             *_questions(scene, options),
-            *(_reading(scene, source) if source else ()),
+            *(_reading(source) if source else ()),
             RequestMenu("Learn", list(TASKS).index(scene.settings.task.name), tasks),
         ]
         if scene.data.label and scene.settings.task.has_classes:
@@ -126,7 +126,7 @@ def _questions(scene: Scene, options: Options) -> Iterator[Block]:
             )
 
 
-def _reading(scene: Scene, source: Source) -> Iterator[Block]:
+def _reading(source: Source) -> Iterator[Block]:
     """The choices for which the file is read again."""
     if len(source.sheets) > 1 and source.sheet in source.sheets:
         sheets = [(sheet, _again(source, sheet=sheet, sample=None)) for sheet in source.sheets]
@@ -137,11 +137,8 @@ def _reading(scene: Scene, source: Source) -> Iterator[Block]:
         ]
         yield RequestMenu("Code page", list(ENCODINGS).index(source.encoding), pages)
     if source.sample is not None:
-        most = min(source.rows, room_for(scene.data.X.shape[1]))
         yield RequestField("Sample size", str(source.sample), _again(source, again=True), "sample")
-        yield Note(
-            f"A stratified sample of the file's {source.rows:,} rows. The canvas holds {most:,}."
-        )
+        yield Note(f"A stratified sample of the file's {source.rows:,} rows.")
 
 
 def _classes(scene: Scene, label: Label) -> Iterator[Block]:

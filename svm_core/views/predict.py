@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svm_core.arrays import Floats, Ints
+from svm_core.arrays import Ints
 from svm_core.render import theme
 from svm_core.render.blocks import Block, Facts, Note, Table, figure
 from svm_core.render.marks import Mark, path, tags
@@ -76,7 +76,7 @@ def _answers(
     if len(lines) < count:
         lines.insert(FIRST_ROWS, ["…"] * len(header))
     yield Table(header, lines)
-    blank = count - int(found.answered.sum())
+    blank = count - len(found.answered)
     yield from remarks(
         f"No prediction for {counted(blank, 'row')}, for {_why_blank(snapshot, found)}."
         * (blank > 0),
@@ -87,7 +87,7 @@ def _answers(
 
 
 def _why_blank(snapshot: Snapshot, found: Predictions) -> str:
-    data, rows = snapshot.scene.data, found.rows[~found.answered]
+    data, rows = snapshot.scene.data, np.delete(found.rows, found.answered, axis=0)
     lacking = [
         c for c in snapshot.scene.inputs if not data.levels[c] and np.isnan(rows[:, c]).any()
     ]
@@ -99,8 +99,8 @@ def _why_blank(snapshot: Snapshot, found: Predictions) -> str:
 
 def _marks(snapshot: Snapshot, found: Predictions) -> Iterator[Mark]:
     """In the shape and colour of the class that is predicted, with a question mark."""
-    task, numbers = snapshot.training.spec.task, np.flatnonzero(found.answered)
-    places: Floats = snapshot.places_of(found.rows[numbers])
+    task, numbers = snapshot.training.spec.task, found.answered
+    places = found.places.copy()
     if task.has_target and not snapshot.shows_scores:
         places[:, 1] = found.predicted
     is_placed = np.isfinite(places).all(axis=1)

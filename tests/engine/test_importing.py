@@ -224,14 +224,16 @@ def test_beyond_the_limits_a_sample_of_the_chosen_size_is_offered():
         len(Visitor().open(numbered(X[:, :15] + 99 * (labels == "a")[:, None], labels)).scene.data)
         == 20_000
     )
-    rows = numbered(X[:3100].repeat(7, axis=1), labels[:3100])
+    rows = numbered(1 + X[:3700].repeat(7, axis=1), labels[:3700])
     visitor = Visitor().open(rows)
-    assert visitor.events["too_many"]["room"] == 2678 and len(visitor.scene.data) == 8
+    assert visitor.events["too_many"]["room"] == 3464 and len(visitor.scene.data) == 8
     assert np.bincount(visitor.open(rows, sample=200).scene.data.labels).tolist() == [150, 50]
-    assert "sample of the file's 3,100 rows" in visitor.panel
-    assert visitor.open(rows, "test-file").events["too_many"]["room"] == 2478
+    assert "sample of the file's 3,700 rows" in visitor.panel
+    assert visitor.open(rows, "test-file").events["too_many"]["room"] == 3271
     assert visitor.open(rows, "test-file", test_sample=40).scene.data.test.sum() == 40
-    assert len(visitor.open(rows, sample=5000).do("ask", row={}).data) == 2678
+    assert len(visitor.open(rows, sample=5000).do("ask", row={}).data) == 3464
+    sparse = numbered((X[:3700] > 40).repeat(7, axis=1).astype(int), labels[:3700])
+    assert len(visitor.open(sparse).scene.data) == 3700
 
 
 def test_a_served_file_can_be_read_again_without_an_upload():
@@ -243,12 +245,13 @@ def test_a_served_file_can_be_read_again_without_an_upload():
 
 def test_rows_are_predicted_in_their_places_and_saved():
     visitor = Visitor().open(patients())
-    asked = "ward,name,pay,age\nwest,=Ann,50000,75\neast,Bo,50000,\neast,Cy,50000,21\n"
+    asked = "name,ward,pay,age,id\n=Ann,west,50000,75,007\nBo,east,50000,,8\nCy,east,50000,21,9\n"
     visitor.open(asked, "predict-file")
     visitor.do("ask", row={"age": "160/2", "ward": "north"})
     header, *rows = csv.reader(io.StringIO(visitor.export("predictions")[1:]))
-    assert header == ["name", "age", "pay", "ward", "predicted", "f(x)"]
-    assert [(row[0], row[1], row[4]) for row in rows] == [
+    assert header == ["name", "age", "pay", "ward", "id", "predicted", "f(x)"]
+    assert [row[4] for row in rows] == ["007", "8", "9", ""]
+    assert [(row[0], row[1], row[5]) for row in rows] == [
         ("'=Ann", "75", "ill"), ("Bo", "", ""), ("Cy", "21", "well"), ("", "80", "ill"),
     ]  # fmt: skip
     snapshot = visitor.solved()
@@ -256,7 +259,7 @@ def test_rows_are_predicted_in_their_places_and_saved():
     mean, spread = np.append(X[:, :2].mean(0), [0] * 3), np.append(X[:, :2].std(0), [1] * 3)
     peer = SVC(kernel="linear", tol=1e-9).fit((X - mean) / spread, y)
     (f,) = peer.decision_function(([[75, 50_000, 0, 0, 1]] - mean) / spread)
-    assert float(rows[0][5]) == pytest.approx(f, abs=1e-4)
+    assert float(rows[0][6]) == pytest.approx(f, abs=1e-4)
     drawing = visitor.predictions
     assert "No prediction for 1 row, for a gap in age" in str(drawing.blocks)
     assert pytest.approx(f, abs=1e-4) in drawing.overlay[0].data["x"].tolist()

@@ -102,7 +102,7 @@ export function inUse(spec, scene) {
   const { across, up, features, anchor } = projection;
   const used = new Set([across, up, ...inputsOf(spec, scene), ...reservedOf(data)]);
   const width = data.column_names.length;
-  if (used.size === width) return scene;
+  if (used.size === width && !data.query_texts.length) return scene;
   const kept = [...used].sort((first, second) => first - second);
   const at = (/** @type {number} */ column) => kept.indexOf(column);
   /** @type {<T>(row: readonly T[]) => T[]} */
@@ -115,6 +115,7 @@ export function inUse(spec, scene) {
       ...data,
       X: cutRows(data.X),
       queries: data.queries && cutRows(data.queries),
+      query_texts: [],
       column_names: cut(data.column_names),
       levels: cut(data.levels),
       label: data.label && { ...data.label, column: at(data.label.column) },

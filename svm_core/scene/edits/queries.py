@@ -1,5 +1,6 @@
 """Edits of the rows to predict."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -9,18 +10,27 @@ from pydantic import Field
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.formula import parse_number
-from svm_core.scene.dataset import MAX_COLUMNS, Dataset
+from svm_core.scene.dataset import MAX_COLUMNS, Dataset, QueryText
 from svm_core.scene.edits.edit import Edit
 from svm_core.scene.scene import Scene
-from svm_core.scene.schema import Index, Name, Number
+from svm_core.scene.schema import Name, Number
 
 Typed = Number | Name | None  # None, or blank, is a gap
 
 
-def with_queries(scene: Scene, rows: Floats) -> Scene:
+def with_queries(scene: Scene, rows: Floats, texts: Sequence[QueryText] = ()) -> Scene:
     """After those that it has, and in sight."""
     known = scene.data.queries
-    data = replace(scene.data, queries=rows if known is None else np.vstack([known, rows]))
+    queries = rows if known is None else np.vstack([known, rows])
+    earlier, later = (
+        {text.name: text for text in each} for each in (scene.data.query_texts, texts)
+    )
+    joined = []
+    for name, text in (later | earlier).items():
+        first = earlier[name].cells if name in earlier else ("",) * (len(queries) - len(rows))
+        last = later[name].cells if name in later else ("",) * len(rows)
+        joined.append(replace(text, cells=first + last))
+    data = replace(scene.data, queries=queries, query_texts=tuple(joined))
     scene = replace(scene, data=data)
     places = rows[:, scene.axes]
     places = np.where(np.isnan(places), data.means()[scene.axes], places)
@@ -64,11 +74,6 @@ def _cell(data: Dataset, column: int, typed: float | str | None) -> float:
 
 class Forget(Edit):
     op = "forget"
-    index: Index | None = None  # None: every row
 
     def apply(self, scene: Scene) -> Scene:
-        rows = scene.data.queries
-        if rows is not None and self.index is not None:
-            rows = rows[np.arange(len(rows)) != self.index]
-        kept = rows if self.index is not None and rows is not None and len(rows) else None
-        return replace(scene, data=replace(scene.data, queries=kept))
+        return replace(scene, data=replace(scene.data, queries=None, query_texts=()))
