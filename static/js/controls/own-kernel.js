@@ -99,7 +99,7 @@ export function attachOwnKernel(app) {
     return h("button", { value: name, onclick: () => choose(last[as], as) }, title);
   });
   const mistake = h("p", { id: "own-mistake", class: "warning", role: "status", hidden: "" });
-  const typeset = formula(app, null, /** @type {any} */ (null));
+  const typeset = formula(app);
   const remark = h("span");
   function showWhy() {
     store.send({ op: "view", view: "kernel" });

@@ -1,7 +1,7 @@
 // The worksheet's form. Each keystroke goes into the scene's options, so a reload loses nothing.
 import { fillChildren, h, setAttribute, setField, setText } from "#js/dom.js";
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.AnswerForm>} */
 export function answerForm({ store }, first, owner) {
   let block = first;
   /** @type {(name: string) => string} */

@@ -1,7 +1,7 @@
 // The Lift view's shortcuts, each of which adds a feature to the map or takes it out.
 import { fillChildren, h, setAttribute, setText } from "#js/dom.js";
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.FeatureSwitches>} */
 export function featureSwitches({ store }, _, owner) {
   const element = h("div", {
     class: "buttons features",

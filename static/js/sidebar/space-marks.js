@@ -21,9 +21,8 @@ const rowsOf = (flat, width) =>
 /** @type {(place: Place) => Place} */
 const shadowOf = ([x, y]) => [x, y, 0];
 
-/** What does not change as the picture turns. @param {any} block */
+/** What does not change as the picture turns. @param {Py.Space} block */
 export function solidOf(block) {
-  /** @type {{levels: number[], surface: Float32Array}} */
   const { levels, surface } = block;
   const plane = block.plane ?? [0, 0, 0, 0];
   const isLifted = Boolean(block.axes[2]);
@@ -48,7 +47,7 @@ export function solidOf(block) {
 /**
  * @param {ReturnType<typeof solidOf>} solid
  * @param {Camera} camera
- * @param {any} spec
+ * @param {Spec} spec
  * @returns {Mark[]}
  */
 export function spaceMarks(solid, camera, spec) {
@@ -79,7 +78,12 @@ export function spaceMarks(solid, camera, spec) {
         fill_alpha: 0.25,
         line_color: null,
       }),
-      at("Line", solid.boundary, { line_color: ink, line_width: 2 }, block.plane && "Boundary"),
+      at(
+        "Line",
+        solid.boundary,
+        { line_color: ink, line_width: 2 },
+        block.plane ? "Boundary" : undefined,
+      ),
       plumbLines(dropped, { line_color: blue, line_alpha: 0.55, line_dash: [2, 3] }),
       plumbLines(spots.length > MAX_STEMS ? [] : spots, { line_color: muted, line_alpha: 0.5 }),
     ];
@@ -113,7 +117,7 @@ export function spaceMarks(solid, camera, spec) {
         line_color: edge,
         line_width: 0.6,
       };
-      const points = Int32Array.from(own, (i) => block.points[i]);
+      const points = Float64Array.from(own, (i) => block.points[i]);
       return { ...at("Scatter", placed(own), style), points };
     });
     const rings = RINGS.flatMap((name, status) => {
@@ -155,7 +159,11 @@ export function spaceMarks(solid, camera, spec) {
 }
 
 /** The names along the floor's near edges, and the height's scale at its leftmost corner. */
-function axes(/** @type {any} */ block, /** @type {Camera} */ camera, /** @type {any} */ colors) {
+function axes(
+  /** @type {Py.Space} */ block,
+  /** @type {Camera} */ camera,
+  /** @type {Spec["colors"]} */ colors,
+) {
   /** @type {(places: Place[], text: string[], style: Mark["style"]) => Mark} */
   const words = (places, text, style) =>
     mark(
@@ -177,8 +185,8 @@ function axes(/** @type {any} */ block, /** @type {Camera} */ camera, /** @type 
   const fromAbove = camera.eye[2] > 0.95;
   if (!block.axes[2] || fromAbove) return marks;
   const [x, y] = camera.across.map((part) => (part > 0 ? 0 : 1));
-  const ticks = block.ticks.map((/** @type {any[]} */ [z]) => [x, y, z]);
-  const numbers = block.ticks.map((/** @type {any[]} */ [, text]) => text);
+  const ticks = block.ticks.map(([z]) => [x, y, z]);
+  const numbers = block.ticks.map(([, text]) => text);
   const small = {
     text_color: colors.muted,
     text_font_size: "11px",

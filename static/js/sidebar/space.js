@@ -14,7 +14,7 @@ const [SHAPE, MAX_HEIGHT, BORDER] = [0.95, 520, 20]; // height over width; pixel
 /** @type {Record<string, number[]>} */
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Space>} */
 export function space(app, first, owner) {
   let solid = solidOf(first);
   /** @type {string | null} */
