@@ -72,7 +72,7 @@ def axis_labels(snapshot: Snapshot) -> list[str | None]:
     if snapshot.shows_scores:
         return [
             "f(x)",
-            "Leading direction that f leaves out" if scene.target_column is None else up,
+            "What f leaves out" if scene.target_column is None else up,
         ]
     unused = scene.projection.up not in (*scene.inputs, scene.target_column)
     return [across, None if unused and not scene.data.X[:, scene.projection.up].any() else up]

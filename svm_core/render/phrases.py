@@ -9,6 +9,7 @@ from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit, Outcome
 from svm_core.render.blocks import Block, Note, figure
 from svm_core.scene.snapshot import Snapshot
+from svm_core.tables.text import counted as counted
 
 
 def at_optimum(fit: Fit, text: str) -> Note:
@@ -31,10 +32,6 @@ def remarks(*sentences: str) -> list[Block]:
 
 def part_remark(what: str, shown: int, total: int) -> str:
     return f"{what} {shown:,} of {total:,} points." if shown < total else ""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def percent(share: float) -> str:
@@ -66,6 +63,7 @@ def linear_sum(factors: Iterable[float], names: Sequence[str]) -> str:
     terms = []
     for factor, name in zip(factors, names, strict=True):
         size = figure(abs(factor), 3)
+        name = f"[{name}]" if re.search(r"^\d|\W", name) else name  # or it would read as maths
         term = name if name and size == "1" else f"{size} {name}".strip()
         if size != "0":
             terms.append(f"{'−' if factor < 0 else '+'} {term}")

@@ -30,6 +30,7 @@ SCENES = {
     "nu": ["preset=moons&n=30&model=nu"],
     "infeasible": ["preset=imbalanced&n=40&model=nu"],
     "regression": ["preset=wave&n=30&test=0.3"],
+    "ν-SVR": ["preset=wave&n=30&model=nu-svr&test=0.3"],
     "wide tube": ["preset=wave&n=30&epsilon=9"],
     "one-class": ["preset=blobs&n=30&model=one-class&kernel=rbf&test=0.3"],
     "a typed kernel": ["preset=nine&kernel=exp(-dist1/sigma)&test=0.3"],

@@ -1,6 +1,7 @@
 // Shading and lines, from the outlines that svm_core/render/field_section.py sends.
 
 const [STEPS, BREAK] = [65534, 65535];
+const LETTER_ROOM = 0.08; // between pins' letters, as a share of the box
 const ON_EDGE = 1e-3; // steps
 /** Labels of regions that no class has, as in svm_core/analysis/plane/regions.py. */
 export const [TIED, UNSURE] = [-2, -3];
@@ -105,6 +106,8 @@ export function visiblePins(pins, { across, up, picture }) {
 
 /** Each pinned boundary, with its letter somewhere in view. @type {(pins: [number, Pin][], spec: any, box: number[]) => Mark[]} */
 export function ghosts(pins, spec, [left, right, bottom, top]) {
+  /** Where letters stand already, in shares of the box. @type {number[][]} */
+  const taken = [];
   return pins.flatMap(([, { curves, letter, look }]) => {
     const stroke = spec.pins[look ?? 0];
     /** @type {(axis: number) => number[]} */
@@ -120,9 +123,11 @@ export function ghosts(pins, spec, [left, right, bottom, top]) {
         const unit = [(at[0] - left) / (right - left), (at[1] - bottom) / (top - bottom)];
         const distance = Math.hypot(unit[0] - spot[0], unit[1] - spot[1]);
         const inView = unit.every((value) => Math.abs(value - 0.5) < 0.45);
-        if (inView && distance < least) [place, least] = [at, distance];
+        const isFree = !taken.some(([u, v]) => Math.hypot(unit[0] - u, unit[1] - v) < LETTER_ROOM);
+        if (inView && isFree && distance < least) [place, least] = [at, distance];
       }
     }
+    taken.push([(place[0] - left) / (right - left), (place[1] - bottom) / (top - bottom)]);
     const type = {
       text: letter,
       text_color: stroke.color,

@@ -8,7 +8,7 @@ export const FONT = "Inter, system-ui, sans-serif";
 /** @type {Emphasis} */
 export const PLAIN = { line: 1, marker: 1, text: 1 };
 /** For the back row of a hall. @type {Emphasis} */
-export const PRESENTING = { line: 1.8, marker: 1.35, text: 1.35 };
+export const PRESENTING = { line: 1.8, marker: 1.35, text: 1.25 };
 
 /** @type {(state: any) => Emphasis} */
 export const emphasisOf = ({ scene }) =>

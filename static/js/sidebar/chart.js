@@ -132,7 +132,7 @@ export function chart({ store, spec }, first, target) {
     setText(title, block.title);
     setAttribute(area, "aria-label", block.title);
     if (block.exact) area.style.height = `${block.height}px`;
-    else area.style.aspectRatio = USUAL_WIDTH / block.height;
+    else area.style.setProperty("--shape", USUAL_WIDTH / block.height);
     area.style.touchAction = block.dragged ? "none" : "";
     if (block.action) setAttribute(area, "tabindex", 0);
     else area.removeAttribute("tabindex");

@@ -80,7 +80,7 @@ export function attachLessons(app) {
       button.className = i + 1 === right ? "right" : i + 1 === chosen ? "wrong" : "";
       setText(button, choice);
     });
-    for (const id of ["lesson", "view", "pane"]) part(id).scrollTop = 0;
+    for (const id of ["lesson", "view", "controls", "pane"]) part(id).scrollTop = 0;
     const paragraphs = [...part("lesson-text").querySelectorAll("p")].map((p) => p.textContent);
     setText(part("spoken-pick"), [heading, ...paragraphs].join(". "));
   });
