@@ -48,24 +48,26 @@ export function attachClassWeights({ store, spec, part }) {
     return h("label", { class: "weight" }, h("span"), input);
   }
 
-  const showWeights = whenChanged((/** @type {any} */ settings, /** @type {string[]} */ names) => {
-    const { scene } = store.state;
-    const [weights, order] = [typedWeights(scene), classOrder(names)];
-    wanted = weights;
-    fillChildren(part("class-weights"), order, newRow, ({ firstChild, lastChild }, label) => {
-      setText(firstChild, names[label]);
-      setAttribute(lastChild, "aria-label", `Weight of ${names[label]}`);
-      setAttribute(lastChild, "data-label", label);
-      setField(lastChild, weights[label]);
-    });
-    const uneven = weights.some((weight) => weight !== 1);
-    const ratio = uneven ? order.map((label) => figure(weights[label])).join(" : ") : "";
-    part("balanced").checked = settings.balanced;
-    show(part("class-weights"), !settings.balanced);
-    setText(part("weights-gist"), settings.balanced ? "balanced" : ratio);
-    show(part("weights"), hasClasses(spec, scene));
-    showUse(uneven || settings.balanced);
-  });
+  const showWeights = whenChanged(
+    (/** @type {Py.Settings} */ settings, /** @type {string[]} */ names) => {
+      const { scene } = store.state;
+      const [weights, order] = [typedWeights(scene), classOrder(names)];
+      wanted = weights;
+      fillChildren(part("class-weights"), order, newRow, ({ firstChild, lastChild }, label) => {
+        setText(firstChild, names[label]);
+        setAttribute(lastChild, "aria-label", `Weight of ${names[label]}`);
+        setAttribute(lastChild, "data-label", label);
+        setField(lastChild, weights[label]);
+      });
+      const uneven = weights.some((weight) => weight !== 1);
+      const ratio = uneven ? order.map((label) => figure(weights[label])).join(" : ") : "";
+      part("balanced").checked = settings.balanced;
+      show(part("class-weights"), !settings.balanced);
+      setText(part("weights-gist"), settings.balanced ? "balanced" : ratio);
+      show(part("weights"), hasClasses(spec, scene));
+      showUse(uneven || settings.balanced);
+    },
+  );
   store.renderers.push(({ scene, pending, refusals }) => {
     if (!pending.some((request) => request.op === "set" && request.values.class_weights))
       showWeights(scene.settings, scene.data.class_names, refusals);

@@ -6,10 +6,10 @@ import { showChoices } from "#js/sidebar/inputs.js";
 /** @type {(values: Record<string, unknown>) => LabRequest} */
 export const set = (values) => ({ op: "set", values });
 
-/** @type {(spec: any, scene: Scene) => boolean} */
+/** @type {(spec: Spec, scene: Scene) => boolean} */
 export const hasClasses = (spec, scene) => spec.tasks[taskOf(spec, scene)].has_classes;
 
-/** A key of spec.tasks. @type {(spec: any, scene: Scene) => string} */
+/** A key of spec.tasks. @type {(spec: Spec, scene: Scene) => string} */
 export const taskOf = (spec, scene) => spec.models[scene.settings.model].task;
 
 /** @param {App} app */
@@ -41,23 +41,27 @@ export function attachModel(app) {
     part(name).addEventListener("change", () => store.send(set({ [name]: part(name).checked })));
   }
 
-  const showSettings = whenChanged((/** @type {any} */ settings, /** @type {any} */ own) => {
-    const [model, kernel] = [spec.models[settings.model], own ?? spec.kernels[settings.kernel]];
-    const applying = [...model.parameters, ...(kernel?.parameters ?? [])];
-    const canBeHard = model.can_be_hard;
-    showChoices(part("model"), titles, models.indexOf(settings.model));
-    for (const button of kernels)
-      setAttribute(button, "aria-pressed", !own && button.value === settings.kernel);
-    setText(part("formula"), kernel && !own ? `k(x, z) = ${kernel.formula}` : "");
-    for (const { name, element, update } of sliders) {
-      show(element, applying.includes(name));
-      update(spec.parameters[name], settings[name], name === "C" && canBeHard && settings.hard);
-    }
-    show(part("gamma-row"), settings.kernel === "rbf");
-    setField(part("gamma"), Number((0.5 / settings.sigma ** 2).toPrecision(4)));
-    show(part("hard-row"), canBeHard);
-    for (const name of ["hard", "standardize"]) part(name).checked = settings[name];
-  });
+  const showSettings = whenChanged(
+    (/** @type {Py.Settings} */ settings, /** @type {Py.OwnKernel | null} */ own) => {
+      const [model, kernel] = [spec.models[settings.model], own ?? spec.kernels[settings.kernel]];
+      const applying = [...model.parameters, ...(kernel?.parameters ?? [])];
+      const canBeHard = model.can_be_hard;
+      showChoices(part("model"), titles, models.indexOf(settings.model));
+      for (const button of kernels)
+        setAttribute(button, "aria-pressed", !own && button.value === settings.kernel);
+      setText(part("formula"), kernel && "formula" in kernel ? `k(x, z) = ${kernel.formula}` : "");
+      for (const { name, element, update } of sliders) {
+        show(element, applying.includes(name));
+        const value = Number(settings[/** @type {keyof Py.Settings} */ (name)]);
+        update(spec.parameters[name], value, name === "C" && canBeHard && settings.hard);
+      }
+      show(part("gamma-row"), settings.kernel === "rbf");
+      setField(part("gamma"), Number((0.5 / settings.sigma ** 2).toPrecision(4)));
+      show(part("hard-row"), canBeHard);
+      for (const name of /** @type {const} */ (["hard", "standardize"]))
+        part(name).checked = settings[name];
+    },
+  );
   store.renderers.push(({ scene, status, own, refusals }) => {
     showSettings(scene.settings, own, refusals);
     show(part("suggested"), status.suggest_scaling);

@@ -33,7 +33,7 @@ function track(limits) {
 
 /**
  * @param {App["store"]} store
- * @param {(value: number | string) => any} request text is what was typed, if not a number
+ * @param {(value: number | string) => LabRequest} request text is what was typed, if not a number
  */
 export function slider(store, request) {
   /** @type {Limits} */

@@ -14,7 +14,7 @@ const MARKER_RADIUS = 6.5;
 
 /**
  * The classes that can be added. A model without classes has one kind of point.
- * @type {(spec: any, scene: Scene) => {label: number, name: string}[]}
+ * @type {(spec: Spec, scene: Scene) => {label: number, name: string}[]}
  */
 export function classTools(spec, scene) {
   const names = scene.data.class_names;

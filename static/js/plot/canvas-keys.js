@@ -16,7 +16,7 @@ const LAYER_NAMES = { rings: "the rings", errors: "the crosses", test: "the test
 
 /**
  * An entry for each class; or, given marks, for each class whose points are among them.
- * @type {(state: any, spec: any, marks?: Mark[]) => Key[]}
+ * @type {(state: Pick<State, "scene" | "status">, spec: Spec, marks?: Mark[]) => Key[]}
  */
 export function classKeys({ scene, status }, spec, marks) {
   /** @type {string[]} */
@@ -34,8 +34,8 @@ export function classKeys({ scene, status }, spec, marks) {
 }
 
 /**
- * @param {any} state
- * @param {any} spec
+ * @param {State} state
+ * @param {Spec} spec
  * @param {Record<string, Mark & {count: number, stride?: number}>} drawn
  * @param {(layer?: string) => boolean} isOn
  * @returns {Key[]}
@@ -66,7 +66,8 @@ export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
     );
   };
   /** @type {(label: number) => boolean} */
-  const hasRegion = (label) => field && (field.rest === label || field.labels.includes(label));
+  const hasRegion = (label) =>
+    field !== null && (field.rest === label || field.labels.includes(label));
   const blank = { fill_color: spec.no_class, line_color: spec.colors.muted };
 
   const classes = classKeys({ scene, status }, spec);

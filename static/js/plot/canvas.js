@@ -78,11 +78,11 @@ export class Canvas {
       const measure = () => resized(this.plot.frame.width, this.plot.frame.height);
       this.plot.onPaint(measure);
       measure();
-      store.renderers.push((/** @type {any} */ state) => this.#render(state));
+      store.renderers.push((/** @type {State} */ state) => this.#render(state));
     });
   }
 
-  /** @param {any} state */
+  /** @param {State} state */
   #render(state) {
     if (!this.aspect || !state.status) return;
     const { plot, app } = this;
@@ -134,7 +134,7 @@ export class Canvas {
     const curves = this.#lines(field, app.spec);
     draw("lines", Object.values(curves));
     this.#showOverlays(state.view?.overlay, state.lingering);
-    this.#showHand(state, alone ? [state.held] : [], bulk);
+    this.#showHand(state, alone && state.held !== null ? [state.held] : [], bulk);
 
     this.keys = canvasKeys(state, app.spec, { ...rings, ...curves }, isOn);
     showLegend(app.part("legend"), this.keys, (request) => app.store.send(request));
@@ -168,7 +168,7 @@ export class Canvas {
     return { glyph: "Line", data, style: { line_color: this.app.spec.colors.muted } };
   }
 
-  /** Models without classes draw every point alike. @type {(task: any) => (label: number) => any} */
+  /** Models without classes draw every point alike. @type {(task: Py.TaskEntry) => (label: number) => Py.ClassStyle} */
   #looks(task) {
     return (label) => this.app.spec.classes[task.has_classes ? label : 1];
   }
@@ -206,15 +206,15 @@ export class Canvas {
     },
   );
 
-  /** @type {(state: any, held: number[], bulk: Float32Array | null) => void} */
+  /** @type {(state: State, held: number[], bulk: Float32Array | null) => void} */
   #showHand(state, held, bulk) {
     const { points, hover, status } = state;
-    const exists = (/** @type {number?} */ row) => row != null && row < points.labels.length;
-    const rows = exists(hover) ? [hover, state.pair].filter(exists) : [];
+    const exists = (/** @type {number} */ row) => row >= 0 && row < points.labels.length;
+    const rows = exists(hover ?? -1) ? [hover ?? -1, state.pair ?? -1].filter(exists) : [];
     const hovered = rows.map((row) => [points.X[2 * row], points.X[2 * row + 1]]);
     const lit = highlight(
       hovered,
-      2.4 * points.size * (bulk?.[hover] ?? 1) + 8,
+      2.4 * points.size * (bulk?.[rows[0]] ?? 1) + 8,
       this.app.spec.colors.blue,
     );
     this.plot.draw("lit", [

@@ -49,7 +49,7 @@ const patch = (data, style) => ({
   layer: "shading",
 });
 
-/** Each region in its class's tint, and paler between the margins. @type {(field: any, spec: any, task: any) => Mark[]} */
+/** Each region in its class's tint, and paler between the margins. @type {(field: Py.Outlines | null, spec: Spec, task: Py.TaskEntry) => Mark[]} */
 export function shading(field, spec, task) {
   if (!field) return [];
   const [left, right, bottom, top] = field.box;
@@ -68,9 +68,9 @@ export function shading(field, spec, task) {
   ];
 }
 
-/** Each says how many segments it has. @type {(field: any, spec: any) => Record<string, Mark & {count: number}>} */
+/** Each says how many segments it has. @type {(field: Py.Outlines | null, spec: Spec) => Record<string, Mark & {count: number}>} */
 export function lines(field, { strokes }) {
-  /** @type {(outlines: any[] | undefined, style: Mark["style"], layer?: string) => Mark & {count: number}} */
+  /** @type {(outlines: Numbers[] | null | undefined, style: Mark["style"], layer?: string) => Mark & {count: number}} */
   function line(outlines, style, layer) {
     const data = field ? unpack(outlines ?? [], field.box, true) : { x: [], y: [] };
     const count = data.x.filter((x, i) => !Number.isNaN(x + data.x[i - 1])).length;
@@ -86,12 +86,12 @@ export function lines(field, { strokes }) {
 
 /** @typedef {Py.Pin} Pin */
 
-/** A worksheet shows none, since one may be its solution. @type {(state: any) => Pin[] | undefined} */
+/** A worksheet shows none, since one may be its solution. @type {(state: Pick<State, "scene" | "status">) => Pin[] | undefined} */
 export const pinsOf = ({ scene, status }) => (status.state === "hidden" ? undefined : scene.pins);
 
 /**
  * Those that belong on these axes, with their indices.
- * @type {(pins: Pin[] | undefined, projection: any) => [number, Pin][]}
+ * @type {(pins: Pin[] | undefined, projection: Py.Projection) => [number, Pin][]}
  */
 export function visiblePins(pins, { across, up, picture }) {
   return [...(pins ?? []).entries()].filter(
@@ -104,7 +104,7 @@ export function visiblePins(pins, { across, up, picture }) {
   );
 }
 
-/** Each pinned boundary, with its letter somewhere in view. @type {(pins: [number, Pin][], spec: any, box: number[]) => Mark[]} */
+/** Each pinned boundary, with its letter somewhere in view. @type {(pins: [number, Pin][], spec: Spec, box: number[]) => Mark[]} */
 export function ghosts(pins, spec, [left, right, bottom, top]) {
   /** Where letters stand already, in shares of the box. @type {number[][]} */
   const taken = [];

@@ -96,9 +96,9 @@ export function saveButtons(figureNow) {
   return h("div", { class: "save-chart" }, ...buttons);
 }
 
-/** The model, its parameters and its errors, and any doubt about the fit. @type {(state: any) => string[]} */
+/** The model, its parameters and its errors, and any doubt about the fit. @type {(state: State) => string[]} */
 export function fitCaption({ status, view }) {
-  return [status.caption, view?.caption, status.tone === "solved" ? "" : status.message];
+  return [status.caption, view?.caption ?? "", status.tone === "solved" ? "" : status.message];
 }
 
 /** @type {(app: App, canvas: import("#js/plot/canvas.js").Canvas) => void} */

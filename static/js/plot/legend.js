@@ -9,7 +9,7 @@ const LONG_LABEL = 24; // characters; a longer one is cut until it has the focus
  * @typedef {object} KeyParts
  * @property {boolean} [off] its layer is switched off
  * @property {boolean} [absent] it keeps its room, so that the canvas stays put as it comes and goes
- * @property {object} [request] what pressing it sends
+ * @property {LabRequest} [request] what pressing it sends
  * @property {string} [hint] what pressing it does
  * @typedef {Mark & KeyParts} Key
  */
@@ -41,7 +41,7 @@ export function labelled(marks) {
   ];
 }
 
-/** @type {(key: Key, send?: (request: any) => void) => HTMLElement} */
+/** @type {(key: Key, send?: (request: LabRequest) => void) => HTMLElement} */
 function entry(key, send) {
   const label = key.label ?? "";
   const parts = [swatch(key), h("span", {}, label)];
@@ -54,7 +54,7 @@ function entry(key, send) {
       ...parts,
     );
   }
-  const onclick = () => send(key.request);
+  const onclick = () => key.request && send(key.request);
   const pressed = key.layer ? { "aria-pressed": !key.off } : { "aria-label": key.hint };
   return h("button", { ...common, ...pressed, title: key.hint, onclick }, ...parts);
 }
@@ -62,7 +62,7 @@ function entry(key, send) {
 /** @type {WeakMap<Element, string>} */
 const shown = new WeakMap();
 
-/** @type {(element: HTMLElement, keys: Key[], send?: (request: any) => void) => void} */
+/** @type {(element: HTMLElement, keys: Key[], send?: (request: LabRequest) => void) => void} */
 export function showLegend(element, keys, send) {
   const entries = labelled(keys);
   const summary = JSON.stringify(

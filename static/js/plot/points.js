@@ -8,7 +8,7 @@ const [LIGHTEST, HEAVIEST] = [0.55, 2.6]; // factors on a marker's size
 
 /**
  * Each point's size beside a typical one's, from its own weight and its class's.
- * @type {(labels: Numbers, test: Numbers, weights: Numbers, settings: any, task: any) => Float32Array | null} null if all alike
+ * @type {(labels: Numbers, test: Numbers, weights: Numbers, settings: Py.Settings, task: Py.TaskEntry) => Float32Array | null} null if all alike
  */
 export function bulks(labels, test, weights, { balanced, class_weights }, task) {
   let byClass = task.has_classes ? class_weights : [];
@@ -28,7 +28,7 @@ export function bulks(labels, test, weights, { balanced, class_weights }, task) 
   );
 }
 
-/** @type {(look: any, size: number, hollow?: boolean) => Mark["style"]} */
+/** @type {(look: Py.ClassStyle, size: number, hollow?: boolean) => Mark["style"]} */
 export function pointStyle({ marker, color, edge, scale }, size, hollow = false) {
   const paint = hollow
     ? { fill_color: "white", line_color: color, line_width: size > 7 ? 2 : 1 }
@@ -39,7 +39,7 @@ export function pointStyle({ marker, color, edge, scale }, size, hollow = false)
 /**
  * @param {Points} points
  * @param {Iterable<number>} rows
- * @param {(label: number) => any} lookOf one of spec.classes
+ * @param {(label: number) => Py.ClassStyle} lookOf one of spec.classes
  * @param {Float32Array | null} bulk
  * @returns {Mark[]}
  */

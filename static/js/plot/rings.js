@@ -10,10 +10,10 @@ const shuffled = (/** @type {number} */ row) => Math.imul(row + 1, 0x9e3779b1) >
 
 /**
  * @typedef {Mark & {count: number, stride: number}} Ringed one in `stride` of `count` is drawn
- * @param {Uint8Array} flags
+ * @param {Numbers} flags
  * @param {Points} points
  * @param {Float32Array | null} bulk
- * @param {any} strokes
+ * @param {Spec["strokes"]} strokes
  * @param {boolean} withTest whether test points show
  * @returns {Record<"bound" | "free" | "errors", Ringed>}
  */

@@ -10,7 +10,7 @@ export const PLAIN = { line: 1, marker: 1, text: 1 };
 /** For the back row of a hall. @type {Emphasis} */
 export const PRESENTING = { line: 1.8, marker: 1.35, text: 1.25 };
 
-/** @type {(state: any) => Emphasis} */
+/** @type {(state: State) => Emphasis} */
 export const emphasisOf = ({ scene }) =>
   scene.options["page.mode"] === "present" ? PRESENTING : PLAIN;
 

@@ -7,7 +7,7 @@ import { formula } from "#js/sidebar/maths.js";
 import { player } from "#js/sidebar/player.js";
 import { VIEW_BLOCKS } from "#js/sidebar/view-blocks.js";
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Fold>} */
 function fold(app, _, owner) {
   const [title, gist, inside] = [h("span"), h("small"), h("div", { class: "blocks" })];
   const list = new BlockList(app, inside);

@@ -15,8 +15,8 @@ const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDo
 
 /**
  * @param {App} app
- * @param {any} first the block, as svm_core/render/blocks.py has it
- * @param {{act: (action: string, place: number[]) => any}} target
+ * @param {Py.Chart & {exact?: boolean, caption?: string[]}} first
+ * @param {{act: (action: string, place: number[]) => LabRequest}} target
  */
 export function chart({ store, spec }, first, target) {
   let block = first;
@@ -31,8 +31,8 @@ export function chart({ store, spec }, first, target) {
   });
   /** @type {() => Mark[]} */
   const linked = () => block.marks.filter((/** @type {Mark} */ mark) => mark.points && mark.data.x);
-  /** @type {(pixel: number[]) => any} */
-  const actAt = (pixel) => target.act(block.action, plot.toData(pixel));
+  /** @type {(pixel: number[]) => LabRequest} */
+  const actAt = (pixel) => target.act(block.action ?? "", plot.toData(pixel));
 
   const saving = saveButtons(() => ({
     plot,
@@ -61,7 +61,7 @@ export function chart({ store, spec }, first, target) {
   function rowsUnder(pixel) {
     if (block.stale || !plot.frame.contains(...pixel)) return NOTHING;
     if (block.cells) {
-      const [hover, pair] = plot.toData(pixel).map((at) => block.cells[Math.floor(at)] ?? null);
+      const [hover, pair] = plot.toData(pixel).map((at) => block.cells?.[Math.floor(at)] ?? null);
       return { hover, pair };
     }
     const places = linked().flatMap(({ data, points }) =>
@@ -114,8 +114,8 @@ export function chart({ store, spec }, first, target) {
   /** Called on every frame. @param {number | null} hover */
   function point(hover) {
     const places = cursor ? [plot.toData(cursor)] : [];
-    const cell = block.cells?.indexOf(hover) ?? -1;
-    const other = block.cells?.indexOf(store.local.pair ?? hover);
+    const cell = block.cells?.indexOf(hover ?? -1) ?? -1;
+    const other = block.cells?.indexOf(store.local.pair ?? hover ?? -1) ?? -1;
     if (cell >= 0) places.push([cell + 0.5, other + 0.5]);
     for (const { data, points } of hover == null ? [] : linked()) {
       const at = points?.indexOf(hover ?? -1) ?? -1;

@@ -1,7 +1,7 @@
 // The blocks that only show something.
 import { fillChildren, h, setAttribute, setText } from "#js/dom.js";
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Note>} */
 export function note() {
   const element = h("p");
   return {
@@ -26,16 +26,16 @@ export function showFacts(list, rows) {
   });
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Facts>} */
 export function facts() {
   const element = h("dl", { class: "facts" });
   return { element, update: ({ rows }) => showFacts(element, rows) };
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Table>} */
 export function table({ store }) {
   const [head, body] = [h("tr"), h("tbody")];
-  /** @type {Int32Array | null} */
+  /** @type {Numbers | null} */
   let points = null;
   body.addEventListener("pointerover", (/** @type {any} */ { target }) =>
     store.setLocal({ hover: points?.[target.closest("tr")?.sectionRowIndex] ?? null }),
@@ -63,7 +63,7 @@ export function table({ store }) {
   };
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Progress>} */
 export function progress() {
   const [text, bar] = [h("span"), h("progress")];
   return {

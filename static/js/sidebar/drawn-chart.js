@@ -20,7 +20,7 @@ export const INSETS = [12, 8];
  */
 export function drawnChart(app, owner, layOut) {
   const axis = (/** @type {number} */ high) => ({ label: null, low: 0, high, log: false });
-  const shown = chart(app, { x: axis(1), y: axis(1) }, owner);
+  const shown = chart(app, /** @type {Py.Chart} */ ({ x: axis(1), y: axis(1) }), owner);
   const area = /** @type {HTMLElement} */ (shown.element.querySelector(".chart"));
   let width = 0;
 

@@ -13,7 +13,7 @@ export const optionSlider = (store, owner, option) =>
       : { op: "typed-option", name: `${owner.name}.${option}`, text: value },
   );
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Slider>} */
 export function range({ store }, { option }, owner) {
   const { element, update } = optionSlider(store, owner, option);
   return {
@@ -23,7 +23,7 @@ export function range({ store }, { option }, owner) {
   };
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Toggle>} */
 export function toggle({ store }, { option }, owner) {
   const [box, text] = [h("input", { type: "checkbox" }), h("span")];
   box.addEventListener("change", () => store.send(owner.option(option, box.checked)));
@@ -48,7 +48,7 @@ export function showChoices(list, texts, chosen) {
   setAttribute(list, "title", texts[chosen] ?? "");
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Select>} */
 export function select({ store }, { option }, owner) {
   /** @type {[value: unknown, text: string][]} */
   let choices = [];
@@ -70,7 +70,7 @@ export function select({ store }, { option }, owner) {
   };
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Field>} */
 export function field({ store }, { option }, owner) {
   const text = h("span");
   const input = h("input", { type: "text", maxlength: 200, autocomplete: "off" });
@@ -85,7 +85,7 @@ export function field({ store }, { option }, owner) {
   };
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.TestFileButton>} */
 export function testFileButton({ store }) {
   const button = h("button", { onclick: () => store.emit("pick-file", { pick: "test" }) });
   return {
@@ -94,7 +94,7 @@ export function testFileButton({ store }) {
   };
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Buttons>} */
 export function buttons({ store }, _, owner) {
   const element = h("div", { class: "buttons" });
   const onclick = (/** @type {any} */ event) => store.send(owner.act(event.currentTarget.value));

@@ -9,7 +9,7 @@ const REVEALED = 0; // the answer, with no choice made
 
 /**
  * @param {App} app
- * @returns {(lesson: any) => void} what shows the server's card
+ * @returns {(lesson: Py.LessonCard | null) => void} what shows the server's card
  */
 export function attachLessons(app) {
   const { store, spec, part, keys } = app;
@@ -85,7 +85,7 @@ export function attachLessons(app) {
     setText(part("spoken-pick"), [heading, ...paragraphs].join(". "));
   });
 
-  return whenChanged((/** @type {any} */ lesson) => {
+  return whenChanged((/** @type {Py.LessonCard | null} */ lesson) => {
     show(part("lesson"), lesson);
     text.update(lesson?.blocks ?? [], owner);
     showStep(lesson?.slug, lesson?.page, lesson?.chosen);

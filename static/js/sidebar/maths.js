@@ -16,7 +16,7 @@ function loadKatex({ spec }) {
   return loading;
 }
 
-/** Browsers do not break a formula's lines, so one that is too wide shrinks. @type {BlockKind} */
+/** Browsers do not break a formula's lines, so one that is too wide shrinks. @type {(app: App) => ShownBlock<Pick<Py.Formula, "tex">>} */
 export function formula(app) {
   const line = h("div");
   const element = h("div", { class: "tex" }, line);

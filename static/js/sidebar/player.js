@@ -4,7 +4,7 @@ import { optionSlider } from "#js/sidebar/inputs.js";
 
 const PLAY_PAUSE = 450; // ms between steps at the start; a long run speeds up
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.Player>} */
 export function player({ store }, first, owner) {
   let block = first;
   let timer = 0;

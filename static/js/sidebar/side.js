@@ -60,10 +60,10 @@ export function attachSide(app) {
     part("view").scrollTop = 0;
     if (title) part("pane").scrollTop = 0;
   });
-  const showPanel = whenChanged((/** @type {any} */ view) => {
+  const showPanel = whenChanged((/** @type {Py.OpenView | null} */ view) => {
     show(part("view"), view);
-    showTitle(spec.views[view?.slug]?.title ?? "");
-    panel.update(view?.blocks ?? [], viewOwner(store, view?.slug));
+    showTitle(view ? spec.views[view.slug].title : "");
+    panel.update(view?.blocks ?? [], viewOwner(store, view?.slug ?? ""));
   });
 
   store.renderers.push((state) => {
