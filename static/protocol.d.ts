@@ -123,6 +123,7 @@ declare namespace Py {
     weight_column: number | null;
     test_file: string;
     queries: Numbers | null;
+    query_texts: Array<QueryText>;
   }
   interface DrawPinRequest {
     op: "draw-pin";
@@ -187,7 +188,6 @@ declare namespace Py {
   }
   interface ForgetRequest {
     op: "forget";
-    index?: number | null;
   }
   interface Formula {
     kind: "Formula";
@@ -484,6 +484,11 @@ declare namespace Py {
   interface QueryForm {
     kind: "QueryForm";
   }
+  interface QueryText {
+    name: string;
+    place: number;
+    cells: Array<string>;
+  }
   interface Recipe {
     name: string;
     n: number;
@@ -603,6 +608,7 @@ declare namespace Py {
     text: number;
     options: number;
     file: number;
+    scene_file: number;
   }
   interface Scored {
     rows: number;

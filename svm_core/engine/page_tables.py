@@ -71,6 +71,7 @@ class SceneLimits:
     text: int = schema.MAX_TEXT
     options: int = schema.MAX_OPTIONS
     file: int = MAX_FILE_BYTES
+    scene_file: int = saving.MAX_SCENE_BYTES
 
 
 @dataclass(frozen=True)

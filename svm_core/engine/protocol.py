@@ -31,6 +31,7 @@ from svm_core.views import VIEWS
 # A request registers itself when its module is imported.
 MODULES = (file_requests, formula_request)
 
+MAX_UPLOAD = max(MAX_FILE_BYTES, saving.MAX_SCENE_BYTES)
 Pixels = Annotated[float, Field(ge=1, le=1e5)]
 Address = Annotated[str, Field(max_length=2000)]
 
@@ -145,7 +146,7 @@ class Chunk(Command):
     def handle(self, editor: Editor) -> None:
         if self.first:
             editor.upload.clear()
-        if len(editor.upload) <= MAX_FILE_BYTES:  # one chunk over is enough to be refused
+        if len(editor.upload) <= MAX_UPLOAD:  # one chunk over is enough to be refused
             editor.upload += self.data
 
 

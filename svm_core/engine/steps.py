@@ -8,7 +8,7 @@ from svm_core.engine.wire import Mirror, encode_section
 from svm_core.scene.saving import document
 from svm_core.scene.scene import Scene
 
-MAX_BYTES = 16_000_000  # the browser's history would keep no more
+MAX_BYTES = 16_000_000  # in one frame
 
 
 class Steps:

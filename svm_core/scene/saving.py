@@ -23,7 +23,7 @@ from svm_core.scene.source import Source
 
 FORMAT = "svm-lab-scene"
 VERSION = 3
-MAX_SCENE_BYTES = 10_000_000
+MAX_SCENE_BYTES = 16_000_000
 DAMAGED_LINK = "This link is damaged: part of it was changed or lost."
 
 

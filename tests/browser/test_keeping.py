@@ -48,14 +48,14 @@ def test_the_file_its_choices_and_the_tool_outlast_a_reload_and_tabs_keep_apart(
     assert lab.page.url.endswith("#preset=moons&C=0.1")
     lab.pick("flowers.csv", FLOWERS)
     expect(lab.notice).to_contain_text("Replaced 200 points")
-    lab.view.get_by_label("Green kind").select_option(label="lily")
+    lab.view.get_by_label("Green class").select_option(label="lily")
     lab.button("Eraser").click()
-    expect(lab.view.get_by_label("Pink kind")).to_be_visible()
+    expect(lab.view.get_by_label("Pink class")).to_be_visible()
     expect(lab.page).to_have_url(re.compile("#stored$"))
     stored(lab)
     lab.page.reload()
     expect(lab.button("Eraser")).to_have_attribute("aria-pressed", "true")
-    lab.view.get_by_label("Pink kind").select_option(label="rose")
+    lab.view.get_by_label("Pink class").select_option(label="rose")
     lab.settle(points=4)
     stored(lab)
 
@@ -76,7 +76,7 @@ def test_the_file_its_choices_and_the_tool_outlast_a_reload_and_tabs_keep_apart(
     lab.settle(points=4)
     lab.button("Undo").click()
     lab.settle(points=6)
-    expect(lab.view.get_by_label("Pink kind").locator(":checked")).to_have_text("All the rest")
+    expect(lab.view.get_by_label("Pink class").locator(":checked")).to_have_text("All the rest")
 
 
 def test_notices_are_true_and_go_when_they_are_not(visit):
@@ -125,6 +125,9 @@ def test_work_in_a_frame_outlasts_a_reload_of_the_course_page(server, browser):
         page.reload()
         expect_points(frame, 10)
         frame.get_by_role("button", name="Undo", exact=True).click()
+        expect_points(frame, 9)
+        add_point(frame, before=9)
+        frame.get_by_role("button", name="Reset", exact=True).click()
         expect_points(frame, 9)
 
 

@@ -1,7 +1,7 @@
 // Undo and redo, as pure functions. Scenes never change, so steps share what an edit left alone.
 
 export const MAX_STEPS = 200;
-export const MAX_BYTES = 16_000_000;
+export const MAX_BYTES = 32_000_000;
 const MAX_VISITED = 8;
 /** Looking around is no step, and undo restores these only if its step changed them. */
 const OUTLOOK = ["window", "equal_axes", "view", "options"];
