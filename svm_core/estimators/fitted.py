@@ -1,12 +1,12 @@
 """Estimators for a caller that has trained the model already, or has only its keywords."""
 
 from collections.abc import Collection
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-import svm_core
 from svm_core.estimators.base import Estimator
 from svm_core.estimators.trained import Trained
 from svm_core.model.formulations import FORMULATIONS, Formulation
@@ -14,7 +14,7 @@ from svm_core.model.predictor import Predictor
 
 
 def estimator_class(record: type[Formulation] | Formulation) -> type[Estimator]:
-    kind: type[Estimator] = getattr(svm_core, record.estimator)
+    kind: type[Estimator] = getattr(import_module("svm_core"), record.estimator)
     return kind
 
 

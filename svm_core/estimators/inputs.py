@@ -53,11 +53,13 @@ def as_numbers(values: ArrayLike, name: str, gaps: bool = False) -> Floats:
         raise InputError("Complex data not supported")
     try:
         numbers = np.array(given, dtype=float, order="C")
-    except ValueError:
+    except (ValueError, TypeError) as error:
+        if isinstance(error, TypeError) and column_names(values) is None:
+            raise  # scikit-learn's checks ask for NumPy's own words
         is_text = np.frompyfunc(_is_text, 1, 1)(given).astype(bool)
         raise InputError(
-            f"{name} has text, {str(given[is_text][0])!r:.40}, {_first(is_text, name, values)}. "
-            "Encode categories as numbers, for example with OneHotEncoder"
+            f"{name} has {str(given[is_text][0])!r:.40}, which is no number, "
+            f"{_first(is_text, name, values)}. Encode categories, for example with OneHotEncoder"
         ) from None
     if (faults := np.isinf(numbers) if gaps else ~np.isfinite(numbers)).any():
         raise InputError(f"{name} contains NaN or infinity, {_first(faults, name, values)}")

@@ -158,7 +158,9 @@ def _from_first_format(state: Record) -> Record:
         "classes": np.arange(2),
         "machines": [vars(fit) | later | machine],
     }
-    return state
+    # Its other fitted attributes would outlive a refit.
+    kept = ("classes_", "n_features_in_", "feature_names_in_", "n_iter_")
+    return {name: value for name, value in state.items() if name in kept or name[-1] != "_"}
 
 
 class _FirstFit:

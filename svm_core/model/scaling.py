@@ -66,7 +66,7 @@ class Scaling:
             scaling = replace(scaling, fill=np.nansum(X, axis=0) / np.maximum(known, 1))
         if len(X) == 0:
             return scaling
-        if kept and (unseen := np.compress(~X.any(axis=0)[kept], kept).tolist()):
+        if kept and (unseen := [column for column in kept if not X[:, column].any()]):
             scaling = replace(scaling, unseen=tuple(unseen))
         if scaler is None:
             return scaling

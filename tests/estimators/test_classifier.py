@@ -72,6 +72,7 @@ def test_gives_back_the_callers_labels(classes):
         (X, y, {"kernel": "precomputed"}, "square"),
         (X, y, {"kernel": lambda X, Z: X}, "each pair of rows"),
         (pd.DataFrame({"age": X[:, 0], "town": "Ely"}), y, {}, "'Ely'.*column 'town'"),
+        (pd.DataFrame({"age": X[:, 0], "day": pd.Timestamp(0)}), y, {}, "column 'day'"),
         (sparse.eye_array(80, 10**9), y, {}, "640.0 GB"),
         (X, y, {"tol": 0}, "tol"),
     ],
