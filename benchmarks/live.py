@@ -15,8 +15,8 @@ from benchmarks.hands import point_to_drag
 from benchmarks.relay import WIFI, relay
 from svm_core.scene.dataset import Dataset
 from svm_core.scene.links import from_link
+from svm_core.scene.projection import Projection
 from svm_core.scene.saving import to_link
-from svm_core.scene.scene import Projection
 from svm_core.views import VIEWS
 from tests.chromium import find_chromium
 from tests.serving import Server

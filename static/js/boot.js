@@ -44,6 +44,7 @@ async function boot(element, placement) {
 /** @param {{model: any, el: HTMLElement, view: any}} component */
 // biome-ignore lint/correctness/noUnusedVariables: Panel calls it
 async function render({ model, el, view }) {
+  el.className = ""; // Panel names it after the Python class, which our styles would take for theirs
   const component = { model, document: view.model.document };
   const { bundle_source: source, katex_address: katex } = model;
   await boot(el, { source, katex, ownPage: false, component });

@@ -42,7 +42,7 @@ class Page(DocHandler):
         if self._site.admission.full:
             self.set_status(503)
             self.set_header("Retry-After", "15")
-        await super().get()
+        await super().get()  # type: ignore[misc]
 
     head = get
 
@@ -96,7 +96,7 @@ def _listen(site: Site, settings: Namespace, **more: Any) -> Server:
     pn.config.session_key_func = lambda request: "the page"
     try:
         return get_server(
-            lambda: build_page(site),
+            lambda: build_page(site),  # type: ignore[arg-type]
             address=settings.address,
             port=settings.port,
             prefix=settings.prefix,

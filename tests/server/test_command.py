@@ -120,7 +120,7 @@ def test_it_serves_a_file_under_a_prefix_and_stops_during_a_fit(tmp_path, number
     async def visit(server):
         visitor = await Visitor(server.url).join()
         assert len(visitor.state["scene"]["data"]["X"]) == 5
-        assert visitor.state["scene"]["data"]["column_names"] == ["mass", "width"]
+        assert visitor.state["scene"]["data"]["column_names"] == ["mass", "width", "kind"]
         await visitor.ask(
             {"op": "preset", "name": "overlap", "n": 20_000},
             {"op": "set", "values": {"kernel": "rbf", "C": 1e6, "sigma": 0.05}},

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from tests.conftest import missing
 from tests.server.asking import eventually, get
-from tests.server.pages import PATIENCE, add_point
+from tests.server.pages import PATIENCE, add_point, expect_points
 from tests.serving import ROOT, free_port
 
 SETUPS = {
@@ -36,7 +36,8 @@ def jupyter(tmp_path_factory):
     folder, port, token = tmp_path_factory.mktemp("jupyter"), free_port(), secrets.token_hex()
     homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     settings = {name: str(folder / name) for name in homes}
-    settings |= {"JUPYTER_TOKEN": token, "PYTHONPATH": str(ROOT)}
+    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    settings |= {"JUPYTER_TOKEN": token, "PYTHONPATH": path}
     command = [
         *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
         f"--port={port}",
@@ -69,10 +70,11 @@ def write_notebook(path, *sources):
 
 
 @pytest.mark.parametrize("comms", SETUPS)
-def test_the_first_lab_shows_and_a_click_reaches_python(jupyter, browser, comms):
+def test_the_first_lab_shows_and_python_and_the_canvas_follow_each_other(jupyter, browser, comms):
     folder, address_of = jupyter
     first = f"{SETUPS[comms]}\nfrom svm_core import Lab\nlab = Lab(C=4)\nlab"
-    write_notebook(folder / f"{comms}.ipynb", first, "print(len(lab.X), 'at', lab.model.C)")
+    second = "print(len(lab.X), 'at', lab.model.C)\nlab.X, lab.y = lab.X[:6], lab.y[:6]"
+    write_notebook(folder / f"{comms}.ipynb", first, second)
     with browser.new_page(viewport={"width": 1500, "height": 1200}) as page:
         page.set_default_timeout(PATIENCE)
         page.route(lambda url: url.startswith("https:"), lambda route: route.abort())  # offline
@@ -86,3 +88,4 @@ def test_the_first_lab_shows_and_a_click_reaches_python(jupyter, browser, comms)
         page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
         page.evaluate(run_cell)
         expect(page.get_by_text("9 at 4")).to_be_visible(timeout=PATIENCE)
+        expect_points(page, 6)
