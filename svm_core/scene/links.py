@@ -13,7 +13,7 @@ from pydantic import Field
 from svm_core.errors import InputError
 from svm_core.formula import parse_number
 from svm_core.model.formulations import FORMULATIONS
-from svm_core.model.kernels import KERNELS, PARAMETERS, Linear
+from svm_core.model.kernels import KERNELS, PARAMETERS
 from svm_core.scene import edits, presets, saving, worksheet
 from svm_core.scene.dataset import CLASS_NAMES, Dataset, check_size
 from svm_core.scene.lessons import Lesson
@@ -123,7 +123,7 @@ class LinkReader:
     def _change(self, scene: Scene, key: str, fields: Mapping[str, str]) -> Scene:
         word = fields[key]
         if key in SETTINGS:
-            return replace(scene, settings=scene.settings.changed(_setting(key, fields)))
+            return replace(scene, settings=scene.settings.changed(_setting(key, fields, scene)))
         if key == "test":
             seed = checked(presets.Seed, fields.get("seed", 0))
             return edits.apply(scene, {"op": "split", "fraction": parse_number(word), "seed": seed})
@@ -168,14 +168,14 @@ def _names(words: str, names: Collection[str], noun: str) -> list[str]:
     return list(dict.fromkeys(listed))
 
 
-def _setting(key: str, fields: Mapping[str, str]) -> dict[str, Any]:
+def _setting(key: str, fields: Mapping[str, str], scene: Scene) -> dict[str, Any]:
     word = fields[key]
     if key in NUMBERS:
         return {key: parse_number(word)} | ({"hard": False} if key == "C" else {})
     if key in FLAGS:
         return {key: word or True}
     if key == "map":
-        return {key: word} | ({} if "kernel" in fields else {"kernel": Linear.name})
+        return {key: word} | ({"kernel": scene.settings.kernel} if "kernel" in fields else {})
     return {key: _spelt(word, FORMULATIONS if key == "model" else KERNELS)}
 
 
@@ -184,12 +184,11 @@ def _idle_settings(scene: Scene, keys: Iterable[str]) -> list[str]:
     of_kernel = settings.make_kernel().parameters()
     used = {*settings.record.parameters(), *of_kernel}
     used |= {"gamma"} if {"sigma", "scale"} & used else set()
-    used |= {"map"} if settings.kernel == Linear.name else set()
     of_models = {name for kind in FORMULATIONS.values() for name in kind.parameters()}
     return [
         f"The link's {key} has no effect with this {'model' if key in of_models else 'kernel'}."
         for key in keys
-        if key in (*NUMBERS, "map") and key not in used
+        if key in NUMBERS and key not in used
     ]
 
 

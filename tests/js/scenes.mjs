@@ -5,6 +5,8 @@ const traits = (changes) => ({ merges: false, undo_step: true, replayed: true, .
 export const spec = {
   version: 3,
   limits: { points: 20_000, cells: 300_000, coordinate: 1e50, text: 200, options: 100 },
+  models: { svc: { task: "classes" } },
+  tasks: { classes: { has_classes: true, has_target: false } },
   lives: { "page.*": 3 },
   parameters: { C: { low: 0.001, high: 1e6, log: true } },
   requests: {
@@ -22,7 +24,7 @@ export const spec = {
 export function sceneOf(count, changes = {}) {
   return {
     version: 3,
-    settings: { C: 1, class_weights: [] },
+    settings: { model: "svc", C: 1, class_weights: [] },
     projection: { across: 0, up: 1, picture: "slice", anchor: [0, 0], machine: null },
     window: [-4, 4, -3, 3],
     view: "",

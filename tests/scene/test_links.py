@@ -58,6 +58,7 @@ def test_written_points_are_fitted():
         ("C=-1", "C must be a positive number"),
         ("sigma=wide", "'wide'"),
         ("nu=2", "nu"),
+        ("kernel=rbf&map=x1^2", "goes with the linear kernel"),
         ("gamma=0", "gamma"),
         ("test=30", "a fraction from 0 to below 1"),
         ("view=duel", "no view 'duel'"),
