@@ -41,6 +41,7 @@ def pinned(snapshot: Snapshot) -> Scene:
         axes=(scene.projection.across, scene.projection.up),
         curves=() if snapshot.shows_scores else _boundary(snapshot, predictor),
         letter=pins.next_letter(scene.pins),
+        look=None,
         figures=_figures(snapshot, predictor),
     )
     return replace(scene, pins=pins.with_drawn((*scene.pins, pin), len(scene.pins), drawn=True))

@@ -23,6 +23,11 @@ def _drawable(curves: Curves) -> Curves:
     return curves
 
 
+def _with_finite_c(settings: Settings) -> Settings:
+    """An infinite C is a hard margin, and JSON could not hold it."""
+    return Settings().changed(vars(settings))
+
+
 @with_config(NO_EXTRAS)
 @dataclass(frozen=True)
 class Scored:
@@ -36,7 +41,7 @@ class Scored:
 @with_config(NO_EXTRAS)
 @dataclass(frozen=True)
 class Figures:
-    settings: Settings
+    settings: Annotated[Settings, AfterValidator(_with_finite_c)]
     features: Index
     support: Index
     training: Scored
@@ -51,12 +56,19 @@ class Pin:
     label: Name
     axes: tuple[Index, Index]  # its boundary shows only while these columns are on the canvas
     curves: Annotated[Curves, AfterValidator(_drawable)]
-    letter: Annotated[str, Field(pattern="^[A-Z]$")] = "A"
-    look: Annotated[int, Field(ge=0, lt=MAX_DRAWN)] | None = 0  # None: it is not drawn
+    letter: Annotated[str, Field(pattern="^[A-Z]$")]
+    look: Annotated[int, Field(ge=0, lt=MAX_DRAWN)] | None  # None: it is not drawn
     figures: Figures | None = None  # None: it was saved with only its boundary
 
 
-Pins = Annotated[tuple[Pin, ...], Field(max_length=MAX_PINS)]
+def _distinct(pins: tuple[Pin, ...]) -> tuple[Pin, ...]:
+    marks = [mark for pin in pins for mark in (pin.letter, pin.look) if mark is not None]
+    if len(set(marks)) < len(marks):
+        raise ValueError("no two may have the same letter or look")
+    return pins
+
+
+Pins = Annotated[tuple[Pin, ...], Field(max_length=MAX_PINS), AfterValidator(_distinct)]
 
 
 def next_letter(pins: Pins) -> str:

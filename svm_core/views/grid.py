@@ -10,12 +10,14 @@ import numpy as np
 
 from svm_core.analysis.evaluation.grids import usual_pair
 from svm_core.analysis.plane import contours
+from svm_core.model.fit import Outcome
 from svm_core.model.kernels import KERNELS, PARAMETERS
 from svm_core.model.predictor import Predictor
 from svm_core.render import captions, charts, phrases, theme
 from svm_core.render.blocks import Block, Note, Progress, Select, figure
 from svm_core.render.field_section import MOVING, drawn_regions
 from svm_core.render.marks import Mark, path
+from svm_core.render.needs import Need
 from svm_core.render.region_marks import region_marks
 from svm_core.render.view import Drawing, Options, Studied, View, without_fit
 from svm_core.scene.scene import Scene
@@ -29,6 +31,10 @@ DEGREES = (2, 3, 5)
 ASPECT = 4 / 3
 LAYERS = ("shading", "margins", "rings")  # those of the canvas that the pictures have
 BOUNDARY: dict[str, Any] = {"line_color": theme.INK, "line_width": 1.5}
+NUMERIC_AXES = Need(
+    lambda snapshot: not any(snapshot.scene.data.levels[axis] for axis in snapshot.scene.axes),
+    "a column of numbers on each axis",
+)
 MARGINS: dict[str, Any] = {"line_color": theme.INK, "line_width": 0.7, "line_dash": (3, 3)}
 UNIT_SQUARE = (0.0, 1.0, 0.0, 1.0)
 MAX_DOTS, SPREAD_SAMPLE = 200, 2000
@@ -47,6 +53,7 @@ class Picture:
 
     result: str = "…"
     marks: Sequence[tuple[str, Mark]] = ()
+    is_stationary: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +82,7 @@ class Grid(View):
     slug, title = "grid", "Grid"
     summary = "Small pictures across C, σ or the kernel"
     option_types = {"mode": choice_of(MODES)}
+    needs = (NUMERIC_AXES,)
 
     def draw(self, snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
         scene, mode = snapshot.scene, options.choice("mode", MODES)
@@ -89,7 +97,7 @@ class Grid(View):
         cells = [
             _cell(snapshot, each, done.get(each.label, Picture()), layers) for each in settings
         ]
-        caption = _caption(snapshot, settings)
+        caption = _caption(snapshot, settings, done)
         finished = sum(each.label in done for each in settings)
         gallery = Gallery(
             title=f"Varying {names[mode]}",
@@ -129,7 +137,7 @@ class Grid(View):
                 slow |= fitted.state == "solving"
                 yield None
             start = fitted.predictor if fitted.state == "solved" else None
-            pictures = {**pictures, each.label: Picture(_result(fitted), _marks(fitted))}
+            pictures = {**pictures, each.label: _picture(fitted)}
             yield pictures if slow else None
         yield pictures
 
@@ -170,7 +178,7 @@ def _decade(size: float) -> float:
 
 def _settings(snapshot: Snapshot, mode: str) -> list[Setting]:
     """They follow the data's scale but not the controls, so that the grid stands still."""
-    scene, train = snapshot.scene, snapshot.training.train
+    scene, train, spec = snapshot.scene, snapshot.training.train, snapshot.training.spec
     if mode == "kernel":
         return _kernels(scene)
     some = slice(None, None, 1 + len(train) // SPREAD_SAMPLE)
@@ -182,7 +190,8 @@ def _settings(snapshot: Snapshot, mode: str) -> list[Setting]:
         prices = [Setting(f"C = {figure(C)}", {"C": C, "hard": False}) for C in values]
     unit = _decade(math.sqrt(snapshot.scaling.apply(train.X[some]).var(axis=0).sum()))
     sigmas = [float(f"{unit * share:.1g}") for share in BANDWIDTHS]
-    widths = [Setting(f"σ = {figure(each)}", {"kernel": "rbf", "sigma": each}) for each in sigmas]
+    kernel = {"kernel": scene.settings.kernel if "sigma" in spec.parameters else "rbf"}
+    widths = [Setting(f"σ = {figure(each)}", {**kernel, "sigma": each}) for each in sigmas]
     if mode != "both":
         return prices if mode == "C" else widths
     return [
@@ -208,7 +217,7 @@ def _kernels(scene: Scene) -> list[Setting]:
     return settings
 
 
-def _caption(snapshot: Snapshot, settings: Sequence[Setting]) -> str:
+def _caption(snapshot: Snapshot, settings: Sequence[Setting], done: Mapping[str, Picture]) -> str:
     """What all the cells share."""
     scene, count = snapshot.scene, len(snapshot.training.train)
     variants = [scene.settings.changed(each.values) for each in settings]
@@ -221,9 +230,18 @@ def _caption(snapshot: Snapshot, settings: Sequence[Setting]) -> str:
     ]
     if not set(scene.inputs) <= set(scene.axes):
         sentences.append("Each is a slice through the features.")
-    if doubtful := [each.make_kernel().title for each in variants if not each.make_kernel().convex]:
-        sentences.append(f"The {doubtful[-1]} kernel's fit is stationary, but may not be optimal.")
+    doubtful = [each.label for each in settings if done.get(each.label, Picture()).is_stationary]
+    if doubtful:
+        which = (
+            "Each fit" if len(doubtful) == len(settings) else f"The fit of {'; '.join(doubtful)}"
+        )
+        sentences.append(f"{which} is stationary, but may not be optimal.")
     return " ".join(filter(None, sentences))
+
+
+def _picture(fitted: Snapshot) -> Picture:
+    outcome = fitted.predictor and fitted.predictor.outcome
+    return Picture(_result(fitted), _marks(fitted), outcome is Outcome.STATIONARY)
 
 
 def _result(fitted: Snapshot) -> str:

@@ -107,3 +107,10 @@ def test_pins_that_were_saved_with_only_a_boundary_open():
         ("C", 2, True),
     ]
     assert scene.pins[1].label == "Linear kernel, C = 0.1" and scene.pins[1].curves
+
+
+def test_two_pins_of_one_look_are_refused():
+    scene = pin(pin(edited({"name": "eight"})))
+    twins = replace(scene, pins=(scene.pins[0], replace(scene.pins[1], look=0)))
+    with pytest.raises(InputError, match="same letter or look"):
+        reopened(to_link(twins))

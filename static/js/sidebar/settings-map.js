@@ -20,7 +20,7 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 function measure({ x, y }, width, emphasis) {
   const tick = clamp(width / 34, USUAL_FONT, LARGEST_FONT);
   const left = Math.round(tick * (DIGIT * Math.max(3, ...y.ticks.map((t) => t.length)) + 2));
-  const bottom = Math.round(3 * tick);
+  const bottom = Math.round(3.2 * tick);
   const across = (width - left) / x.ticks.length;
   const share = (HEIGHT_SHARE * Math.min(width, innerHeight) - bottom) / y.ticks.length;
   const up = clamp(share, y.ticks.length > 12 ? 8 : 28, Math.max(across, 36));
@@ -110,7 +110,7 @@ function marks({ x, y, cells, outlines, accent }, size, colors, emphasis) {
       ];
     }),
     texts(
-      spaced(x.ticks, widest / across).map(([i, t]) => [xAt(i), bottom - 1.15 * tick, t]),
+      spaced(x.ticks, widest / across).map(([i, t]) => [xAt(i), bottom - 1.3 * tick, t]),
       tick,
       muted,
     ),
@@ -122,7 +122,7 @@ function marks({ x, y, cells, outlines, accent }, size, colors, emphasis) {
     texts(
       [
         [xAt((x.ticks.length - 1) / 2), 0.6 * tick, x.symbol],
-        [0.5 * tick, yAt((y.ticks.length - 1) / 2), y.symbol],
+        [0.7 * tick, yAt((y.ticks.length - 1) / 2), y.symbol],
       ],
       1.15 * tick,
       { text_font_style: "bold" },

@@ -193,8 +193,5 @@ def _remarks(snapshot: Snapshot, results: Results, found: Findings) -> Sequence[
     else:
         sentences.append("Without labels no setting is best: pick the share outside you accept.")
     if np.isinf(found.deciding.loss).any():
-        infeasible = (
-            ", or its ν is infeasible" if spec.task.has_classes and "nu" in spec.parameters else ""
-        )
-        sentences.append(f"A ? was not solved within its budget{infeasible}.")
+        sentences.append("A ? was refused, as an infeasible ν is, or not solved within its budget.")
     return phrases.remarks(*sentences)
