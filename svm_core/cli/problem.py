@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from svm_core.analysis.evaluation.validation import Sample
+from svm_core.arrays import Bools
 from svm_core.cli import flags
 from svm_core.errors import InputError
 from svm_core.model.formulations import FORMULATIONS
@@ -55,11 +56,12 @@ class Problem:
 def read_problem(args: argparse.Namespace) -> Problem:
     """The file's own test rows never train, and test only if no others are given."""
     _check(args)
-    data = _training_file(args)
-    rows, test_file = _sample(data), None
-    train, test = (
-        (rows[~data.test], rows[data.test]) if data.test.any() else (rows, rows[data.test])
-    )
+    data, test_file = _training_file(args), None
+    is_test = data.test
+    if args.test_fraction is not None:
+        data, is_test = _with_rows_held_out(data, args)
+    rows = _sample(data)
+    train, test = rows[~data.test] if data.test.any() else rows, rows[is_test]
     notes = _notes(data)
     if data.doubt:
         notes.insert(0, f"{data.doubt.sentence} For that, add {_flags_for(data.doubt, data.task)}.")
@@ -67,11 +69,6 @@ def read_problem(args: argparse.Namespace) -> Problem:
         test_file = _test_file(args, data)
         test = _sample(test_file)
         notes += [f"--test: {note}" for note in _test_notes(test_file, data)]
-    elif args.test_fraction is not None:
-        held = held_out(data.task.strata(train.target), args.test_fraction, args.seed)
-        if not held.any():
-            raise InputError("There are too few rows to hold any out for testing.")
-        train, test = train[~held], train[held]
     if args.cv is not None and not 2 <= args.cv <= len(train):
         raise InputError(f"--cv must be from 2 to the {len(train):,} training rows, not {args.cv}.")
 
@@ -131,6 +128,33 @@ def _training_file(args: argparse.Namespace) -> FileData:
             ways.insert(0, f"to predict the number in {quoted(name)}, add {rule}")
         advice = ". Or ".join(ways)
         raise InputError(f"{error} {advice[0].upper()}{advice[1:]}.") from None
+
+
+def _with_rows_held_out(data: FileData, args: argparse.Namespace) -> tuple[FileData, Bools]:
+    """The data with those rows among its test rows, and which they are."""
+    training = ~data.test
+    strata = data.task.strata(_sample(data).target[training])
+    is_held = np.zeros(len(training), bool)
+    is_held[training] = held_out(strata, args.test_fraction, args.seed)
+    if not is_held.any():
+        raise InputError("There are too few rows to hold any out for testing.")
+    if not (data.selection.threshold and data.task.has_classes):
+        return replace(data, test=data.test | is_held), is_held
+    # A median is learnt too, so the classes are cut again without the test rows.
+    table = data.table
+    table = replace(table, test=~table.training | np.isin(table.rows, data.rows[is_held]))
+    again = choose_dataset(
+        [table],
+        replace(
+            data.choice,
+            label=args.label,
+            threshold=None,
+            positive=args.positive,
+            negative=args.negative,
+        ),
+    )
+    selection = replace(again.selection, left_out=data.selection.left_out)
+    return replace(again, selection=selection), is_held
 
 
 def _flags_for(doubt: Doubt, task: Task) -> str:

@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 from sklearn.svm import SVC
 
+from svm_core.model.sampling import held_out
 from tests.tables import samples
 from tests.tables.samples import INPUTS
 
@@ -133,6 +134,15 @@ def test_a_test_files_gaps_are_reported(result, tmp_path):
     found = result("stop_train.csv", "--test", tmp_path / "test")
     assert (found["n_test"], found["skipped_test_rows"]) == (1, [2])
     assert found["notes"] == ["--test: Skipped 1 row with a gap in v: 2."]
+
+
+def test_a_median_comes_from_the_rows_that_are_not_held_out(result):
+    mpg = 2.0 ** np.arange(12)
+    text = "u,mpg\n" + "".join(f"{i * 5 % 7 + 0.5},{value}\n" for i, value in enumerate(mpg))
+    held = held_out(mpg > np.median(mpg), 0.5, 1)
+    assert np.median(mpg[~held]) != np.median(mpg)
+    found = result(text.encode(), "--label mpg>median --test-fraction 1/2 --seed 1")
+    assert (found["classes"][1], found["n_test"]) == (f"mpg > {np.median(mpg[~held]):g}", 6)
 
 
 def test_a_column_of_weights_equals_repeated_rows(result):

@@ -249,7 +249,7 @@ def test_progress_goes_to_stderr(run, monkeypatch):
         (samples.delimited(), ["--label", "colour"], "no column"),
         (samples.delimited(), ["--exclude", "1-2"], "or categories is needed"),
         (samples.delimited(), ["--gamma", "wide"], "--gamma: 'wide' is not a number"),
-        (samples.delimited(), ["--nu", "0.3"], "--nu needs --model nu or one-class"),
+        (samples.delimited(), ["--nu", "0.3"], "--nu needs --model nu or nu-svr or one-class"),
         (samples.delimited(labels=[0, 0, 0, 1]), ["--model", "nu", "--nu", "0.9"], "ν is 0.5"),
         (samples.delimited(), ["--class-weight", "2=5"], "The classes are: 0, 1"),
         (samples.delimited(), ["--class-weight", "1=-5"], "weight of 0 or more"),
