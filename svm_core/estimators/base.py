@@ -218,7 +218,3 @@ def warn_if_unconverged(predictor: Predictor) -> None:
 
 class _NotFitted(ValueError, AttributeError):
     pass
-
-
-def gamma_value(gamma: float | str, points: Floats) -> float:
-    return 0.5 / make_spec(gamma=gamma).prepare(points, None)[0].parameters["sigma"] ** 2
