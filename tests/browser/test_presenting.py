@@ -55,3 +55,9 @@ def test_a_lecture(visit):
     expect(page.locator("summary").filter(visible=True)).to_have_count(0)
     lab.go("preset=xor&controls=none")
     lab.until(lambda: lab.area[2] > 1200)
+
+
+def test_the_control_compare_offers_that_view_alone(visit):
+    lab = visit("preset=xor&controls=C,compare")
+    lab.unfold("Views")
+    expect(lab.page.locator("#views button:visible b")).to_have_text(["Compare"])

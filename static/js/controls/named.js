@@ -19,6 +19,7 @@ function scrollTo(element) {
 export function attachNamed({ store, root }) {
   const showChosen = whenChanged((/** @type {any} */ chosen, /** @type {string} */ named) => {
     const shown = `${chosen},${named}`.split(",");
+    if (shown.includes("compare")) shown.push("views"); // whose menu then lists only that view
     const isShown = (/** @type {any} */ name) => !chosen || shown.includes(name);
     for (const element of root.querySelectorAll("[data-control]"))
       element.toggleAttribute("data-off", !isShown(element.getAttribute("data-control")));

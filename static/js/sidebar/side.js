@@ -39,9 +39,15 @@ function attachViewMenu({ store, spec, part }) {
     part("views").previousElementSibling.focus();
   });
   store.renderers.push(({ scene, offered }) => {
+    const chosen = String(scene.options["page.controls"] ?? "views").split(",");
+    const isChosen = (/** @type {string} */ view) =>
+      chosen.includes("views") || chosen.includes(view);
     for (const button of buttons) {
       setAttribute(button, "aria-pressed", isOpen(button.value));
-      show(button, isOpen(button.value) || offered.includes(button.value));
+      show(
+        button,
+        isOpen(button.value) || (offered.includes(button.value) && isChosen(button.value)),
+      );
     }
     // A worksheet stays open until it is ended, so that it is never lost from sight.
     show(part("close"), !(scene.view === "worksheet" && scene.options["worksheet.on"]));
