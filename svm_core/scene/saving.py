@@ -2,7 +2,6 @@
 
 import base64
 import json
-import math
 import zlib
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, Literal
@@ -50,8 +49,6 @@ class SavedScene(Record):
         parts["data"] = self.data.dataset()
         # An infinite C becomes a hard margin.
         parts["settings"] = replace(self.settings, C=Settings.C).changed({"C": self.settings.C})
-        if any(pin.figures and math.isinf(pin.figures.settings.C) for pin in self.pins):
-            raise InputError("A pin's C must be finite.")
         parts["recipe"] = self.recipe and self.recipe.recipe()
         return Scene(**parts)
 

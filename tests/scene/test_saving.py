@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from svm_core.errors import InputError
 from svm_core.scene import saving
-from svm_core.scene.dataset import Dataset
+from svm_core.scene.dataset import Dataset, Label, QueryText
 from svm_core.scene.links import LinkReader, from_link
+from svm_core.scene.pins import Figures, Pin, Scored
 from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Recipe, Scene
 from svm_core.scene.settings import Settings
@@ -57,6 +58,41 @@ VERSION_2 = replace(
     settings=Settings("rbf", model="nu", nu=0.25, multi_class="ovr", class_weights=(1, 5, 0.5)),
     projection=Projection(2, 0, (0, 1, 2), "score", anchor=(1, 2, 3), machine=1),
 )
+VERSION_3 = replace(
+    VERSION_1,
+    data=replace(
+        Dataset.of(
+            [[0.1, 2, 0, 1, 1], [np.nan, 1 / 3, 2, 0, 2.5], [4, -1e-7, 1, 0, 1], [2, 2, 0, 1, 1]],
+            [1, 0, 0, 1],
+            weights=[1, 2.5, 1, 1],
+            test=[0, 0, 0, 1],
+            column_names=("Âge <b>", "工资", "region", "ill", "count"),
+            class_names=("no", "yes"),
+            levels=((), (), ("north", "south", "(missing)"), ("no", "yes"), ()),
+        ),
+        label=Label(3, positive=1, negative=0),
+        weight_column=4,
+        test_file="later.csv",
+        queries=np.array([[1, 2, 1, np.nan, np.nan]]),
+        query_texts=(QueryText("id", 0, ("A-7",)),),
+    ),
+    settings=Settings("rbf + 0.5*linear", map="x1^2, x2", min_max=True, fill_gaps=True),
+    projection=Projection(0, 1, (0, 1, 2)),
+    view="worksheet",
+    options={"page.mode": "present", "worksheet.on": True, "worksheet.b": "1/2"},
+    pins=(
+        Pin("RBF", (0, 1), ((0, 1, 2, 3),), "C", 2),
+        Pin(
+            "Linear",
+            (0, 1),
+            (),
+            "D",
+            None,
+            Figures(Settings(C=3), 2, 2, Scored(3, "a1", 0), Scored(1, "b2", 1), 0.5, ((0, 1),)),
+        ),
+    ),
+)
+SCENES = {"version-1": VERSION_1, "version-2": VERSION_2, "version-3": VERSION_3}
 
 
 def assert_same(found, expected):
@@ -65,7 +101,7 @@ def assert_same(found, expected):
         np.testing.assert_equal(getattr(found, field.name), getattr(expected, field.name))
 
 
-@pytest.mark.parametrize(("name", "scene"), [("version-1", VERSION_1), ("version-2", VERSION_2)])
+@pytest.mark.parametrize(("name", "scene"), SCENES.items())
 def test_the_golden_file_and_link_open_whole(name, scene):
     assert_same(saving.from_json((GOLDEN / f"{name}.json").read_bytes()), scene)
     assert_same(from_link((GOLDEN / f"{name}.link").read_text().strip()), scene)
@@ -120,7 +156,7 @@ def packed(data):
     return "scene=" + base64.urlsafe_b64encode(zlib.compress(data)).decode()
 
 
-OLD, NEW = (json.loads((GOLDEN / f"version-{n}.json").read_bytes()) for n in (1, 2))
+OLD, NEW, NEWEST = (json.loads((GOLDEN / f"version-{n}.json").read_bytes()) for n in (1, 2, 3))
 
 
 def changed(saved=OLD, **values):
@@ -181,7 +217,9 @@ junk = st.recursive(
 
 
 @settings(quick, max_examples=400)
-@given(st.sampled_from([(saved, key) for saved in (OLD, NEW) for key in sorted(saved)]), junk)
+@given(
+    st.sampled_from([(saved, key) for saved in (OLD, NEW, NEWEST) for key in sorted(saved)]), junk
+)
 def test_a_mutated_scene_opens_or_is_refused(place, value):
     with suppress(InputError):
         scene = from_link(changed(place[0], **{place[1]: value}))
