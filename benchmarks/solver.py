@@ -26,9 +26,12 @@ from benchmarks.timing import (
 )
 from svm_core import KernelSVM, KernelSVR, NuSVM, OneClassSVM
 from svm_core.analysis.plane import field as fields
+from svm_core.model.formulations import CSVC
 from svm_core.model.kernels import RBF, Polynomial
 from svm_core.model.scaling import Scaling
-from svm_core.model.training import solve, solve_steps, warm_up
+from svm_core.model.training import fit_steps
+from svm_core.model.warm_up import warm_up
+from tests.model.family import solve
 from tests.oracle import independent_gap, random_problem
 
 
@@ -129,7 +132,7 @@ def cache():
     for kernel in (RBF(10.0), Polynomial(3, 1 / 200)):
         tracemalloc.start()
         until = time.perf_counter() + 20
-        for fit in solve_steps(X, y, kernel, 1.0):  # noqa: B007
+        for fit in fit_steps(CSVC(), kernel, X, y):  # noqa: B007
             if time.perf_counter() > until:
                 break
         peak = tracemalloc.get_traced_memory()[1]
@@ -181,7 +184,7 @@ def _refit_seconds(edit, X, y, C, random):
 def warm():
     """A warm RBF refit at N = 2,000 (the mean of 20) against a cold SVC."""
     warm_up()
-    everything, moons = [], []
+    everything = []
     for edit in ("add", "move", "delete", "C x 1.1", "sigma x 1.05"):
         runs, random = [], np.random.default_rng(0)
         for X, y, C in problems(2000):
@@ -189,10 +192,7 @@ def warm():
             runs.append((_refit_seconds(edit, X, y, C, random), peer, False))
         report(edit, runs)
         everything += runs
-        moons.append(runs[0])
     report("all five", everything)
-    own, peer, _ = zip(*moons, strict=True)
-    report("moons, C = 1: their mean", [(statistics.mean(own), statistics.mean(peer), False)])
 
 
 def field():
@@ -236,8 +236,8 @@ def generic_qp():
 def accelerators():
     """What each buys: the solver against itself without it."""
     warm_up()
-    newton = "solver.run.FUNDING", 0
-    low_rank = "model.training.low_rank_start", lambda _: False
+    newton = "solver.run.NEWTON_SHARE", 0
+    low_rank = "model.training.low_rank_start", lambda _: ()
     stages = "model.training.raise_in_stages", lambda _: ()
     cases = [
         ("Newton, RBF C = 100", newton, ours("rbf", 100), 2000),
@@ -253,18 +253,12 @@ def accelerators():
                 without = capped_seconds(model.fit, X, y)
             runs.append((certified_seconds(model, X, y), *without))
         report(label, runs)
-    runs = []
-    for X, y in (problem(shape, 2000) for shape in NOISE):
-        with patch("svm_core.model.training.quick_refit", lambda *_: None):
-            without = _refit_seconds("move", X, y, 1, np.random.default_rng(0))
-        runs.append((_refit_seconds("move", X, y, 1, np.random.default_rng(0)), without, False))
-    report("quick refit, a move, C = 1", runs)
 
 
 def slices(X, y, kernel, C):
     """The seconds of each slice of a cold fit, and whether it was solved."""
     steps = [(time.perf_counter(), False)]
-    steps += [(time.perf_counter(), fit.converged) for fit in solve_steps(X, y, kernel, C)]
+    steps += [(time.perf_counter(), fit.converged) for fit in fit_steps(CSVC(C), kernel, X, y)]
     return np.diff([moment for moment, _ in steps]), steps[-1][1]
 
 

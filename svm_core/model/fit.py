@@ -134,7 +134,7 @@ class Fit(Solution, Instance):
 
     @cached_property
     def _expansion(self) -> Expansion:
-        return expansion_of([self], self.X[self.support], [np.arange(len(self.support))])
+        return expand([self], self.X, [np.arange(len(self.y))])[1]
 
     def decision(self, Z: Floats) -> Floats:
         """f at each row of Z. However small, it has its true sign, or is 0 if that is rounding."""
@@ -144,7 +144,8 @@ class Fit(Solution, Instance):
 def fit_of(instance: Instance, solution: Solution, outcome: Outcome) -> Fit:
     model = instance.formulation
     solution, C = model.read(solution, instance.y, instance.sample_weight)
-    fit = Fit(**vars(solution), **vars(instance), C=C, outcome=outcome)
+    fit = object.__new__(Fit)  # a frozen class's __init__ is slow, for thousands of machines
+    vars(fit).update(vars(solution), **vars(instance), C=C, outcome=outcome)
     # The solver's running sums are too coarse to give the sign of a faint f.
     if model.task.has_classes and fit.converged and np.abs(fit.values).min() < rounding.FAINT:
         faint = np.abs(fit.values) < rounding.FAINT
@@ -172,20 +173,25 @@ def without_boundary(instance: Instance, outcome: Outcome, iterations: int = 0) 
     )
 
 
-def expansion_of(fits: Sequence[Fit], vectors: Floats, columns: Sequence[Ints]) -> Expansion:
-    """``columns`` has, for each fit, the rows of ``vectors`` that are its support vectors."""
+def expand(fits: Sequence[Fit], X: Floats, rows: Sequence[Ints]) -> tuple[Ints, Expansion]:
+    """The support vectors' rows, and the functions. ``rows`` has each fit's rising rows of X."""
+    coefficients = np.concatenate([fit.coefficients for fit in fits])
+    used = coefficients.nonzero()[0]
+    points, is_support = np.concatenate(rows)[used], np.zeros(len(X), dtype=bool)
+    is_support[points] = True
+    support = is_support.nonzero()[0]
     intercepts, weights = np.array([fit.intercept for fit in fits], dtype=float), None
     if fits[0].weights is not None:
         weights = np.array([fit.weights for fit in fits])
         for index, fit in enumerate(fits):
             if len(fit.support) and fit.flat:  # what is left of w would tilt f far away
                 weights[index], intercepts[index] = 0.0, fit.constant
-    return Expansion(
+    return support, Expansion(
         kernel=fits[0].kernel,
-        vectors=vectors,
-        starts=np.cumsum([0, *map(len, columns)]),
-        columns=np.concatenate(columns),
-        coefficients=np.concatenate([fit.coefficients[fit.support] for fit in fits]),
+        vectors=X[support],
+        starts=used.searchsorted(np.cumsum([0, *map(len, rows)])),
+        columns=(is_support.cumsum() - 1)[points],
+        coefficients=coefficients[used],
         intercepts=intercepts,
         weights=weights,
     )

@@ -1,7 +1,7 @@
 """An instance of the training problem: a model and a kernel, with one machine's data."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from svm_core.arrays import Floats, Ints
 from svm_core.model.formulations import Formulation
@@ -35,6 +35,6 @@ class _Gathered:
 class Instance:
     formulation: Formulation
     kernel: Kernel
-    X: _Gathered = _Gathered()
+    X: Floats = cast(Floats, _Gathered())  # noqa: RUF009
     y: Floats  # ±1, the target of a regression, or all ones
     sample_weight: Floats

@@ -84,7 +84,7 @@ def divide(spec: Spec, X: Floats, target: Ints | Floats, sample_weight: Floats |
         instance = Instance(
             formulation=model,
             kernel=kernel,
-            X=Rows(X, rows),
+            X=Rows(X, rows),  # type: ignore[arg-type]
             y=signs[positive].take(rows),
             sample_weight=weights[: len(rows)] if given is None else weights.take(rows),
         )

@@ -16,8 +16,8 @@ ODD_SCALE = 10.0  # a feature's spread this far from 1, or its mean this many sp
 class Outcome(Enum):
     SOLVED = "Solved: the duality gap certifies the optimum."
     STATIONARY = (
-        "Stationary, but this kernel is not positive semi-definite: "
-        "the problem is not convex, and this may not be the optimum."
+        "Stationary, but this kernel is not known to be positive semi-definite: "
+        "if the problem is not convex, this may not be the optimum."
     )
     RUNNING = "Solving. This is the best boundary so far."
     NOT_SEPARABLE = (

@@ -19,32 +19,18 @@ MAX_DECISIONS = 300_000  # held at once while predicting: 100 classes have 4,950
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
-    """Predicts a class index, a number, or for one-class +1 inside and −1 outside.
+class Reader:
+    """Reads the machines' decisions, which have a row for each point and a column for each.
 
-    Z is in the data's own units.
+    It predicts a class index, a number, or for one-class +1 inside and −1 outside.
     """
 
     spec: Spec
     scaling: Scaling
     classes: Ints  # the indices that have weight; empty unless it classifies
-    expansion: Expansion
-
-    def decisions(self, Z: Floats) -> Floats:
-        """(rows, machines): each machine's f. It is NaN where the kernel has no value."""
-        return self.expansion.decisions(self.scaling.apply(Z))
-
-    def scores(self, Z: Floats) -> Floats:
-        """(rows, classes): higher is likelier. Two classes have −f and f."""
-        scores: Floats = self._in_chunks(Z, self.rank)
-        return scores
-
-    def predict(self, Z: Floats) -> Ints | Floats:
-        predicted: Ints | Floats = self._in_chunks(Z, lambda decisions: self.tally(decisions)[0])
-        return predicted
 
     def rank(self, decisions: Floats) -> Floats:
-        """The ``scores`` that these decisions give."""
+        """(rows, classes): higher is likelier. Two classes have −f and f."""
         if decisions.shape[1] == 1:
             return np.column_stack([-decisions, decisions])
         if self.spec.multi_class == "ovr":
@@ -52,7 +38,7 @@ class Rule:
         return voting.vote_scores(decisions, len(self.classes))
 
     def tally(self, decisions: Floats) -> tuple[Ints | Floats, Bools]:
-        """The predictions that these decisions give, and where classes tied for them."""
+        """The predictions, and where classes tied for them."""
         if decisions.shape[1] == 1:
             predicted = self.spec.task.read(decisions[:, 0], self.classes)
             return predicted, np.zeros(len(decisions), dtype=bool)
@@ -60,6 +46,25 @@ class Rule:
         scores = voting.count(decisions, len(self.classes))[0] if by_vote else decisions
         winner, tied = voting.winners(scores)
         return self.classes[winner], tied
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Reader):
+    """Z is in the data's own units."""
+
+    expansion: Expansion
+
+    def decisions(self, Z: Floats) -> Floats:
+        """(rows, machines): each machine's f. It is NaN where the kernel has no value."""
+        return self.expansion.decisions(self.scaling.apply(Z))
+
+    def scores(self, Z: Floats) -> Floats:
+        scores: Floats = self._in_chunks(Z, self.rank)
+        return scores
+
+    def predict(self, Z: Floats) -> Ints | Floats:
+        predicted: Ints | Floats = self._in_chunks(Z, lambda decisions: self.tally(decisions)[0])
+        return predicted
 
     def _in_chunks(self, Z: Floats, read: Callable[[Floats], Any]) -> Any:
         def of_rows(some: slice) -> Any:

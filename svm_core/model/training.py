@@ -3,7 +3,6 @@
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -206,24 +205,6 @@ class Training:
             problem = Problem(CSVC(fit.C).program(fit.y, fit.sample_weight), fit.kernel, self.X)
         yield from problem.load(fit.coefficients[problem.rows])
         yield from problem.refresh(self.tol)
-        checked = problem.certify()
-        fit = replace(fit, **{name: getattr(checked, name) for name in _RECHECKED})
+        checked = replace(problem.certify(), iterations=fit.iterations, biases=fit.biases)
+        fit = replace(fit, **vars(checked))
         return fit if fit.gap <= self.tol else replace(fit, outcome=Outcome.PRECISION)
-
-
-_RECHECKED = ("primal", "dual", "intercept", "values", "weights")
-
-
-def solve_steps(X: Floats, y: Floats, kernel: Kernel, C: float, *more: Any, **options: Any) -> Any:
-    options |= dict(zip(("start", "tol", "budget"), more, strict=False))
-    return fit_steps(CSVC(C), kernel, X, y, **options)
-
-
-def solve(*arguments: Any, **options: Any) -> Any:
-    return list(solve_steps(*arguments, **options))[-1]
-
-
-def warm_up() -> None:
-    from svm_core.model.warm_up import warm_up
-
-    warm_up()

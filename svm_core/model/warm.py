@@ -7,7 +7,7 @@ import numpy as np
 from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit
 from svm_core.model.instance import Instance
-from svm_core.solver.matrix.gram import Gram
+from svm_core.model.kernels import Kernel
 from svm_core.solver.matrix.rows import Terms
 from svm_core.solver.matrix.tiles import tiles_for
 from svm_core.solver.problem import Problem
@@ -61,7 +61,8 @@ def warm_start(problem: Problem, instance: Instance, old: Fit) -> Generator[None
         return False
     gram, edits = problem.gram, len(fresh) + len(gone)
     lengthy = 2 * edits > support or edits * gram.row_cost > SLICE
-    if problem.explicit or old.kernel != instance.kernel or lengthy:
+    # In float32 a row would leave an error that nothing accounts for.
+    if problem.explicit or old.kernel != instance.kernel or lengthy or (edits and gram.single):
         used = (coefficients != 0).nonzero()[0]
         sums = yield from gram.product_steps(used, coefficients[used])
         moved = float(np.abs(coefficients[used]).sum())
@@ -71,23 +72,28 @@ def warm_start(problem: Problem, instance: Instance, old: Fit) -> Generator[None
         moved = 0.0
         if len(gone):
             lost = ratio * old_coefficients[gone]
-            terms = Terms(np.array([0, len(gone)]), np.arange(len(gone)), lost)
-            sums -= tiles_for(instance.kernel, old_X[gone]).sums(X, terms)[0]
+            sums -= _kernel_sums(instance.kernel, X, old_X[gone], lost)
             moved += float(np.abs(lost).sum())
-        if len(fresh):
-            moved += _add_fresh(sums, gram, coefficients, fresh)
+        if len(fresh) == 1:  # a click or a drag: one row of the matrix serves both ways
+            row = gram.product(fresh, np.ones(1))
+            sums += coefficients[fresh] * row
+            sums[fresh] = row @ coefficients
+        elif len(fresh):
+            used = coefficients.nonzero()[0]
+            sums += gram.product(fresh, coefficients[fresh])
+            sums[fresh] = _kernel_sums(instance.kernel, X[fresh], X[used], coefficients[used])
+        moved += float(np.abs(coefficients[fresh]).sum())
     carrying.place(problem.table, problem.rows, coefficients, sums)
+    problem.sums = sums
     problem.note_movement(moved)
     problem.restore_balance()
     return True
 
 
-def _add_fresh(sums: Floats, gram: Gram, coefficients: Floats, fresh: Ints) -> float:
-    """Put new and moved rows into the kernel sums. Returns the size of their coefficients."""
-    weights, used = coefficients[fresh], (coefficients != 0).nonzero()[0]
-    sums += gram.product(fresh, weights)
-    sums[fresh] = gram.product_at(fresh, used, coefficients[used])
-    return float(np.abs(weights).sum())
+def _kernel_sums(kernel: Kernel, Z: Floats, centres: Floats, weights: Floats) -> Floats:
+    terms = Terms(np.array([0, len(weights)]), np.arange(len(weights)), weights)
+    sums: Floats = tiles_for(kernel, centres).sums(Z, terms)[0]
+    return sums
 
 
 def plain(values: Floats) -> Floats:

@@ -42,7 +42,7 @@ class Blocks(NamedTuple):
 class Stack(NamedTuple):
     """Programs side by side. The k-th is on the classes ``own`` and ``first`` + k."""
 
-    places: Ints  # each variable's point, in the classes' order
+    places: Ints  # each variable's point in the classes' order; they rise within a group
     linear: Floats
     low: Floats
     high: Floats
@@ -51,32 +51,29 @@ class Stack(NamedTuple):
     totals: Floats  # (programs, groups)
 
 
-@inner()
-def _assemble(blocks: Blocks, other: int, places: Ints, K: Floats) -> None:
-    """One pair's matrix, in the order of its variables."""
-    starts, strip, own, count = blocks.starts, blocks.strip, blocks.own, len(places)
-    members, locals_, split = np.empty(count, np.uint64), np.empty(count, np.uint64), 0
-    for side, label in enumerate((own, other)):
-        filled = split
-        for n in range(count):
-            if starts[label] <= places[n] < starts[label + 1]:
-                members[filled], locals_[filled] = n, places[n] - starts[label]
-                filled += 1
-        split = split if side else filled
-    across = np.uint64(starts[other] - starts[blocks.first])
-    for k in range(count):
-        label, first, end = (own, 0, split) if k < split else (other, split, count)
-        size, row = starts[label + 1] - starts[label], K[members[k]]
-        square = blocks.squares[blocks.square_starts[label] + np.int64(locals_[k]) * size :]
-        for n in range(np.uint64(first), np.uint64(end)):
-            row[members[n]] = square[locals_[n]]
-        if k < split:
-            line = strip[locals_[k]]
-            for n in range(np.uint64(split), np.uint64(count)):
-                row[members[n]] = line[across + locals_[n]]
-        else:
-            for n in range(np.uint64(split)):
-                row[members[n]] = strip[locals_[n], across + locals_[k]]
+@inner(allocates=False)
+def _copy(target: Floats, source: Floats) -> None:
+    for n in range(len(target)):
+        target[n] = source[n]
+
+
+@inner(allocates=False)
+def _assemble(blocks: Blocks, other: int, own_first: bool, K: Floats) -> None:
+    """The matrix of the class ``own`` and another, in that order or the reverse."""
+    starts, own, strip = blocks.starts, blocks.own, blocks.strip
+    height, width = starts[own + 1] - starts[own], starts[other + 1] - starts[other]
+    here, there = (0, height) if own_first else (width, 0)
+    across = starts[other] - starts[blocks.first]
+    for label, at, size in ((own, here, height), (other, there, width)):
+        square = blocks.squares[blocks.square_starts[label] :]
+        for k in range(size):
+            _copy(K[at + k][at : at + size], square[k * size :])
+    for k in range(height):
+        _copy(K[here + k][there : there + width], strip[k][across:])
+    for k in range(width):
+        row, column = K[there + k][here : here + height], np.uint64(across + k)
+        for n in range(height):
+            row[n] = strip[n, column]
 
 
 @inner()
@@ -128,7 +125,7 @@ def _solve(
         first, end = stack.edges[k, 0], stack.edges[k, -1]
         count, biases, totals = end - first, found[k][5:], stack.totals[k]
         K, own = memory[: count * count].reshape(count, count), every[:count]
-        _assemble(blocks, blocks.first + k, stack.places[first:end], K)
+        _assemble(blocks, blocks.first + k, stack.places[first] == blocks.starts[blocks.own], K)
         linear, low, high = stack.linear[first:end], stack.low[first:end], stack.high[first:end]
         edges, diagonal = np.empty(len(biases) + 1, np.int64), np.empty(count)
         for group in range(len(edges)):
@@ -137,7 +134,7 @@ def _solve(
             diagonal[n] = K[n, n]
         table, largest, _, spread = variables.new_table(own, linear, low, high, diagonal, diagonal)
         dual, start = dual_of(table, edges, biases), stack.beta[first:end]
-        rows.add_scaled(dual.beta, 1.0, start)
+        _copy(dual.beta, start)
         rows.add_scaled(dual.gradient, -1.0, _multiply(K, start))
 
         cache = RowCache(rows.Form(0, 1.0, 0.0, 1), K, K, own, own, own)
@@ -166,8 +163,12 @@ def _solve(
 
 
 class Job(NamedTuple):
+    """Some pairs that have their first class in common."""
+
     own: int
     others: range
+    first: int  # the first pair's place in (0, 1), (0, 2), … (1, 2), …
+    entries: int  # of the pairs' matrices
 
 
 class Batch:
@@ -182,14 +183,14 @@ class Batch:
         self.tiles, self.features = tiles_for(kernel, X), kernel.features(X)
         most = MAX_CHEAP_POINTS if isinstance(self.tiles, LoopTiles) else MAX_POINTS
         self.suits = np.sort(sizes)[-2:].sum() <= most and 8 * self.square_starts[-1] <= SHARE
-        self.jobs = [job for own in range(len(classes)) for job in _jobs(sizes.tolist(), own)]
+        self.jobs = list(_jobs(sizes.tolist()))
         self._kept: dict[object, Floats] = {}
         self._keeps_strips = False
 
     def open(self, cache: KernelCache | None) -> Generator[None, None, None]:
         """Get the blocks that several jobs need. In a shared cache, the others are kept too."""
         size = 4 * (len(self.order) ** 2 + int(self.square_starts[-1]))
-        if cache and size <= SHARE:
+        if cache and size <= cache.share:
             layout, self._keeps_strips = (self.order.tobytes(), self.starts.tobytes()), True
             self._kept = cache.borrow(self.kernel, self.X, layout, size, dict)
             cache.give_back(self._kept)  # they never change, so several fits may read them
@@ -198,7 +199,7 @@ class Batch:
         squares, work = np.empty(self.square_starts[-1]), 0.0
         for own, first in zip(self.classes, self.square_starts, strict=False):
             table = squares[first : first + len(own) ** 2].reshape(len(own), -1)
-            self.tiles.fill_rows(own, own, Place(table, np.arange(len(own))), np.float64)
+            self.tiles.square(own, table)
             if (work := work + table.size * self.tiles.cost) > SLICE:
                 yield None
                 work = 0.0
@@ -218,24 +219,26 @@ class Batch:
     def solve(
         self, job: Job, points: Sequence[Ints], programs: Sequence[Program], tolerance: float
     ) -> Iterator[Solution]:
-        """One ascent for each program, whose points are those rows of X and have a variable each.
+        """One ascent for each program, on those rows of X. The gap says how far it got.
 
-        The gap says how far it got.
+        Each point has one variable, and no class is divided among groups.
         """
         ends = np.cumsum([0, *map(len, points)])
         edges = np.array([program.edges for program in programs]) + ends[:-1, None]
-        where = np.concatenate([program.rows for program in programs]) + ends[:-1].repeat(
-            np.diff(ends)
-        )
-        at_zero = not any(programs[0].totals)
+        where = np.concatenate([program.rows for program in programs])
+        where += ends[:-1].repeat(np.diff(ends))
+        places = self.place[np.concatenate(points)[where]]
+        groups = np.arange(edges[:, 1:].size).repeat(np.diff(edges).ravel())
+        order = (groups * len(self.order) + places).argsort()
+        where, beta = where[order], np.zeros(ends[-1])
+        if any(programs[0].totals):
+            beta = np.concatenate([feasible_start(program) for program in programs])[order]
         stack = Stack(
-            places=self.place[np.concatenate(points)[where]],
-            linear=np.concatenate([program.linear for program in programs]),
-            low=np.concatenate([program.low for program in programs]),
-            high=np.concatenate([program.high for program in programs]),
-            beta=np.zeros(ends[-1])
-            if at_zero
-            else np.concatenate([*map(feasible_start, programs)]),
+            places=places[order],
+            linear=np.concatenate([program.linear for program in programs])[order],
+            low=np.concatenate([program.low for program in programs])[order],
+            high=np.concatenate([program.high for program in programs])[order],
+            beta=beta,
             edges=edges,
             totals=np.array([program.totals for program in programs], dtype=float),
         )
@@ -267,10 +270,12 @@ class Batch:
             )
 
 
-def _jobs(sizes: list[int], own: int) -> Iterator[Job]:
-    first, entries = own + 1, 0
-    for other in range(own + 1, len(sizes)):
-        entries += (sizes[own] + sizes[other]) ** 2
-        if entries > JOB_ENTRIES or other + 1 in (first + JOB_PROGRAMS, len(sizes)):
-            yield Job(own, range(first, other + 1))
-            first, entries = other + 1, 0
+def _jobs(sizes: list[int]) -> Iterator[Job]:
+    first = 0
+    for own in range(len(sizes)):
+        start, entries = own + 1, 0
+        for other in range(own + 1, len(sizes)):
+            entries += (sizes[own] + sizes[other]) ** 2
+            if entries > JOB_ENTRIES or other + 1 in (start + JOB_PROGRAMS, len(sizes)):
+                yield Job(own, range(start, other + 1), first, entries)
+                first, start, entries = first + other + 1 - start, other + 1, 0

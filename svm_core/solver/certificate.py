@@ -126,7 +126,9 @@ def certify(dual: Dual, stated: Statement, sums: Floats, error: Floats) -> Certi
         multiple = (1 + 4 * EPSILON) / closest
         growth = 0.5 * (multiple - 1) ** 2 * norm_squared
         gap = min(gap, growth + _slackness(stated, beta, f, multiple, error))
-    return Certificate(norm_squared, objective, gap if balanced else np.inf)
+    # A NaN is never above 0, and so has added nothing to the gap.
+    sound = balanced and math.isfinite(dot(f, f) + dot(error, error))
+    return Certificate(norm_squared, objective, gap if sound else np.inf)
 
 
 @jit(allocates=False)

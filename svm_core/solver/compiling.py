@@ -53,7 +53,7 @@ def cached_routines() -> int:
 def compile_rounds() -> None:
     """The solver's main loop, by itself. It takes longest, so it should begin first."""
     matrix, floats, ints = np.zeros((1, 1)), np.zeros(1), np.arange(1)
-    state, goal = Variables(matrix, ints, floats, ints, 0.0), Goal(0.0, 0, 0, 0, False)
+    state, goal = Variables(matrix, ints, floats, ints, floats, 0.0), Goal(0.0, 0, 0, 0, False)
     arguments = (state, full_cache(matrix), goal, 0)
     row_rounds.compile(tuple(map(numba.typeof, arguments)))  # type: ignore[attr-defined]
 

@@ -32,9 +32,18 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def threads() -> int:
-    """How many ``spread`` would take now."""
-    if not _allowed.get() or _spreading.locked():
+def alone() -> bool:
+    """Whether the caller has said that it has the machine to itself, and so serves no page."""
+    return _allowed.get()
+
+
+def on_a_job() -> bool:
+    """Whether other threads of ``spread`` may be at work beside this one."""
+    return _spreading.locked()
+
+
+def _threads() -> int:
+    if not alone() or on_a_job():
         return 1
     return int(min((library.num_threads for library in _blas().lib_controllers), default=1))
 
@@ -42,7 +51,7 @@ def threads() -> int:
 def spread(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
     """``map``, on several threads where ``all_cores`` allows. A job gets one thread."""
     jobs = list(jobs)
-    count = min(threads(), len(jobs)) if len(jobs) > 1 else 1
+    count = min(_threads(), len(jobs)) if len(jobs) > 1 else 1
     if count < 2 or not _spreading.acquire(blocking=False):
         yield from map(work, jobs)
         return

@@ -43,7 +43,7 @@ def cache_folder() -> Path:
 
 
 def frozen_by(function: Callable[..., Any]) -> str:
-    """All that compiling freezes: the code, and the constants, records and callees that it names.
+    """A hash of what compiling freezes: the code, and the constants, records and callees it names.
 
     Numba's own key misses a change to any of these in another file.
     """
@@ -52,7 +52,7 @@ def frozen_by(function: Callable[..., Any]) -> str:
     homes = [scope, *(vars(scope[name]) for name in names if _is_ours(scope.get(name)))]
     named = [home[name] for name in names for home in homes if name in home]
     parts = (code, *named, *function.__annotations__.values())
-    return " ".join([function.__module__, *map(_described, parts)])
+    return _digest(" ".join([function.__module__, *map(_described, parts)]).encode())
 
 
 def _is_ours(value: object) -> bool:
@@ -111,7 +111,7 @@ def _compiler(fastmath: tuple[str, ...], **options: Any) -> Callable[[Function],
     options.update(fastmath={"contract", *fastmath}, error_model="numpy", no_cfunc_wrapper=True)
 
     def compile_lazily(function: Function) -> Function:
-        fingerprint = _digest(f"{frozen_by(function)} {fastmath} {options['_nrt']}".encode())
+        fingerprint = f"{frozen_by(function)} {fastmath} {options['_nrt']}"
         # Numba also goes by the function's own file, and would overwrite another version's code.
         source = Path(function.__code__.co_filename).read_bytes()
         folder = cache_folder() / _digest(fingerprint.encode() + source)

@@ -11,16 +11,20 @@ from svm_core.arrays import Floats, Ints
 from svm_core.solver import certificate
 from svm_core.solver.ascent import feasibility, variables
 from svm_core.solver.ascent.dual import Dual
+from svm_core.solver.cores import alone, on_a_job
 from svm_core.solver.matrix import rows
-from svm_core.solver.matrix.cache import KernelCache
+from svm_core.solver.matrix.cache import BUDGET, KernelCache
 from svm_core.solver.matrix.gram import Gram, RowGram
 from svm_core.solver.matrix.stored import StoredGram
 from svm_core.solver.matrix.tiles import Kernel, LoopTiles, spans, tiles_for
-from svm_core.solver.program import EPSILON, Program, Solution
+from svm_core.solver.matrix.whole import WholeGram
+from svm_core.solver.program import EPSILON, SLICE, Program, Solution
 
 MAX_EXTENDED_ENTRIES = 20_000_000  # times features; extended precision is fifty times slower
 EXTENDED_SLICE = 300_000
 EXTENDED_EPSILON = float(np.finfo(np.longdouble).eps)
+FEW_POINTS = 700
+MOSTLY_SUPPORT = 100  # features, among so many of which a large share are support vectors
 RESOLVABLE = 1e13  # beta times the kernel's values, beyond which float64 has nothing more to say
 
 
@@ -77,6 +81,7 @@ class Problem:
             np.minimum(dual.high, self.cap, out=dual.high)
         self.drift = 0.0  # an estimate of the rounding that the gradient has gathered
         self._mended = 0.0  # how much of it is gone near the margin, where it matters
+        self.sums = np.zeros(len(X))  # K beta at each point, for those that have no variable
         self._aim = program.linear
         self._stated = certificate.Statement(
             program.linear, program.low, program.high, np.array(program.totals, dtype=float)
@@ -96,7 +101,9 @@ class Problem:
         """Set a few variables, and patch the gradient."""
         points, falls, _, moved = variables.assign(self.table, self.rows, some, beta)
         if moved:
-            variables.add_by_point(self.dual.gradient, self.rows, self.gram.product(points, falls))
+            variables.patch(
+                self.dual.gradient, self.rows, self.sums, self.gram.product(points, falls)
+            )
             self.note_movement(moved)
 
     def note_movement(self, moved: float) -> None:
@@ -109,6 +116,7 @@ class Problem:
         support = (beta != 0).nonzero()[0]
         sums = yield from self.gram.product_steps(self.rows[support], beta[support])
         self.dual.beta[:], self.dual.gradient[:] = beta, self._aim - sums[self.rows]
+        self.sums = sums
         self.gram.forget_updates()
         self.drift, self._mended, self._exact_weights = self._noise(), 0.0, None
 
@@ -135,8 +143,10 @@ class Problem:
         """Leave no support vector that is only rounding, or that its twin can stand in for."""
         ceiling = 10 * self.unit / (self.largest_entry or 1.0)
         free, near = variables.nearly_bound(self.table, ceiling)
-        if len(set(self.X[self.rows[free], 0].tolist())) < len(free):
-            self._merge_twins(np.sort(free))
+        keys = self.X[self.rows[free], :64].cumsum(axis=1).sum(axis=1)  # equal for equal points
+        if len(set(keys.tolist())) < len(free):
+            _, key_of, counts = np.unique(keys, return_inverse=True, return_counts=True)
+            self._merge_twins(np.sort(free[counts[key_of] > 1]))
             free, near = variables.nearly_bound(self.table, ceiling)
         if near:
             _, low, high, beta, _ = self.table[:, free[:near]]
@@ -182,6 +192,7 @@ class Problem:
         self.set_box(share)
         beta[:] = np.where(at_low, low, np.where(at_high, high, (ratio * beta).clip(low, high)))
         gradient[:] = self._aim + ratio * (gradient - self._aim)
+        self.sums *= ratio
         self.drift *= ratio
 
     @property
@@ -247,9 +258,12 @@ class Problem:
         """The solution as it stands, with its own b or with this one."""
         dual, offset = self.dual, self.program.offset
         certificate.survey(dual)
-        sums, (coefficients, values) = self._aim - dual.gradient, np.zeros((2, len(self.X)))
+        sums, coefficients, values = (
+            self._aim - dual.gradient,
+            np.zeros(len(self.X)),
+            self.sums.copy(),
+        )
         certificate.by_point(self.rows, dual.beta, sums, coefficients, values)
-        self._fill_left_out(coefficients, values)
         error, floor = (
             self.error,
             certificate.last_roundings(self.spread, dual.biases, self.iterations),
@@ -268,7 +282,8 @@ class Problem:
         dual.biases[:] += (change := float(intercept - shift - level))
         values += level + change + offset
 
-        if not coefficients.any():  # f is flat, and is not blamed for a slack that is rounding
+        if not (coefficients.any() or np.isnan(sums).any()):
+            # f is flat, and is not blamed for a slack that is rounding
             sums[:], error, floor = 0.0, -error, -floor - 4 * EPSILON * abs(offset)
         found = certificate.certify(dual, self._stated, sums, error * self._reaches + floor)
         norm_squared = found.norm_squared if weights is None else rows.dot(weights, weights)
@@ -286,17 +301,6 @@ class Problem:
             biases=tuple(dual.biases.tolist()),
         )
 
-    @cached_property
-    def _left_out(self) -> Ints:
-        """The points that have no variable."""
-        return (np.bincount(self.rows, minlength=len(self.X)) == 0).nonzero()[0]
-
-    def _fill_left_out(self, coefficients: Floats, sums: Floats) -> None:
-        if len(self._left_out) and len(support := coefficients.nonzero()[0]):
-            with np.errstate(all="ignore"):
-                found = self.gram.product_at(self._left_out, support, coefficients[support])
-            sums[self._left_out] = found
-
 
 def _pause_after(some: slice, count: int) -> Iterator[None]:
     if some.stop < count:
@@ -308,10 +312,13 @@ def as_dual(table: Floats, edges: Ints, biases: Floats) -> Dual:
 
 
 def _implicit_gram(kernel: Kernel, X: Floats, shared: KernelCache | None) -> Gram:
-    tiles = tiles_for(kernel, X)
-    if not isinstance(tiles, LoopTiles):
-        return StoredGram(tiles, shared or KernelCache())
-    gram = RowGram(tiles.form, rows.by_coordinate(X))
-    if shared:
-        gram.share(shared, kernel)
-    return gram
+    tiles, count = tiles_for(kernel, X), len(X)
+    if isinstance(tiles, LoopTiles):
+        gram = RowGram(tiles.form, rows.by_coordinate(X))
+        if shared:
+            gram.share(shared, kernel)
+        return gram
+    cache = shared or KernelCache(BUDGET if alone() and not on_a_job() else None)
+    brief = count**2 * tiles.cost < 4 * SLICE
+    most_rows = X.shape[1] >= MOSTLY_SUPPORT or (brief and (count <= FEW_POINTS or bool(shared)))
+    return (WholeGram if most_rows and 8 * count**2 <= cache.share else StoredGram)(tiles, cache)

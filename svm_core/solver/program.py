@@ -26,7 +26,6 @@ class Program:
     splits: tuple[int, ...] = ()  # where the second and later groups begin
     offset: float = 0.0  # taken off ``linear`` to save digits; the solution's f gets it back
     leeway: float = math.inf  # how far beyond ``linear`` the ascent may aim, to clear rounding
-    start: Floats | None = None
 
     @property
     def edges(self) -> tuple[int, ...]:

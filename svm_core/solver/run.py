@@ -51,7 +51,9 @@ class Run:
             return self._blocks.run(tolerance, allowance)
         problem, dual, gram = self.problem, self.problem.dual, self.problem.gram
         assert isinstance(gram, RowGram)
-        state = Variables(problem.table, dual.edges, dual.biases, problem.rows, problem.spread)
+        state = Variables(
+            problem.table, dual.edges, dual.biases, problem.rows, problem.sums, problem.spread
+        )
         goal = Goal(tolerance, allowance, NEWTON_SHARE, CACHE_ENTRIES, gram.shared is not None)
         arrived, effort, moved = row_rounds(state, gram.row_cache(), goal, self._since_newton)
         problem.iterations += effort.steps

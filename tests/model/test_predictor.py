@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svm_core.errors import InputError
-from svm_core.model import predictor as training
+from svm_core.model import ensemble
 from svm_core.model.fit import Outcome
 from svm_core.model.formulations import CSVC, SVR, NuSVC, OneClass
 from svm_core.model.kernels import RBF, Linear
@@ -77,7 +77,7 @@ def test_it_is_solved_only_if_every_machine_is():
 
 
 def test_a_long_fit_is_running_until_its_last_machine_ends(monkeypatch):
-    monkeypatch.setattr(training, "SLICE", 0)
+    monkeypatch.setattr(ensemble, "SLICE", 0)
     *early, last = train_steps(SPEC, X, LABELS)
     assert len(early) == 2 and last.converged
     assert all(step.running and step.predicted.shape == (120,) for step in early)

@@ -5,11 +5,12 @@ import sys
 CODE = """
 import sys
 import numpy as np
-from svm_core.model import training
+from svm_core.model.spec import Spec
+from svm_core.model.warm_up import warm_up
 from svm_core.model.kernels import *
 from svm_core.solver.ascent import block_rounds
-from svm_core.solver.matrix import wide
-from tests.model.family import MODELS, fitted, target_for
+from svm_core.solver.matrix import cache, stored
+from tests.model.family import MODELS, fitted, target_for, train
 
 def loaded():
     modules = [module for name, module in sys.modules.items() if name.startswith("svm_core")]
@@ -19,9 +20,9 @@ def loaded():
         for signature in getattr(value, "signatures", ())
     }
 
-training.warm_up()
+warm_up()
 before = loaded()
-wide.CACHE_BYTES, wide.LARGE_SET, block_rounds.WHOLE = 150_000, 130, 0
+cache.SHARE, stored.LARGE_SET, block_rounds.WHOLE = 150_000, 130, 0
 for shape in ((6, 1), (110, 2), (20, 13), (150, 13)):
     X = np.asfortranarray(np.random.default_rng(0).normal(1, 1, shape))
     X.flags.writeable = False
@@ -32,6 +33,10 @@ for shape in ((6, 1), (110, 2), (20, 13), (150, 13)):
             weights = 1 + np.arange(len(X) - 1) % 2
             fitted(model, kernel, X[1:], y[1:], sample_weight=weights, start=fit)
             fit.decision(X)
+    for model in MODELS[:2] if len(X) > 20 else ():
+        for way in ("ovo", "ovr"):
+            many = train(Spec(RBF(2), type(model)(0.3), way), X, np.arange(len(X)) % 3)
+            many.scores(X), many.predict(X[:1]), many.predicted
 assert len(before) > 10 and loaded() == before, loaded() - before
 """
 

@@ -1,6 +1,7 @@
 """Rounds whose kernel values NumPy supplies, a block at a time (Wen et al. 2018)."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
@@ -8,8 +9,10 @@ from svm_core.arrays import Ints
 from svm_core.solver.ascent import variables
 from svm_core.solver.ascent.pairs import extremes
 from svm_core.solver.ascent.selection import FEW_FREE, MAX_FREE
-from svm_core.solver.ascent.subproblem import ascend, work_limit
+from svm_core.solver.ascent.subproblem import Effort, ascend, work_limit
 from svm_core.solver.certificate import survey
+from svm_core.solver.matrix.gram import full_cache
+from svm_core.solver.matrix.whole import WholeGram
 from svm_core.solver.problem import Problem, as_dual
 from svm_core.solver.program import EPSILON
 
@@ -78,25 +81,37 @@ class BlockRounds:
         return chosen.nonzero()[0], share
 
     def _solve(self, members: Ints, goal: float) -> int:
-        problem, count = self.problem, len(self.problem.rows)
-        table, edges, free = variables.restrict(problem.table, problem.dual.edges, members)
-        part, cache = (
-            as_dual(table, edges, problem.dual.biases),
-            problem.gram.among(problem.rows[members]),
-        )
-        steps, work = 0, 0
+        problem, gram, count = self.problem, self.problem.gram, len(self.problem.rows)
+        if self._can_take_all(members):
+            # The matrix serves as it stands, if each variable sits at its point's place.
+            members, places = np.arange(count), problem.rows
+            table, edges = np.zeros((5, len(problem.X))), np.array([0, len(problem.X)])
+            table[:, places], free = problem.table, 0
+            cache = full_cache(cast(WholeGram, gram).matrix)
+        else:
+            table, edges, free = variables.restrict(problem.table, problem.dual.edges, members)
+            places, cache = np.arange(len(members)), gram.among(problem.rows[members])
+        part, effort = as_dual(table, edges, problem.dual.biases), Effort(0, 0, self._since_newton)
         if count <= TINY:
             # Pair steps alone often end at rounding, and then a first start compiles no more.
-            exactly = 4 * EPSILON * problem.unit
-            steps, work, self._since_newton = ascend(part, cache, exactly, TINY_WORK, 0, None)
+            effort = ascend(part, cache, 4 * EPSILON * problem.unit, TINY_WORK, 0, None)
+        steps, work = effort.steps, effort.work
         if count > TINY or work >= TINY_WORK:
             limit = work_limit(len(members), free, count)
             share = None if cache.table.dtype == np.float32 else NEWTON_SHARE
-            more, spent, self._since_newton = ascend(
-                part, cache, goal, limit, self._since_newton, share
-            )
-            steps, work = steps + more, work + spent
+            effort = ascend(part, cache, goal, limit, effort.since_newton, share)
+            steps, work = steps + effort.steps, work + effort.work
         del cache  # before the update takes memory of its own
-        problem.move(members, part.beta)
+        problem.move(members, part.beta[places])
         problem.iterations += steps
+        self._since_newton = effort.since_newton
         return work + OVERHEAD
+
+    def _can_take_all(self, members: Ints) -> bool:
+        problem, rows = self.problem, self.problem.rows
+        return (
+            isinstance(problem.gram, WholeGram)
+            and 3 * len(members) > len(problem.X)
+            and len(problem.groups) == 1
+            and bool((rows[1:] > rows[:-1]).all())
+        )

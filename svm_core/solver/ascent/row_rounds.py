@@ -24,6 +24,7 @@ class Variables(NamedTuple):
     edges: Ints
     biases: Floats
     point_of: Ints
+    sums: Floats  # K beta at each point
     spread: float  # half the range of the linear term
 
 
@@ -54,7 +55,7 @@ def _columns(points: Floats, point_of: Ints, members: Ints) -> Floats:
 @jit()
 def row_rounds(state: Variables, cache: RowCache, goal: Goal, since_newton: int) -> Progress:
     """Run rounds until the goal is met or its allowance spent."""
-    table, edges, biases, point_of, spread = state
+    table, edges, biases, point_of, sums, spread = state
     dual, count, form, points = (
         dual_of(table, edges, biases),
         len(point_of),
@@ -86,6 +87,6 @@ def row_rounds(state: Variables, cache: RowCache, goal: Goal, since_newton: int)
         # Free variables move in every round, so their rows are kept, if they all fit. But a warm
         # fit seldom needs a second round.
         kept = still_free if still_free < len(cache.table) and steps else 0
-        sums, spent = cached_product(cache, which, falls, len(which) if goal.keep_all else kept)
-        variables.add_by_point(dual.gradient, point_of, sums)
+        fall, spent = cached_product(cache, which, falls, len(which) if goal.keep_all else kept)
+        variables.patch(dual.gradient, point_of, sums, fall)
         steps, work, moved = steps + more, work + spent, moved + change

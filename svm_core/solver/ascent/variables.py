@@ -84,9 +84,12 @@ def assign(
 
 
 @jit(allocates=False)
-def add_by_point(gradient: Floats, rows: Ints, sums: Floats) -> None:
+def patch(gradient: Floats, rows: Ints, sums: Floats, fall: Floats) -> None:
+    """K beta has fallen by this much at each point."""
     for n in range(len(rows)):
-        gradient[n] += sums[np.uint64(rows[n])]  # unsigned, to skip the test for a negative
+        gradient[n] += fall[np.uint64(rows[n])]  # unsigned, to skip the test for a negative
+    for n in range(len(sums)):
+        sums[n] -= fall[n]
 
 
 @jit()

@@ -13,7 +13,7 @@ from svm_core.arrays import Floats
 from svm_core.solver.matrix.tiles import Kernel
 
 BUDGET = 160_000_000  # bytes, for all the caches of the process
-SHARE = BUDGET // 2  # for one matrix, so that two threads or two visitors keep theirs
+SHARE = BUDGET // 2  # so that two threads or two visitors keep theirs
 MAX_ENTRIES = 32  # in one cache, each of which is looked at in turn
 
 Values = TypeVar("Values")
@@ -40,7 +40,8 @@ class KernelCache:
     The values live as long as it does, unless those of a later fit need the room.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, share: int | None = None) -> None:
+        self.share = share or SHARE  # the most for one matrix
         self._entries: list[_Entry] = []
 
     def borrow(

@@ -10,7 +10,7 @@ import numpy as np
 from svm_core.arrays import Floats, Ints
 from svm_core.solver.ascent.dual import CACHE_ENTRIES, RowCache, cached_product, new_cache
 from svm_core.solver.matrix import rows
-from svm_core.solver.matrix.cache import SHARE, KernelCache
+from svm_core.solver.matrix.cache import KernelCache
 from svm_core.solver.matrix.tiles import Kernel, spans
 from svm_core.solver.program import EPSILON, SLICE
 
@@ -20,6 +20,7 @@ OWN_ROWS = 160  # that a fit on few features keeps for one slice, if it shares n
 class Gram(ABC):
     largest_set = math.isqrt(CACHE_ENTRIES)  # for ``among``
     rounding = EPSILON  # of an entry, relative to the largest
+    single = False  # whether ``product`` goes by float32 rows
     work = 0  # done so far
     row_cost: float  # the work of one row
     diagonal: Floats
@@ -32,10 +33,6 @@ class Gram(ABC):
     @abstractmethod
     def product(self, which: Ints, weights: Floats) -> Floats:
         """K[:, which] @ weights, at once and perhaps by float32 rows: for a few points."""
-
-    @abstractmethod
-    def product_at(self, points: Ints, which: Ints, weights: Floats) -> Floats:
-        """K[points][:, which] @ weights, in float64."""
 
     def product_steps(self, which: Ints, weights: Floats) -> Generator[None, None, Floats]:
         """K[:, which] @ weights, in float64 and in slices."""
@@ -73,8 +70,13 @@ class RowGram(Gram):
     def share(self, cache: KernelCache, kernel: Kernel) -> None:
         """Keep the rows there, if all of them fit."""
         count = len(self.sizes)
-        if 8 * count * count <= SHARE:
-            make = partial(new_cache, self.form, self.points, count * count)
+        if 8 * count * count <= cache.share:
+
+            def make() -> RowCache:
+                """NumPy asks for huge pages, and Numba does not."""
+                cache = new_cache(self.form, self.points, count * count)
+                return cache._replace(table=np.empty(cache.table.shape))
+
             self._borrow = partial(
                 cache.borrow, kernel, self.points, "rows", 8 * count * count, make
             )
@@ -111,13 +113,6 @@ class RowGram(Gram):
         self.work += int(len(which) * self.row_cost)
         sums = np.zeros(len(self.sizes))
         rows.add_expansion(self.form, self.points, self.points, which, weights, sums)
-        return sums
-
-    def product_at(self, points: Ints, which: Ints, weights: Floats) -> Floats:
-        if self.form.shape == rows.DOT or self.shared:
-            return self.product(which, weights)[points]
-        sums, there = np.zeros(len(points)), self.points.take(points, axis=1)
-        rows.add_expansion(self.form, there, self.points, which, weights, sums)
         return sums
 
 

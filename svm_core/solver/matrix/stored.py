@@ -10,12 +10,11 @@ from functools import partial
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.errors import InputError
 from svm_core.solver.ascent.dual import RowCache
 from svm_core.solver.matrix import rows
-from svm_core.solver.matrix.cache import SHARE, KernelCache
+from svm_core.solver.matrix.cache import KernelCache
 from svm_core.solver.matrix.gram import Gram, full_cache
-from svm_core.solver.matrix.tiles import FormulaTiles, Place, ProductTiles, Tiles, spans, tiles_for
+from svm_core.solver.matrix.tiles import Place, ProductTiles, Tiles, spans
 
 SINGLE_EPSILON = float(np.finfo(np.float32).eps)
 MAX_SINGLE_CANCELLATION = 1000
@@ -68,7 +67,7 @@ class StoredGram(Gram):
         self.tiles, self.cache, self.rounding = tiles, cache, tiles.rounding
         self.diagonal, self.sizes, X = tiles.diagonal, tiles.sizes, tiles.X
         self.single = (
-            8 * len(X) ** 2 > SHARE
+            8 * len(X) ** 2 > cache.share
             and isinstance(tiles, ProductTiles)
             and tiles.cancellation < MAX_SINGLE_CANCELLATION
             and SINGLE_RANGE[0] < self.sizes.max() < SINGLE_RANGE[1]
@@ -109,7 +108,7 @@ class StoredGram(Gram):
         if self._store is None:
             count, kind = len(self.sizes), self._kind
             # With room for a working set's matrix, and a multiple of 8 to be seen as float64.
-            size = min(SHARE, count * count * (np.dtype(kind).itemsize + 8)) // 8 * 8
+            size = min(self.cache.share, count * count * (np.dtype(kind).itemsize + 8)) // 8 * 8
             make = partial(RowStore, count, kind, size)
             self._store = self.cache.borrow(self.tiles.kernel, self.tiles.X, kind, size, make)
         return self._store
@@ -159,20 +158,8 @@ class StoredGram(Gram):
     def _fill(self, down: Ints, across: Ints | None, place: Place) -> None:
         self.tiles.fill_rows(down, across, place, self._kind)
         self._count_work(len(down) * place.table.shape[1], self.single)
-        if isinstance(self.tiles, FormulaTiles):  # the others' values are bounded by the diagonal
-            bad = ~np.isfinite(place.table[place.slots].sum(axis=1))
-            if bad.any():
-                row = down[bad.argmax()] + 1
-                raise InputError(f"k(x, z) is not finite for some z, where x is row {row:,}.")
-
-    def product_at(self, points: Ints, which: Ints, weights: Floats) -> Floats:
-        if not self.single and (self._open().slot_of[which] >= 0).all():
-            return self.product(which, weights)[points]
-        terms = rows.Terms(np.array([0, len(which)]), np.arange(len(which)), weights)
-        X = self.tiles.X
-        return tiles_for(self.tiles.kernel, X[which]).sums(X[points], terms)[0]  # type: ignore[no-any-return]
 
     def product_steps(self, which: Ints, weights: Floats) -> Generator[None, None, Floats]:
-        if 8 * len(self.sizes) ** 2 <= SHARE:
+        if 8 * len(self.sizes) ** 2 <= self.cache.share:
             return super().product_steps(which, weights)
         return self.tiles.product_steps(np.bincount(which, weights, len(self.sizes)))  # type: ignore[arg-type]

@@ -4,21 +4,23 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
 from functools import cached_property
+from itertools import combinations_with_replacement
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver.cores import spread
+from svm_core.errors import InputError
+from svm_core.solver.cores import alone, spread
 from svm_core.solver.matrix import rows
 from svm_core.solver.program import EPSILON, SLICE
 
 MANY_FEATURES = 12
 MAX_CANCELLATION = 1e4
-HEIGHT, WIDTH = 256, 512  # of a tile, whose megabyte stays near the CPU
+HEIGHT, WIDTH, SIDE = 256, 512, 360  # of a tile, whose megabyte stays near the CPU
 FORMULA_ENTRIES = 500_000  # times features, of one call to a kernel's NumPy formula
 KEPT_SINGLES = 10_000_000  # entries of X, up to which its float32 copy is kept
-WORTH_THREADS = 1_500_000  # work
+WORTH_THREADS = 600_000  # work
 
 
 class Kernel(Protocol):
@@ -97,6 +99,26 @@ class Tiles(ABC):
                 self.fill(left, right, Place(place.table, place.slots[part], some.start))
 
         self.each(fill_columns, even_spans(count, WIDTH), len(down) * count)
+        self._check(down, place)
+
+    def square(self, which: Ints, table: Floats) -> Floats:
+        """Fill the table with the matrix of these rising rows of X, from one triangle of it."""
+        slots, everything = np.arange(len(which)), len(which) == len(self.X)
+
+        def fill_both(pair: tuple[slice, slice]) -> None:
+            down, across = pair
+            left, right = (self.own(some if everything else which[some]) for some in pair)
+            self.fill(left, right, Place(table, slots[down], across.start))
+            if down != across:
+                table[across, down] = table[down, across].T
+
+        sides = even_spans(len(which), min(SIDE, max(100, len(which) // 4)))
+        self.each(fill_both, combinations_with_replacement(sides, 2), table.size // 2)
+        self._check(which, Place(table, slots))
+        return table
+
+    def _check(self, down: Ints, place: Place) -> None:  # noqa: B027
+        """Refuse values that are not finite. Those of a form are bounded by its diagonal."""
 
     def sums(self, Z: Floats, terms: rows.Terms) -> Floats:
         """(sums, len(Z)): each Σ coefficient k(row of X, z)."""
@@ -119,7 +141,7 @@ class Tiles(ABC):
     def product_steps(self, weights: Floats) -> Generator[None, None, Floats]:
         """K @ weights. Among the weighted points, one triangle serves for both."""
         order, used = np.argsort(weights == 0, kind="stable"), int(np.count_nonzero(weights))
-        weights, side = weights[order], math.isqrt(HEIGHT * WIDTH)
+        weights, side = weights[order], SIDE
 
         def column_sums(across: slice) -> Floats:
             right, width = self.own(order[across]), across.stop - across.start
@@ -132,7 +154,8 @@ class Tiles(ABC):
             return sums
 
         product, jobs = np.zeros(len(order)), list(spans(len(order), side))
-        for some in spans(len(jobs), 2 + 2 * int(SLICE // (1 + used * side * self.cost))):
+        at_once = len(jobs) if alone() else 1 + int(SLICE // (1 + used * side * self.cost))
+        for some in spans(len(jobs), at_once):
             if some.start:
                 yield None
             for sums in self.each(column_sums, jobs[some], used * side * len(jobs[some])):
@@ -216,6 +239,12 @@ class FormulaTiles(Tiles):
     def each(self, work: Any, jobs: Any, entries: int) -> list[Any]:
         """Someone's own function may not be safe on threads."""
         return list(map(work, jobs))
+
+    def _check(self, down: Ints, place: Place) -> None:
+        for some in spans(len(down), HEIGHT):
+            if not (finite := np.isfinite(place.table[place.slots[some]]).all(axis=1)).all():
+                row = down[some][finite.argmin()] + 1
+                raise InputError(f"k(x, z) is not finite for some z, where x is row {row:,}.")
 
     def fill(self, left: Floats, right: Floats, place: Place) -> None:
         columns = slice(place.first, place.first + len(right))

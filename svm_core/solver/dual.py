@@ -1,1 +1,0 @@
-from svm_core.solver.program import EPSILON as EPSILON

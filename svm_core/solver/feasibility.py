@@ -1,1 +1,0 @@
-from svm_core.solver.ascent.feasibility import *  # noqa: F403

@@ -1,1 +1,0 @@
-from svm_core.solver.ascent.pairs import *  # noqa: F403

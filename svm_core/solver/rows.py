@@ -1,1 +1,0 @@
-from svm_core.solver.matrix.rows import *  # noqa: F403
