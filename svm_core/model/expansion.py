@@ -55,7 +55,7 @@ class Expansion:
             values = self._sums(Z)
             values += self.intercepts[:, None]
             faint = np.abs(values) < self._faint
-            for machine in faint.any(axis=1).nonzero()[0]:
+            for machine in np.flatnonzero(faint.any(axis=1)).tolist():
                 values[machine, faint[machine]] = self._with_care(machine, Z[faint[machine]])
         return values.T
 

@@ -61,7 +61,7 @@ def divide(spec: Spec, X: Floats, target: Ints | Floats, sample_weight: Floats |
 
     labels = np.asarray(target, dtype=np.int64)
     given = spec.row_weights(labels, sample_weight)
-    totals = np.bincount(labels, given)
+    totals = np.bincount(labels, given).astype(float)
     classes = totals.nonzero()[0]
     if len(classes) < 2:
         raise InputError("An SVM needs two classes, and only one class has any weight.")

@@ -6,6 +6,7 @@ from enum import Enum
 
 import numpy as np
 
+from svm_core.arrays import Floats
 from svm_core.model.instance import Instance
 from svm_core.model.kernels import RBF, Polynomial
 
@@ -82,13 +83,26 @@ def cures_for(outcome: Outcome, instance: Instance) -> list[Cure]:
     return [cure for cure in _CURES[outcome] if possible[cure]]
 
 
+def _sides(instance: Instance) -> list[Floats]:
+    """The weights of each class, or of the one."""
+    signs = (1, -1) if instance.formulation.task.has_classes else (1,)
+    return [instance.sample_weight * (instance.y == sign) for sign in signs]
+
+
+def has_room_for_nu(instance: Instance) -> bool:
+    """Whether ν stands in for C, and a higher one is feasible."""
+    model = instance.formulation
+    if "C" in model.parameters():
+        return False
+    totals = [side.sum() for side in _sides(instance)]
+    return bool(getattr(model, "nu", 1.0) < 0.99 * len(totals) * min(totals) / sum(totals))
+
+
 def _higher_nu_helps(instance: Instance) -> bool:
     """At the highest ν, w is about the mean of the features, or the difference of two classes'."""
-    model, y, weights = instance.formulation, instance.y, instance.sample_weight
-    sides = [weights * (y == sign) for sign in ((1, -1) if model.task.has_classes else (1,))]
-    highest = len(sides) * min(side.sum() for side in sides) / weights.sum()
-    if "C" in model.parameters() or getattr(model, "nu", 1.0) >= 0.99 * highest:
+    if not has_room_for_nu(instance):
         return False
+    sides = _sides(instance)
     with np.errstate(all="ignore"):
         if (features := instance.kernel.features(instance.X)) is None:
             return True

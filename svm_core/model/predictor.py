@@ -14,6 +14,7 @@ from svm_core.model.ensemble import Ensemble
 from svm_core.model.expansion import Expansion
 from svm_core.model.fit import Fit, Outcome, expand
 from svm_core.model.machines import Machine, divide
+from svm_core.model.outcomes import Cure, has_room_for_nu
 from svm_core.model.rule import Reader, Rule
 from svm_core.model.spec import Spec
 from svm_core.model.steps import finish
@@ -56,7 +57,15 @@ class Predictor(Reader):
 
     @property
     def message(self) -> str:
-        return self.worst.message
+        return self.message_without()
+
+    def message_without(self, *cures: Cure) -> str:
+        """As a fit's, but ν can rise only if it can for every machine."""
+        if Cure.HIGHER_NU in self.worst.cures and not all(
+            has_room_for_nu(m.fit) for m in self.machines
+        ):
+            cures = (*cures, Cure.HIGHER_NU)
+        return self.worst.message_without(*cures)
 
     @property
     def gap(self) -> float:

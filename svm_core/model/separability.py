@@ -8,6 +8,7 @@ import math
 from collections.abc import Generator
 from fractions import Fraction
 from itertools import combinations_with_replacement
+from typing import Any
 
 import numpy as np
 
@@ -80,7 +81,7 @@ def _whitened(A: Floats) -> Generator[None, None, Floats]:
     """The same equations, with orthogonal rows but for the last. QR takes A a piece at a time."""
     pieces, R = list(spans(A.shape[1], SLICE_ENTRIES // len(A))), np.zeros((0, len(A) - 1))
     for some in pieces:
-        R = np.linalg.qr(np.vstack([R, A[:-1, some].T]), mode="r")
+        R = np.linalg.qr(np.vstack([R, A[:-1, some].T]), mode="r")  # type: ignore[assignment]
         if len(pieces) > 1:
             yield None
     _, strengths, directions = np.linalg.svd(R, full_matrices=False)
@@ -97,7 +98,8 @@ def _whitened(A: Floats) -> Generator[None, None, Floats]:
 def _nonnegative_solution(A: Floats, target: Floats) -> Generator[None, None, Floats]:
     """Least squares with λ >= 0, by Lawson and Hanson's active set."""
     chosen: Ints = np.zeros(0, np.int64)
-    weights, work = np.zeros(0), 0
+    weights: Any = np.zeros(0)
+    work = 0
     for _ in range(5 * len(A)):
         pull = (target - A[:, chosen] @ weights) @ A
         pull[chosen] = 0.0

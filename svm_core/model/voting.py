@@ -27,14 +27,14 @@ def _count(decisions: Floats, votes: Floats, sums: Floats) -> None:
 def count(decisions: Floats, classes: int) -> tuple[Floats, Floats]:
     """(rows, classes) twice: how many pairs each class has won, and its summed decisions."""
     votes, sums = np.zeros((2, classes, len(decisions)))
-    _count(np.require(decisions.T, float, "CW"), votes, sums)
+    _count(np.require(decisions.T, float, ["C", "W"]), votes, sums)
     return votes.T, sums.T
 
 
 def vote_scores(decisions: Floats, classes: int) -> Floats:
     """The votes, ranked within less than a third of a vote by the summed decisions, as SVC does."""
     votes, sums = count(decisions, classes)
-    return votes + sums / (3 * (np.abs(sums) + 1))
+    return np.asarray(votes + sums / (3 * (np.abs(sums) + 1)))
 
 
 def winners(scores: Floats) -> tuple[Ints, Bools]:

@@ -8,7 +8,7 @@ from svm_core.model.predictor import KernelCache, train_steps
 from svm_core.model.spec import Spec
 from svm_core.model.steps import finish
 from svm_core.solver.ascent.block_rounds import TINY
-from svm_core.solver.compiling import compile_for_float32
+from svm_core.solver.compiling import compile_for_large
 from svm_core.solver.matrix.tiles import MANY_FEATURES
 
 
@@ -21,4 +21,4 @@ def warm_up() -> None:
         finish(train_steps(spec, points[1:], labels[1:], start=fitted)).predict(points)
     finish(train_steps(Spec(Linear(), NuSVC()), X, labels))
     finish(train_steps(spec, X, np.arange(len(X)) % 3)).predict(X)
-    compile_for_float32()
+    compile_for_large()

@@ -88,19 +88,21 @@ def _multiply(K: Floats, beta: Floats) -> Floats:
 
 
 @inner()
-def _tidy(table: Floats, dual: Dual, K: Floats, totals: Floats, unit: float, blur: float) -> None:
+def _tidy(
+    table: Floats, dual: Dual, K: Floats, totals: Floats, ceiling: float, alike: float
+) -> None:
     """As ``Problem.tidy`` does. The gradient is computed afresh after it."""
     _, low, high, beta, _, edges, _ = dual
     free, _ = certificate.survey(dual)
     for k in range(len(free)):
         n = free[k]
         for twin in free[:k]:
-            same = K[n, n] + K[twin, twin] - 2.0 * K[n, twin] <= blur and low[n] * low[twin] >= 0
+            same = K[n, n] + K[twin, twin] - 2.0 * K[n, twin] <= alike
             if same and beta[n] * beta[twin] > 0.0:
                 both = beta[twin] + beta[n]
                 beta[twin] = min(max(both, low[twin]), high[twin])
                 beta[n] = min(max(both - beta[twin], low[n]), high[n])
-    free, near = variables.nearly_bound(table, 10 * unit)
+    free, near = variables.nearly_bound(table, ceiling)
     for n in free[:near]:
         beta[n] = low[n] if beta[n] - low[n] < high[n] - beta[n] else high[n]
     for group in range(len(totals)):
@@ -115,6 +117,8 @@ def _solve(
     blocks: Blocks, stack: Stack, tolerance: float, rounding: float, sums: Floats, found: Floats
 ) -> None:
     """Fill in beta, K beta, and for each program: its certificate, drift, steps and biases."""
+    # As literals, these would compile their callees again.
+    share, afresh = int(np.int64(NEWTON_SHARE)), int(np.int64(0))
     largest_count = 0
     for k in range(len(stack.edges)):
         largest_count = max(largest_count, stack.edges[k, -1] - stack.edges[k, 0])
@@ -143,18 +147,16 @@ def _solve(
             extremes(dual)
             certificate.survey(dual)
             unit = certificate.unit_of(spread, biases)
-            effort = ascend(
-                dual, cache, tolerance * unit, limit, since_newton, np.int64(NEWTON_SHARE)
-            )
+            effort = ascend(dual, cache, tolerance * unit, limit, since_newton, share)
             steps, since_newton = steps + effort.steps, effort.since_newton
-        _tidy(table, dual, K, totals, unit / max(largest, 1e-300), 8 * rounding * largest)
+        _tidy(table, dual, K, totals, 10 * unit / max(largest, 1e-300), 8 * rounding * largest)
 
         f, drift = _multiply(K, dual.beta), 0.0
         for n in range(count):
             start[n], sums[first + n], dual.gradient[n] = dual.beta[n], f[n], linear[n] - f[n]
             drift += rounding * largest * abs(dual.beta[n])
         certificate.survey(dual)
-        error, least = np.empty(count), certificate.last_roundings(spread, biases, np.int64(0))
+        error, least = np.empty(count), certificate.last_roundings(spread, biases, afresh)
         for n in range(count):
             error[n] = drift + least
         stated = certificate.Statement(linear, low, high, totals)

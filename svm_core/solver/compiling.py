@@ -58,12 +58,13 @@ def compile_rounds() -> None:
     row_rounds.compile(tuple(map(numba.typeof, arguments)))  # type: ignore[attr-defined]
 
 
-def compile_for_float32() -> None:
-    """Only thousands of points reach these versions of the loops, so call them on two."""
+def compile_for_large() -> None:
+    """Only many points reach these versions of the loops, so call them on two."""
     singles, floats, every = cast(Floats, np.eye(2, dtype=np.float32)), np.zeros(2), np.arange(2)
     rows.add_chosen(floats, floats, singles, every)
     for table in (singles.copy(), np.eye(2)):
         rows.gather(singles, every, every, table)
         rows.finish_rows(rows.Form(rows.DOT), singles, (floats, floats), table, every, 0)
+    rows.gather(np.eye(2), every, every, np.eye(2))
     dual = Dual(floats, floats, floats, floats, floats, np.array([0, 2]), np.zeros(1))
     ascend(dual, full_cache(singles), 1.0, 0, 0, None)

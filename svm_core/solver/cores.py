@@ -45,7 +45,8 @@ def on_a_job() -> bool:
 def _threads() -> int:
     if not alone() or on_a_job():
         return 1
-    return int(min((library.num_threads for library in _blas().lib_controllers), default=1))
+    # Limits reach every library, but one that some package has loaded may be built without threads.
+    return int(max((library.num_threads for library in _blas().lib_controllers), default=1))
 
 
 def spread(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:

@@ -39,7 +39,9 @@ def computed(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("way", "labels"), [("ovo", LABELS), ("ovr", LABELS), ("ovo", LABELS % 2)], ids=str
+    ("way", "labels"),
+    [("ovo", LABELS), ("ovr", LABELS), ("ovo", LABELS % 2)],
+    ids=["pairs", "rest", "two"],
 )
 def test_machines_folds_and_prices_compute_no_value_twice(computed, way, labels):
     shared = KernelCache()

@@ -208,7 +208,7 @@ class ProductTiles(Tiles):
 
     @cached_property
     def _singles(self) -> Floats:
-        return self._all.points.astype(np.float32)  # type: ignore[return-value]
+        return self._all.points.astype(np.float32)
 
     def own(self, which: Ints | slice, kind: type = np.float64) -> Normed:
         kept = kind is np.float32 and self.X.size <= KEPT_SINGLES
