@@ -90,7 +90,7 @@ class Upload:
 
 def sampled(strata: Ints, size: int | None, room: int, field: str, name: str) -> Ints:
     """The rows to take: all, or a stratified sample of the size that was chosen."""
-    if room < 1:
+    if room < min(2, len(strata)):
         raise InputError("The canvas is full. Take a smaller sample of the training file.")
     if size is None and len(strata) > room:
         raise TooManyRows(field, name, len(strata), room)

@@ -53,7 +53,7 @@ function rolesFor(levels, has_target) {
   return [...(has_target ? [] : ["label"]), "category", "unused"];
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.ColumnList>} */
 export function columnList({ store, spec }) {
   const list = h("ul", { "aria-label": "Columns" });
   const search = h("input", {

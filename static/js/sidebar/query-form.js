@@ -22,7 +22,7 @@ function control(data, column, mean) {
   return element;
 }
 
-/** @type {BlockKind} */
+/** @type {BlockKind<Py.QueryForm>} */
 export function queryForm({ store, spec }) {
   const [fields, rest] = [h("div", { class: "fields" }), h("p")];
   /** @type {[name: string, control: HTMLInputElement | HTMLSelectElement][]} */
