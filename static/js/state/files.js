@@ -54,9 +54,11 @@ export function attachFiles(app) {
       throw new Error(
         "Open at most four files at once: training rows, test rows and their labels.",
       );
-    if (whole.size > spec.limits.file) {
+    const mayBeScene = files.length === 1 && /\.json$/i.test(files[0].name);
+    const most = mayBeScene ? spec.limits.scene_file : spec.limits.file;
+    if (whole.size > most) {
       const names = parts.map(({ name }) => name).join(" with ");
-      const limit = Math.floor(spec.limits.file / 1e6);
+      const limit = Math.floor(most / 1e6);
       throw new Error(
         `${names} is ${(whole.size / 1e6).toFixed(1)} MB, over the limit of ${limit} MB.`,
       );
