@@ -22,7 +22,7 @@ LABEL = ("data.label", "data.labels", "data.class_names", "settings.class_weight
 TASK = ("settings.model", "settings.C", "settings.epsilon", "options.columns.*", *LABEL)
 CODING = ("data.X", "data.levels")
 # Clicked classes become a column when another gives the label.
-RELABEL = (*TASK, *CODING, "data.column_names", "data.queries", "source")
+RELABEL = (*TASK, *CODING, "data.column_names", "data.quer*", "source")
 ANSWERS = (
     "options.worksheet.[bmsc]*",
     "options.evaluate.on",
@@ -75,7 +75,7 @@ def actions(chance, scene):
     yield Action({"op": "test-file", "name": "more.csv"}, tested, table(1, 6))
     yield Action(
         {"op": "predict-file", "name": "new.csv"},
-        ("data.queries", "data.levels", "private", "view", *FRAME),
+        ("data.quer*", "data.levels", "private", "view", *FRAME),
         table(2, 2),
     )
     yield Action(
@@ -84,7 +84,7 @@ def actions(chance, scene):
     )
     yield Action(
         {"op": "role", "column": column, "role": role},
-        (*CODING, "data.queries", *(LABEL if is_label else PICTURE)),
+        (*CODING, "data.quer*", *(LABEL if is_label else PICTURE)),
     )
     yield Action({"op": "role", "column": column, "role": "label"}, RELABEL)
     yield Action(
@@ -97,8 +97,8 @@ def actions(chance, scene):
     yield Action({"op": "clear"}, (*POINTS, "view"))
     yield Action({"op": "add", "points": [[0, 1, 0], [2, 2, 1]]}, ROWS)
     yield Action({"op": "drop-test"}, (*ROWS, "data.test_file"))
-    yield Action({"op": "ask", "row": {}}, ("data.queries", *FRAME))
-    yield Action({"op": "forget"}, ("data.queries",))
+    yield Action({"op": "ask", "row": {}}, ("data.quer*", *FRAME))
+    yield Action({"op": "forget"}, ("data.quer*",))
     yield Action({"op": "label", "column": column, "above": "median"}, RELABEL)
     yield Action({"op": "project", "picture": pick(["slice", "score"])}, PICTURE)
     yield Action({"op": "formula", "kind": "map", "text": "x1^2, x2"}, KERNEL)

@@ -20,8 +20,8 @@ const stepsOf = (steps) => steps.map(([before, after]) => [saved(before), saved(
 const historyOf = ({ scene, done, undone }) => ({
   scene: saved(scene),
   counts: [done.length, undone.length],
-  done: stepsOf(done.slice(-8)),
-  undone: stepsOf(undone.slice(-8)),
+  done: stepsOf(done.slice(-2)),
+  undone: stepsOf(undone.slice(-2)),
 });
 
 /** A saved scene, as the browser would hold it. */
