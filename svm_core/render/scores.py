@@ -8,13 +8,10 @@ from svm_core.arrays import Ints
 from svm_core.model import metrics
 from svm_core.model.tasks import Task
 from svm_core.render.blocks import Table, figure
+from svm_core.render.phrases import percent
 
 MAX_NAMED, MAX_LETTERS = 3, 21  # classes, and their names' length, that fit across the column
 CORNER = "Actual\N{NO-BREAK SPACE}↓ Predicted\N{NO-BREAK SPACE}→"
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}" if math.isfinite(share) else "–"
 
 
 def unbroken(settings: str) -> str:

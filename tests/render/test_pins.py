@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 
 from svm_core.errors import InputError
 from svm_core.render.blocks import Chart
+from svm_core.render.phrases import percent
 from svm_core.render.pin_table import PinTable, pin_blocks, pins_csv
 from svm_core.render.pinning import pinned
 from svm_core.scene import edits
@@ -37,7 +38,7 @@ def test_a_pin_keeps_scikit_learns_numbers_through_a_link_and_gives_its_settings
     X, y, test = MOONS.data.X, MOONS.data.labels, MOONS.data.test
     peer = SVC(C=3, gamma=2, tol=1e-9).fit(X[~test], y[~test])
     area = metrics.roc_auc_score(y[test], peer.decision_function(X[test]))
-    errors = [f"{1 - peer.score(X[rows], y[rows]):.1%}" for rows in (~test, test)]
+    errors = [percent(1 - peer.score(X[rows], y[rows])) for rows in (~test, test)]
     curved, straight = shown(PinTable, scene).rows
     assert curved.cells == [str(len(peer.support_)), *errors, f"{area:.3f}"]
     assert (curved.current, straight.current, curved.remark) == (False, True, "")

@@ -71,7 +71,7 @@ def test_many_classes_have_one_table_and_the_chosen_machines_curves(way):
     expected = metrics.confusion_matrix(test.target, opened.snapshot.training.test_predicted)
     assert counts(drawing) == expected.tolist()
     by_class = [block for block in drawing.blocks if isinstance(block, Table)][1]
-    assert by_class.rows[0] == ("A: setosa", "100.0%", "100.0%")
+    assert by_class.rows[0] == ("A: setosa", "100%", "100%")
     own = test.target >= (1 if way == "ovo" else 0)
     values = opened.snapshot.predictor.decisions(test.X[own])[:, 2]
     assert drawing.numbers["auc"] == pytest.approx(

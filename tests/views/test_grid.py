@@ -44,7 +44,8 @@ def test_a_cell_with_no_optimum_says_so():
     assert (infeasible.cells[-1].label, infeasible.cells[-1].result) == ("ν = 0.8", "Infeasible")
     kernels = first(Gallery, Open("grid", "nine", {"mode": "kernel"}, hard=True).draw())
     assert kernels.cells[0].result == "Not separable"
-    assert "The fit of tanh is stationary" in kernels.caption
+    soft = first(Gallery, Open("grid", "nine", {"mode": "kernel"}).draw())
+    assert "The fit of tanh is stationary" in soft.caption
 
 
 def test_the_pictures_and_their_legend_have_only_the_layers_that_are_on():

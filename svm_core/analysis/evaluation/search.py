@@ -5,7 +5,7 @@ converge. It skips what is filled in, so it can be stopped and resumed.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, product
 
@@ -106,8 +106,8 @@ class Search:
             if trial:
                 entry = self.ledger[line[trial.spec_index]][trial.split_index]
                 if len(entry) > SEEN:
-                    entry[SEEN] = self._losses(trial, trial.split.seen)
-                entry[HELD] = self._losses(trial, trial.split.held)
+                    entry[SEEN] = yield from self._losses(trial, trial.split.seen)
+                entry[HELD] = yield from self._losses(trial, trial.split.held)
             yield None
 
     def _spec_at(self, cell: Cell) -> Spec:
@@ -115,17 +115,16 @@ class Search:
             self._specs[cell] = self.spec.changed(**self.values_at(cell))
         return self._specs[cell]
 
-    def _losses(self, trial: Trial, rows: Ints) -> list[float]:
-        task, fitted, sample = self.spec.task, trial.fitted, trial.split.sample
+    def _losses(self, trial: Trial, rows: Ints) -> Generator[None, None, list[float]]:
+        task, fitted, target = self.spec.task, trial.fitted, trial.split.sample.target[rows]
         if not (trial.converged and len(rows)):
             return [math.inf] * len(self.losses)
-        if len(self.losses) > 1 and isinstance(fitted, Predictor):
+        predicted, decisions = yield from trial.predict(rows)
+        if len(self.losses) > 1 and isinstance(fitted, Predictor) and decisions is not None:
             with np.errstate(all="ignore"):  # a polynomial may overflow away from its points
-                decisions = fitted.decisions_at(rows)
-                predicted, ranks = fitted.tally(decisions)[0], fitted.rank(decisions)
-                measured = task.measure(sample.target[rows], predicted, ranks, fitted.classes)
+                measured = task.measure(target, predicted, fitted.rank(decisions), fitted.classes)
         else:
-            measured = {self.losses[0]: task.score(sample.target[rows], trial.predict(rows)).loss}
+            measured = {self.losses[0]: task.score(target, predicted).loss}
         found = (measured.get(name, math.nan) for name in self.losses)
         return [math.inf if math.isnan(loss) else loss for loss in found]
 

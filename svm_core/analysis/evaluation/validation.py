@@ -19,6 +19,7 @@ from svm_core.model.formulations import InfeasibleNu
 from svm_core.model.machines import divide
 from svm_core.model.predictor import KernelCache, Predictor, train_steps
 from svm_core.model.spec import Spec
+from svm_core.model.steps import finish
 from svm_core.model.tasks import Target, Task
 
 FOLDS = 5
@@ -142,12 +143,22 @@ class Trial:
         fitted = self.fitted
         return fitted.converged if isinstance(fitted, Predictor) else isinstance(fitted, int)
 
-    def predict(self, rows: Ints) -> Target:
-        if isinstance(self.fitted, InputError):
-            raise self.fitted
-        if isinstance(self.fitted, int):
-            return np.full(len(rows), self.fitted)
-        return self.fitted.tally(self.fitted.decisions_at(rows))[0]
+    def predict(self, rows: Ints) -> Generator[None, None, tuple[Target, Floats | None]]:
+        """The predictions and, if there was a fit, its decisions. Yields between slices of work."""
+        fitted = self.fitted
+        if isinstance(fitted, InputError):
+            raise fitted
+        if isinstance(fitted, int):
+            return np.full(len(rows), fitted), None
+        # A lone machine holds its f at every row already.
+        size = fitted.rule.expansion.rows_per_slice if len(fitted.machines) > 1 else len(rows)
+        parts = []
+        for first in range(0, len(rows), size):
+            if first:
+                yield None
+            parts.append(fitted.decisions_at(rows[first : first + size]))
+        decisions = np.concatenate(parts)
+        return fitted.tally(decisions)[0], decisions
 
 
 class Validator:
@@ -247,7 +258,7 @@ def cross_validate(spec: Spec, folds: Folds) -> Generator[float, None, Validated
     for trial in Validator(folds, patient=True).trials([spec], range(len(folds))):
         if trial:
             held = trial.split.held
-            predicted[trial.split_index // folds.count, held] = trial.predict(held)
+            predicted[trial.split_index // folds.count, held] = finish(trial.predict(held))[0]
             done, converged = done + 1, converged and trial.converged
         yield done / len(folds)
     target = cast(Target, np.tile(folds.sample.target, folds.repeats))

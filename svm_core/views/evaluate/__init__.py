@@ -8,7 +8,7 @@ import numpy as np
 from svm_core.model import metrics
 from svm_core.render import phrases
 from svm_core.render.blocks import Block, Buttons, Facts, Note, Select, Table, TestFileButton
-from svm_core.render.scores import percent
+from svm_core.render.phrases import percent
 from svm_core.render.searching import PAUSES
 from svm_core.render.view import Drawing, Options, Studied, View, without_fit
 from svm_core.scene import edits, presets

@@ -10,7 +10,7 @@ from svm_core.arrays import Floats
 from svm_core.render import theme
 from svm_core.render.blocks import Facts, Note, Toggle
 from svm_core.render.marks import path
-from svm_core.render.scores import percent
+from svm_core.render.phrases import percent
 from svm_core.render.view import Drawing, Options
 from svm_core.scene import presets
 from svm_core.scene.dataset import Dataset
@@ -33,7 +33,7 @@ def draw(snapshot: Snapshot, options: Options) -> Drawing:
     if not _mostly_the_presets(scene):
         return Drawing([toggle, Note("These points no longer follow the preset's densities.")])
     if recipe.noise < LEAST_NOISE:
-        never = "With so little noise the classes all but never meet: the Bayes error is 0.0%."
+        never = "With so little noise the classes all but never meet: the Bayes error is 0%."
         return Drawing([toggle, Note(never)], numbers={"bayes_error": 0.0})
     rule = bayes_rule(recipe.name, recipe.n, recipe.noise)
     line = path(

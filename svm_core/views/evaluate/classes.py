@@ -11,7 +11,8 @@ from svm_core.model.metrics import Curve
 from svm_core.render import charts, theme
 from svm_core.render.blocks import Axis, Block, Chart, Facts, Note, Slider, figure
 from svm_core.render.marks import Mark, path
-from svm_core.render.scores import confusion_tables, percent
+from svm_core.render.phrases import percent
+from svm_core.render.scores import confusion_tables
 from svm_core.render.view import Drawing, Options
 from svm_core.scene.snapshot import Snapshot
 

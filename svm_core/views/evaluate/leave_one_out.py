@@ -9,7 +9,8 @@ from svm_core.analysis.evaluation.validation import Folds
 from svm_core.model.fit import Outcome
 from svm_core.render import phrases, searching
 from svm_core.render.blocks import Facts, Note
-from svm_core.render.scores import loss_name, loss_text, percent
+from svm_core.render.phrases import percent
+from svm_core.render.scores import loss_name, loss_text
 from svm_core.render.view import Drawing, Options, Studied
 from svm_core.scene.snapshot import Snapshot
 
