@@ -68,7 +68,7 @@ export function attachTestSet({ store, spec, part }) {
   });
   store.renderers.push(({ scene: { data, recipe }, testing }) => {
     showCount(data.test, data.test_file);
-    show(part("fresh-test"), recipe && spec.presets[recipe.name].generated);
+    show(part("fresh-test"), recipe && spec.presets[recipe.name]?.generated);
     part("testing").checked = Boolean(testing);
   });
 }
