@@ -183,7 +183,7 @@ def test_names_stay_text(lab):
     lab.page.mouse.move(*lab.pixel(scene.places[0]))
     expect(lab.card).to_contain_text(markup)
     texts = set(ElementTree.fromstring(lab.export("Picture (SVG)")).itertext())
-    assert {markup, tex, "<b>no</b> (−1)", "$$y$$ (+1)"} <= texts
+    assert {markup, tex, "<b>no</b> (+1)", "$$y$$ (−1)"} <= texts
     assert lab.page.locator(".lab img").count() == 0
     assert not [url for url in lab.requests if "mathjax" in url.lower()]
 
