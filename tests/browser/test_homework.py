@@ -117,6 +117,10 @@ def test_a_worksheet_from_the_lecturer_to_the_student(visit):
     expect(lab.view).to_contain_text("f(x) = x₁ − 2")
     assert lab.shows(lambda places: places[:, 0] - 2)
 
+    lab.go("preset=exercise&seed=7&map=x,x1*x2&C=1", "hidden")
+    expect(field("w₃, of x₁x₂")).to_be_visible()
+    assert lab.count("points") == 7
+
 
 def test_a_kernel_is_typed_mistyped_and_disproved(visit):
     lab = visit("preset=xor&n=40&kernel=linear")
