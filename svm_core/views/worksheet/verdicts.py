@@ -72,7 +72,7 @@ def verdict(sheet: Sheet, fit: Fit) -> Verdict:
         lines = [f"Not yet. Your α gives b = {figure(marks.b)}, and then:"]
     lines += [_sentence(fault, sheet, fit) for fault in marks.faults[:MAX_NAMED]]
     if len(marks.faults) > MAX_NAMED:
-        lines.append(f"There are {len(marks.faults) - MAX_NAMED} more, marked in the table.")
+        lines.append(f"The table marks {len(marks.faults) - MAX_NAMED} more.")
     if _is_coarse(answer):
         lines.append("If you rounded, give more digits.")
     rows = {sheet.rows[fault.row] for fault in marks.faults if fault.row is not None}
