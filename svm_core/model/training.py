@@ -28,7 +28,7 @@ BUDGET = 20_000_000_000  # units of work, for up to 40,000 points and 50 feature
 BRIEFLY = 100  # a run with little hope gets this many times less
 MAX_HALVINGS = 12
 MAX_ENTRY = 1e100  # of the kernel's matrix
-NOISE_INTERCEPT = 1e-9
+NOISE_INTERCEPT, LARGE_INTERCEPT = 1e-9, 10.0
 ROUNDING_OUTCOMES = (Outcome.THIN_MARGIN, Outcome.NO_MARGIN, Outcome.PRECISION, Outcome.SCALING)
 
 
@@ -157,7 +157,8 @@ class Training:
         instance, problem, model = self.instance, self._run.problem, self.instance.formulation
         fit = yield from self._ascend()
         rescaled = model.can(Ability.MARGINS) and not model.can(Ability.HINGE)
-        if rescaled and fit.converged and problem.error < problem.drift:
+        delicate = problem.error < problem.drift or abs(fit.intercept) > LARGE_INTERCEPT
+        if rescaled and fit.converged and delicate:
             fit = yield from self._checked_as_c_svm(fit)
         if problem.boundless and not fit.converged:
             X, y = self.X[problem.rows], instance.y[problem.rows]

@@ -8,10 +8,11 @@ from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit
 from svm_core.model.instance import Instance
 from svm_core.model.kernels import Kernel
+from svm_core.solver.certificate import last_roundings
 from svm_core.solver.matrix.rows import Terms
 from svm_core.solver.matrix.tiles import tiles_for
 from svm_core.solver.problem import Problem
-from svm_core.solver.program import EPSILON, SLICE
+from svm_core.solver.program import SLICE
 from svm_core.solver.starts import carrying
 
 MAX_C_RATIO = 30  # beyond it, a cold start is nearer
@@ -68,7 +69,8 @@ def warm_start(problem: Problem, instance: Instance, old: Fit) -> Generator[None
         moved = float(np.abs(coefficients[used]).sum())
     else:
         sums = (old.values.take(source) - old.intercept) * ratio
-        problem.drift = ratio * (old.drift + EPSILON * (abs(old.intercept) + problem.spread))
+        own = last_roundings(problem.spread, np.array([old.intercept]), old.iterations)
+        problem.drift = ratio * (old.drift + own)
         moved = 0.0
         if len(gone):
             lost = ratio * old_coefficients[gone]

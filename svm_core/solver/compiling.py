@@ -66,5 +66,6 @@ def compile_for_large() -> None:
         rows.gather(singles, every, every, table)
         rows.finish_rows(rows.Form(rows.DOT), singles, (floats, floats), table, every, 0)
     rows.gather(np.eye(2), every, every, np.eye(2))
+    rows.apply_profile(rows.Form(rows.DOT), floats)
     dual = Dual(floats, floats, floats, floats, floats, np.array([0, 2]), np.zeros(1))
     ascend(dual, full_cache(singles), 1.0, 0, 0, None)

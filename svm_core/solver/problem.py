@@ -8,23 +8,17 @@ from itertools import pairwise
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver import certificate
+from svm_core.solver import certificate, extended
 from svm_core.solver.ascent import feasibility, variables
 from svm_core.solver.ascent.dual import Dual
-from svm_core.solver.cores import alone, on_a_job
+from svm_core.solver.extended import EXTENDED_EPSILON
 from svm_core.solver.matrix import rows
-from svm_core.solver.matrix.cache import BUDGET, KernelCache
+from svm_core.solver.matrix.cache import KernelCache
+from svm_core.solver.matrix.choice import gram_for
 from svm_core.solver.matrix.gram import Gram, RowGram
-from svm_core.solver.matrix.stored import StoredGram
-from svm_core.solver.matrix.tiles import Kernel, LoopTiles, spans, tiles_for
-from svm_core.solver.matrix.whole import WholeGram
-from svm_core.solver.program import EPSILON, SLICE, Program, Solution
+from svm_core.solver.matrix.tiles import Kernel
+from svm_core.solver.program import EPSILON, Program, Solution
 
-MAX_EXTENDED_ENTRIES = 20_000_000  # times features; extended precision is fifty times slower
-EXTENDED_SLICE = 300_000
-EXTENDED_EPSILON = float(np.finfo(np.longdouble).eps)
-FEW_POINTS = 700
-MOSTLY_SUPPORT = 100  # features, among so many of which a large share are support vectors
 RESOLVABLE = 1e13  # beta times the kernel's values, beyond which float64 has nothing more to say
 
 
@@ -49,7 +43,7 @@ class Problem:
         self.centre = np.zeros(0 if features is None else len(features))
         self.gram: Gram
         if features is None:
-            self.gram = _implicit_gram(kernel, X, shared)
+            self.gram = gram_for(kernel, X, shared)
         else:
             self.features = features = np.ascontiguousarray(features)
             if sum(program.totals) == 0 and (form is None or form.shape == rows.DOT):
@@ -109,7 +103,8 @@ class Problem:
     def note_movement(self, moved: float) -> None:
         """The gradient has been patched for this Σ |change of beta|."""
         self.drift += self.gram.rounding * self.largest_entry * moved
-        self._exact_weights = None
+        if moved and self.explicit:  # w will be added up in float64 again
+            self._exact_weights, self._mended = None, 0.0
 
     def load(self, beta: Floats) -> Iterator[None]:
         """Start afresh from beta. At each pause the problem is still as it was."""
@@ -193,7 +188,11 @@ class Problem:
         beta[:] = np.where(at_low, low, np.where(at_high, high, (ratio * beta).clip(low, high)))
         gradient[:] = self._aim + ratio * (gradient - self._aim)
         self.sums *= ratio
-        self.drift *= ratio
+        self.drift = ratio * (self.drift + self._last_roundings)
+
+    @property
+    def _last_roundings(self) -> float:
+        return certificate.last_roundings(self.spread, self.dual.biases, self.iterations)
 
     @property
     def error(self) -> float:
@@ -206,49 +205,28 @@ class Problem:
             return
         if self.drift + self.gram.float32_error > 2 * (noise := self._noise()):
             yield from self.load(self.dual.beta)
-        if self.error > accuracy:
-            support = self.dual.beta.nonzero()[0]
-            if (yield from (self._mend_weights if self.explicit else self._mend_margin)(support)):
-                self._mended = self.drift - noise * EXTENDED_EPSILON / self.gram.rounding
+        mend = self._mend_weights if self.explicit else self._mend_margin
+        if self.error > accuracy and (yield from mend()):
+            self._mended = self.drift - noise * EXTENDED_EPSILON / self.gram.rounding
 
-    def _mend_weights(self, support: Ints) -> Generator[None, None, bool]:
-        if 2 * self.features.size > MAX_EXTENDED_ENTRIES:
-            return False
+    def _mend_weights(self) -> Generator[None, None, bool]:
+        X, dual = self.X[self.rows], self.dual
+        if found := (yield from extended.by_weights(self.kernel, X, self.centre, dual.beta)):
+            self._exact_weights, dual.gradient[:] = found[0].astype(float), self._aim - found[1]
+        return found is not None
 
-        def features(some: Ints | slice) -> Floats:
-            found = self.kernel.features(self.X[self.rows[some]].astype(np.longdouble))
-            assert found is not None
-            return found - self.centre[:, None]
-
-        size = 1 + EXTENDED_SLICE // len(self.features)
-        weights, gradient = np.zeros(len(self.features), np.longdouble), np.empty(len(self.rows))
-        for some in spans(len(support), size):
-            weights += features(support[some]) @ self.dual.beta[support[some]]
-            yield from _pause_after(some, len(support))
-        for some in spans(len(self.rows), size):
-            gradient[some] = self._aim[some] - weights @ features(some)
-            yield from _pause_after(some, len(self.rows))
-        self.dual.gradient[:], self._exact_weights = gradient, weights.astype(float)
-        return True
-
-    def _mend_margin(self, support: Ints) -> Generator[None, None, bool]:
+    def _mend_margin(self) -> Generator[None, None, bool]:
         """A variable that is surely pressed against its bound adds nothing to the gap."""
         dual, doubt = self.dual, 100 * (self.drift + self.gram.float32_error)
         self.survey()
         slope = dual.gradient - dual.biases.repeat(np.diff(dual.edges))
         may_rise, may_fall = dual.beta < dual.high, dual.beta > dual.low
-        near = np.flatnonzero((may_rise & (slope > -doubt)) | (may_fall & (slope < doubt)))
-        row_cost = 1 + len(support) * max(2, self.X.shape[1] // 4) * self.kernel.cost // 4
-        if len(near) * row_cost > MAX_EXTENDED_ENTRIES:
-            return False
-        centres = self.X[self.rows[support]].astype(np.longdouble)
-        beta = dual.beta[support].astype(np.longdouble)
-        for some in spans(len(near), 1 + EXTENDED_SLICE // row_cost):
-            Z = self.X[self.rows[near[some]]].astype(np.longdouble)
-            sums = self.kernel.gram(Z, centres) @ beta  # type: ignore[arg-type]
-            dual.gradient[near[some]] = self._aim[near[some]] - sums
-            yield from _pause_after(some, len(near))
-        return True
+        near, used = (may_rise & (slope > -doubt)) | (may_fall & (slope < doubt)), dual.beta != 0
+        Z, centres = self.X[self.rows[near]], self.X[self.rows[used]]
+        sums = yield from extended.by_kernel(self.kernel, Z, centres, dual.beta[used])
+        if sums is not None:
+            dual.gradient[near] = self._aim[near] - sums
+        return sums is not None
 
     @property
     def objective(self) -> float:
@@ -264,13 +242,14 @@ class Problem:
             self.sums.copy(),
         )
         certificate.by_point(self.rows, dual.beta, sums, coefficients, values)
-        error, floor = (
-            self.error,
-            certificate.last_roundings(self.spread, dual.biases, self.iterations),
-        )
+        error, floor = self.error, self._last_roundings
+        if self._mended:  # a point's two variables may cancel, and their sum is rounded
+            cancelled = np.abs(dual.beta).sum() - np.abs(coefficients).sum()
+            error += EPSILON * self.largest_entry * max(0.0, float(cancelled))
 
         # What b gets back of the target's offset and the features' centre, and its rounding then.
         weights, shift = self._exact_weights, np.longdouble(offset)
+        floor += EXTENDED_EPSILON * abs(offset)
         if self.explicit:
             weights = self.features @ coefficients if weights is None else weights
             terms = weights.astype(np.longdouble) * self.centre
@@ -302,23 +281,5 @@ class Problem:
         )
 
 
-def _pause_after(some: slice, count: int) -> Iterator[None]:
-    if some.stop < count:
-        yield None
-
-
 def as_dual(table: Floats, edges: Ints, biases: Floats) -> Dual:
     return Dual(table[0], table[1], table[2], table[3], table[4], edges, biases)
-
-
-def _implicit_gram(kernel: Kernel, X: Floats, shared: KernelCache | None) -> Gram:
-    tiles, count = tiles_for(kernel, X), len(X)
-    if isinstance(tiles, LoopTiles):
-        gram = RowGram(tiles.form, rows.by_coordinate(X))
-        if shared:
-            gram.share(shared, kernel)
-        return gram
-    cache = shared or KernelCache(BUDGET if alone() and not on_a_job() else None)
-    brief = count**2 * tiles.cost < 4 * SLICE
-    most_rows = X.shape[1] >= MOSTLY_SUPPORT or (brief and (count <= FEW_POINTS or bool(shared)))
-    return (WholeGram if most_rows and 8 * count**2 <= cache.share else StoredGram)(tiles, cache)
