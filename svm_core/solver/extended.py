@@ -55,4 +55,4 @@ def by_weights(
 
 
 def _widened(values: Floats) -> Floats:
-    return values.astype(np.longdouble)  # type: ignore[return-value]
+    return values.astype(np.longdouble)

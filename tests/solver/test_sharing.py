@@ -143,10 +143,11 @@ def threads_used(limit):
 def test_threads_are_taken_only_when_allowed_and_within_the_callers_limit():
     main = {threading.get_ident()}
     with threadpool_limits(2):
+        limits = threadpool_info()
         assert threads_used(1) == main
         with all_cores():
             assert len(threads_used(2) - main) == 2
-        assert {each["num_threads"] for each in threadpool_info()} == {2}
+        assert threadpool_info() == limits
     with threadpool_limits(1), all_cores():
         assert threads_used(1) == main
 

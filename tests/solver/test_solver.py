@@ -87,7 +87,7 @@ def test_agrees_with_cvxopt_and_svc(kernel, C):
 def test_warm_equals_cold_over_a_run_of_edits(kernel, seed):
     random = np.random.default_rng(seed)
     X, y = moons(400, seed)
-    warm = KernelSVM(C=3, warm_start=True, **kernel).fit(X, y)
+    warm = KernelSVM(C=3, warm_start=True, **{"sigma": 1.0} | kernel).fit(X, y)
     warm_steps = cold_steps = 0
     for edit in random.permutation(np.arange(27) % 9):
         X, y, at = X.copy(), y.copy(), random.choice(warm.support_)
