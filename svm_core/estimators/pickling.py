@@ -125,7 +125,7 @@ def _read_predictor(record: Record) -> Predictor:
         fit = Fit(
             **{name: saved[name] for name in _FIT},
             biases=saved.get("biases", ()),
-            X=X if len(rows) == len(X) else Rows(X, rows),
+            X=X if len(rows) == len(X) else Rows(X, rows),  # type: ignore[arg-type]
             kernel=spec.kernel,
             formulation=spec.formulation,
             outcome=Outcome.SOLVED if saved["converged"] else Outcome.BUDGET,
