@@ -1,12 +1,37 @@
-"""Ends the workers that Bokeh forks, to which it passes no signal on."""
+"""What the workers that Bokeh forks lack: an even share of the visitors, and a way to end."""
 
 import multiprocessing
 import os
 import signal
+import socket
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
+
+from tornado.netutil import bind_sockets
+
+from svm_core.errors import InputError
+
+BACKLOG = 1024  # a hall arrives at once
+
+
+def listen(address: str, port: int, processes: int) -> list[list[socket.socket]]:
+    """The listening sockets of each worker."""
+    try:
+        shared = bind_sockets(port, address, backlog=BACKLOG)
+    except (OSError, UnicodeError) as error:
+        reason = getattr(error, "strerror", None) or "that is no address"
+        raise InputError(f"Cannot listen on {address} port {port}: {reason}.") from error
+    if processes == 1 or sys.platform != "linux":
+        return [shared] * processes
+    # From a shared socket, the first worker to wake takes a whole burst of arrivals. Linux deals
+    # them out evenly among separate sockets. The plain bind above proved the port to be ours alone.
+    port = shared[0].getsockname()[1]
+    for each in shared:
+        each.close()
+    return [bind_sockets(port, address, backlog=BACKLOG, reuse_port=True) for _ in range(processes)]
 
 
 def _end_when_cut(lifeline: Connection) -> None:

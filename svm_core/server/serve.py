@@ -3,6 +3,7 @@
 import gc
 import re
 import signal
+import socket
 import ssl
 import sys
 import threading
@@ -23,7 +24,7 @@ from svm_core.server import hosts, login, routes
 from svm_core.server.admission import MAX_MESSAGE_BYTES
 from svm_core.server.hosts import Place
 from svm_core.server.page import build_page
-from svm_core.server.processes import tied_to_parent
+from svm_core.server.processes import listen, tied_to_parent
 from svm_core.server.site import Site
 
 
@@ -51,20 +52,21 @@ def serve(settings: Namespace) -> None:
     """Serve until the process is ended."""
     site = Site.of(settings)
     chosen = login.panel_settings(settings.prefix) | _tls(settings.certfile, settings.keyfile)
+    sockets = listen(settings.address, settings.port, settings.processes)
     patterns = routes.mount(site, any_name=True)
     # By default a thread holds the GIL for 5 ms, and each full collection scans every module.
     sys.setswitchinterval(0.001)
     gc.freeze()
     alone, on_interrupt = settings.processes == 1, signal.getsignal(signal.SIGINT)
     with nullcontext() if alone else tied_to_parent():
-        server = _listen(site, settings, extra_patterns=patterns, **chosen)
+        server = _panel_server(site, settings, extra_patterns=patterns, **chosen)
     signal.signal(signal.SIGINT, on_interrupt)  # Panel's handler would wait for running fits
 
-    scheme = "https" if settings.certfile else "http"
-    place = Place(settings.address, server.port or 0, settings.prefix, scheme)
-    _add_rules(server, site, place, settings.allowed_origins)
-    site.admission.open_in(task_id() or 0)
-    if not task_id():
+    worker, port = task_id() or 0, sockets[0][0].getsockname()[1]
+    place = Place(settings.address, port, settings.prefix, "https" if settings.certfile else "http")
+    _take_over(server, sockets[worker], site, place, settings.allowed_origins)
+    site.admission.open_in(worker)
+    if worker == 0:
         print(place.announcement(), flush=True)
     if alone and not settings.no_browser:
         threading.Thread(target=webbrowser.open, args=(place.own_url,), daemon=True).start()
@@ -78,7 +80,7 @@ def _tls(certfile: str | None, keyfile: str | None) -> dict[str, Any]:
         if keyfile:
             raise InputError("--keyfile needs --certfile.")
         return {}
-    try:  # Bokeh's error would look like a port's
+    try:  # for an error that names the files
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certfile, keyfile, password="")
     except OSError as error:
         unmatched = "they must be a certificate and its unencrypted key, in PEM form"
@@ -88,39 +90,37 @@ def _tls(certfile: str | None, keyfile: str | None) -> dict[str, Any]:
     return {"ssl_certfile": certfile, "ssl_keyfile": keyfile}
 
 
-def _listen(site: Site, settings: Namespace, **more: Any) -> Server:
-    """Returns in each worker."""
+def _panel_server(site: Site, settings: Namespace, **more: Any) -> Server:
+    """Returns in each worker. Its own port is a stand-in for that worker's sockets."""
     # Every page is written from one session. A visitor gets their own only by asking for Bokeh's
     # socket, which the page has no need of here.
     pn.config.reuse_sessions = True
     pn.config.session_key_func = lambda request: "the page"
-    try:
-        return get_server(
-            lambda: build_page(site),  # type: ignore[arg-type]
-            address=settings.address,
-            port=settings.port,
-            prefix=settings.prefix,
-            root_path=f"{settings.prefix}/",
-            num_procs=settings.processes,
-            use_xheaders=True,  # so that behind a proxy with TLS, a login's cookie is for HTTPS
-            include_headers=[],
-            include_cookies=[],
-            compress_response=True,
-            websocket_ping_interval=routes.PING_SECONDS,
-            websocket_max_message_size=2 * MAX_MESSAGE_BYTES,  # Bokeh's wrapping adds to it
-            http_server_kwargs={"max_body_size": MAX_MESSAGE_BYTES},
-            log_function=lambda _: None,
-            **more,
-        )
-    except (OSError, UnicodeError) as error:
-        reason = getattr(error, "strerror", None) or "that is no address"
-        where = f"{settings.address} port {settings.port}"
-        raise InputError(f"Cannot listen on {where}: {reason}.") from error
+    return get_server(
+        lambda: build_page(site),  # type: ignore[arg-type]
+        address="localhost",
+        prefix=settings.prefix,
+        root_path=f"{settings.prefix}/",
+        num_procs=settings.processes,
+        use_xheaders=True,  # so that behind a proxy with TLS, a login's cookie is for HTTPS
+        include_headers=[],
+        include_cookies=[],
+        compress_response=True,
+        websocket_ping_interval=routes.PING_SECONDS,
+        websocket_max_message_size=2 * MAX_MESSAGE_BYTES,  # Bokeh's wrapping adds to it
+        http_server_kwargs={"max_body_size": MAX_MESSAGE_BYTES},
+        log_function=lambda _: None,
+        **more,
+    )
 
 
-def _add_rules(server: Server, site: Site, place: Place, allowed: list[str]) -> None:
-    """Those that must come before Panel's own, which ``extra_patterns`` do not."""
-    application = server._tornado  # Bokeh has no public name for it
+def _take_over(
+    server: Server, sockets: list[socket.socket], site: Site, place: Place, allowed: list[str]
+) -> None:
+    """Give it our sockets, and the rules that must come before Panel's own routes."""
+    application, http = server._tornado, server._http  # Bokeh has no public names for them
+    http.stop()
+    http.add_sockets(sockets)
     own = [*map(place.host, ("localhost", "127.0.0.1", "::1"))]
     bokeh_settings.allowed_ws_origin.set_value([*own, *allowed])
     root = re.escape(place.prefix)

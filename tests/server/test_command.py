@@ -12,6 +12,8 @@ import zipfile
 
 import ifaddr
 import pytest
+from tornado.httpclient import HTTPClientError
+from tornado.web import create_signed_value
 
 from svm_core.cli import main, serve
 from svm_core.server.hosts import Place
@@ -147,8 +149,24 @@ def test_a_wheel_holds_the_static_files(tmp_path):
     command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(command, cwd=ROOT, check=True)
     files = [path for path in (ROOT / "static").rglob("*") if path.is_file()]
-    files = [path for path in files if path.name not in ("package.json", "types.d.ts")]  # tools'
+    files = [path for path in files if not path.name.endswith(("package.json", ".d.ts"))]
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         names = set(wheel.namelist())
     assert files
     assert {f"svm_core/{path.relative_to(ROOT).as_posix()}" for path in files} <= names
+
+
+def test_panel_serve_mounts_the_socket_behind_its_own_login_and_within_our_limits():
+    async def visit(server, headers):
+        with pytest.raises(HTTPClientError, match="403"):
+            await Visitor(server.url).connect()
+        visitor = await Visitor(server.url).connect(headers)
+        assert (await visitor.ask({"op": "start"}))["status"]["state"] == "solved"
+        assert b"The lab is full" in get(server.url + "app", **headers).read()
+
+    command = [sys.executable, "-m", "panel", "serve", "app.py", "--plugins", "app"]
+    door = ["--address", "127.0.0.1", "--basic-auth", "word", "--cookie-secret", "secret"]
+    with Server(*door, command=command, environment={"SVM_LAB_MAX_VISITORS": "1"}) as server:
+        headers = {"Cookie": f"user={create_signed_value('secret', 'user', 'ada').decode()}"}
+        assert b"assets/bundle.json" in get(server.url + "app", **headers).read()
+        asyncio.run(visit(server, headers))

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from svm_core import KernelSVM, KernelSVR, Lab, NuSVM, OneClassSVM
+from svm_core import KernelSVM, KernelSVR, Lab, NuSVM, NuSVR, OneClassSVM
 from tests.frames import chunk
 
 X = np.random.default_rng(0).normal(size=(50, 5))
@@ -65,6 +65,7 @@ def test_it_hands_back_the_points_on_its_canvas():
         (NuSVM(0.3), X, NAMES),
         (KernelSVR(2.0, 0.3), X, X[:, 0] ** 2),
         (KernelSVR(), X[:, :1], X[:, 1]),
+        (NuSVR(), X, X[:, 0] ** 2),
         (OneClassSVM(0.2), X, None),
     ],
 )

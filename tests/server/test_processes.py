@@ -3,8 +3,11 @@
 import os
 import signal
 
+import pytest
 from tornado.websocket import WebSocketClosedError
 
+from svm_core.errors import InputError
+from svm_core.server.processes import listen
 from tests.server.asking import children, eventually, run_apart, running, visitors
 from tests.server.pages import add_point, expect_points
 from tests.serving import Server
@@ -30,7 +33,7 @@ def test_a_visitor_outlives_their_worker_and_a_signal_ends_all(browser):
         assert "Traceback" not in server.log
 
 
-def test_every_worker_seats_visitors():
+def test_every_worker_seats_visitors_and_the_port_is_not_shared_with_a_second_server():
     async def fill(server):
         seated = []
         for _ in range(100):
@@ -44,5 +47,7 @@ def test_every_worker_seats_visitors():
 
     with Server("--processes", 2, "--max-visitors", 2) as server:
         assert run_apart(fill(server)) == 4
+        with pytest.raises(InputError, match="Cannot listen"):
+            listen("127.0.0.1", server.port, processes=2)
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0
