@@ -20,6 +20,7 @@ from svm_core.solver import compiling, jit
 # Between them these reach the compiled code that a fit alone does not.
 TOUR = (
     {"op": "preset", "name": "xor"},
+    {"op": "set", "values": {"sigma": 0.01}},  # a field that is faint between the points
     {"op": "preset", "name": "nine"},
     {"op": "options", "values": {"compare.rival": "penalised_bias"}},
     {"op": "view", "view": "solver"},

@@ -7,6 +7,7 @@ import sys
 import numba
 from playwright.sync_api import expect
 
+from svm_core.analysis.plane import bells
 from svm_core.server.startup import warm_up
 from svm_core.solver import compiling
 from svm_core.solver.ascent.row_rounds import row_rounds
@@ -77,6 +78,7 @@ def test_what_is_compiled_ahead_is_what_a_fit_calls():
     warm_up()
     compiling.compile_rounds()
     assert len(row_rounds.signatures) == 1
+    assert bells.log_sums.signatures and bells.profiles.signatures
 
 
 def test_code_that_is_not_yet_loaded_waits_and_loaded_code_does_not():
