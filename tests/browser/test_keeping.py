@@ -109,7 +109,7 @@ def test_notices_are_true_and_go_when_they_are_not(visit):
     lab.settle(points=600)
     expect(lab.notice).to_be_hidden()
     drop(lab, test="\n".join(FLOWERS.splitlines()[:3]), flowers=FLOWERS)
-    expect(lab.view).to_contain_text("6 training rows, 2 test rows")
+    expect(lab.view).to_contain_text("6 training rows and 2 test rows")
 
 
 def test_work_in_a_frame_outlasts_a_reload_of_the_course_page(server, browser):
