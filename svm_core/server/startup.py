@@ -20,7 +20,7 @@ from svm_core.solver import compiling, jit
 # Between them these reach the compiled code that a fit alone does not.
 TOUR = (
     {"op": "preset", "name": "xor"},
-    {"op": "set", "values": {"sigma": 0.01}},  # a field that is faint between the points
+    {"op": "open", "link": "points=0,0,-1;1,1,1&kernel=rbf"},  # b = 0, so the field is faint
     {"op": "preset", "name": "nine"},
     {"op": "options", "values": {"compare.rival": "penalised_bias"}},
     {"op": "view", "view": "solver"},
