@@ -61,7 +61,10 @@ def must_be(wanted: str) -> WrapValidator:
     def check(value: Any, handler: Callable[[Any], Any]) -> Any:
         try:
             return handler(value)
-        except ValidationError:
+        except ValidationError as error:
+            fault = error.errors(include_url=False)[0]
+            if fault["type"] == "value_error":  # it has words of its own
+                raise fault["ctx"]["error"] from None
             raise ValueError(f"must be {wanted}, not {value!r:.40}") from None
 
     return WrapValidator(check)

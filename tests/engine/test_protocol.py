@@ -45,6 +45,7 @@ def test_a_new_request_is_one_record_and_its_handler():
         ({"op": "set", "values": {"class_weights": [1, -1]}}, "The weight of class 2 must be a"),
         ({"op": "typed-option", "name": "compare.rank", "text": "abc"}, "'abc' is not a number"),
         ({"op": "set", "values": dict.fromkeys(map(str, range(9000)))}, "at most 2,500"),
+        ({"op": "add", "points": [[1, "high", 0]]}, "Point 1: 'high' is not a number"),
         ({"op": "export", "kind": "pdf"}, "There is no export 'pdf'"),
     ],
 )
