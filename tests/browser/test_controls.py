@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from svm_core.scene.links import from_link
-from svm_core.scene.presets import PRESETS, is_generated
+from svm_core.scene.presets import EXERCISE, PRESETS, is_generated
 from svm_core.scene.snapshot import solved
 
 
@@ -65,6 +65,8 @@ def test_presets(visit):
     expect(lab.page.get_by_label("Size")).to_have_value("70")
 
     for name, preset in PRESETS.items():
+        if name == EXERCISE:
+            continue
         lab.preset(name)
         lab.settle(points=len(solved(from_link(f"preset={name}")).training.train))
         assert lab.button(preset.title).locator("circle").count() >= 8

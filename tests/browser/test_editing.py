@@ -109,7 +109,7 @@ def test_flip_erase_snap_and_type(lab):
     lab.page.get_by_label("Horizontal").fill("−1,25")
     lab.page.get_by_label("Vertical").fill("high")
     lab.button("Add Pink").click()
-    expect(lab.notice).to_contain_text("“high”")
+    expect(lab.notice).to_contain_text("'high' is not a number")
     lab.page.get_by_label("Vertical").fill("0.123456789")
     lab.button("Add Pink").click()
     scene = lab.scene(lambda s: len(s.data) == 8)
@@ -147,7 +147,7 @@ def test_gestures_and_keys_do_only_what_they_say(lab):
     expect(page.get_by_label("Vertical")).to_be_hidden()
     lab.settle(points=9)
 
-    lab.press(lab.pixel(X[0]))
+    lab.press(lab.pixel((4.5, 0)))
     lab.until(lambda: lab.count("points") > 11)
     page.mouse.up()
     page.keyboard.press("Control+z")

@@ -15,7 +15,9 @@ CLEARANCE = 40  # pixels between the points that are placed, so that a press fin
 
 
 def rows_of(data):
-    return [(x, y, label) for (x, y), label in zip(data.X.tolist(), data.labels, strict=True)]
+    return [
+        (x, y, label) for (x, y), label in zip(data.X[:, :2].tolist(), data.labels, strict=True)
+    ]
 
 
 class Visit:

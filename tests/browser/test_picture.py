@@ -167,17 +167,24 @@ def test_layers_ghosts_presenting_and_figures(visit):
     lab.go(to_link(plain.with_options({"page.mode": "present"})))
     lab.until(lambda: painted(theme.INK) / lab.area[3] > 1.5 * thin)
 
-    # Eight classes, each on its own tint; the first has a heavy point, and a stack of two.
-    turns = np.arange(8) * np.pi / 4
-    X = np.column_stack([np.cos(turns), np.sin(turns)])[[*range(8), 0]]
-    lab.go(to_link(scene_of(X, [*range(8), 0], weights=[9, *[1] * 8], C=100)))
+    # Ten classes, each on its own tint; the first has a heavy point, and a stack of two.
+    turns = np.arange(10) * np.pi / 5
+    X = np.column_stack([np.cos(turns), np.sin(turns)])[[*range(10), 0]]
+    lab.go(to_link(scene_of(X, [*range(10), 0], weights=[9, *[1] * 10], C=100)))
     legend.get_by_role("button", name="On the margin").click()
     lab.settle()
-    pixels, corner = lab.picture(), lab.area[:2]
-    for place, style in zip(X, theme.CLASSES, strict=False):
-        for share, colour in ((1, style.color), (0.6, style.tint)):
-            x, y = (lab.pixel(share * place) - corner).round().astype(int)
-            assert count_of(pixels[y - 2 : y + 3, x - 2 : x + 3], colour) > 9
+
+    def shows_every_class():
+        pixels, corner = lab.picture(), lab.area[:2]
+        counts = []
+        for place, style in zip(X[:10], theme.CLASSES, strict=True):
+            for share, colour in ((1, style.color), (0.6, style.tint)):
+                x, y = (lab.pixel(share * place) - corner).round().astype(int)
+                counts.append(count_of(pixels[y - 2 : y + 3, x - 2 : x + 3], colour))
+        return min(counts) > 9
+
+    lab.until(shows_every_class)
+    pixels = lab.picture()
     assert count_of(pixels, theme.PINK) > 2.5 * count_of(pixels, theme.GREEN)
     assert "×2" in ElementTree.fromstring(lab.export("Picture (SVG)")).itertext()
     expect(legend.get_by_text("Misclassified")).to_be_hidden()

@@ -114,4 +114,4 @@ def test_dragging_the_threshold(visit):
     x, y, width, height = (roc.bounding_box()[side] for side in ("x", "y", "width", "height"))
     lab.drag((x + 0.3 * width, y + 0.5 * height), (x + 0.8 * width, y + 0.05 * height))
     lab.scene(lambda s: s.options.get("evaluate.threshold", 0) < -1)
-    expect(lab.canvas).to_contain_text("f = −")
+    expect(lab.page.locator("#view-legend")).to_contain_text("f = −")
