@@ -175,11 +175,16 @@ def without_boundary(instance: Instance, outcome: Outcome, iterations: int = 0) 
 
 def expand(fits: Sequence[Fit], X: Floats, rows: Sequence[Ints]) -> tuple[Ints, Expansion]:
     """The support vectors' rows, and the functions. ``rows`` has each fit's rising rows of X."""
-    coefficients = np.concatenate([fit.coefficients for fit in fits])
-    used = coefficients.nonzero()[0]
-    points, is_support = np.concatenate(rows)[used], np.zeros(len(X), dtype=bool)
-    is_support[points] = True
-    support = is_support.nonzero()[0]
+    if len(fits) == 1:
+        used, coefficients = fits[0].support, fits[0].coefficients
+        support, starts, columns = rows[0][used], np.array([0, len(used)]), np.arange(len(used))
+    else:
+        coefficients = np.concatenate([fit.coefficients for fit in fits])
+        used = coefficients.nonzero()[0]
+        points, is_support = np.concatenate(rows)[used], np.zeros(len(X), dtype=bool)
+        is_support[points] = True
+        support, columns = is_support.nonzero()[0], (is_support.cumsum() - 1)[points]
+        starts = used.searchsorted(np.cumsum([0, *map(len, rows)]))
     intercepts, weights = np.array([fit.intercept for fit in fits], dtype=float), None
     if fits[0].weights is not None:
         weights = np.array([fit.weights for fit in fits])
@@ -189,8 +194,8 @@ def expand(fits: Sequence[Fit], X: Floats, rows: Sequence[Ints]) -> tuple[Ints, 
     return support, Expansion(
         kernel=fits[0].kernel,
         vectors=X[support],
-        starts=used.searchsorted(np.cumsum([0, *map(len, rows)])),
-        columns=(is_support.cumsum() - 1)[points],
+        starts=starts,
+        columns=columns,
         coefficients=coefficients[used],
         intercepts=intercepts,
         weights=weights,

@@ -84,8 +84,6 @@ class Predictor(Reader):
     @cached_property
     def support(self) -> Ints:
         """The rows that are a support vector of any machine."""
-        if len(self.machines) == 1:
-            return self.machines[0].rows.take(self.machines[0].fit.support)
         return self._expanded[0]
 
     @cached_property

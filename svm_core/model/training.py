@@ -177,7 +177,8 @@ class Training:
             if not run.arrived:
                 break
             problem.tidy()
-            yield from problem.refresh(tol)
+            if halvings > 1 or problem.error > problem.unit * tol / 10_000:
+                yield from problem.refresh(tol)
             solution = problem.certify()
             if fit := certified(instance, solution, tol):
                 return fit

@@ -138,8 +138,8 @@ class Problem:
         """Leave no support vector that is only rounding, or that its twin can stand in for."""
         ceiling = 10 * self.unit / (self.largest_entry or 1.0)
         free, near = variables.nearly_bound(self.table, ceiling)
-        keys = self.X[self.rows[free], :64].cumsum(axis=1).sum(axis=1)  # equal for equal points
-        if len(set(keys.tolist())) < len(free):
+        if len(set(self.X[self.rows[free], 0].tolist())) < len(free):
+            keys = self.X[self.rows[free], :64].cumsum(axis=1).sum(axis=1)  # equal for equal points
             _, key_of, counts = np.unique(keys, return_inverse=True, return_counts=True)
             self._merge_twins(np.sort(free[counts[key_of] > 1]))
             free, near = variables.nearly_bound(self.table, ceiling)
@@ -252,16 +252,16 @@ class Problem:
         floor += EXTENDED_EPSILON * abs(offset)
         if self.explicit:
             weights = self.features @ coefficients if weights is None else weights
-            terms = weights.astype(np.longdouble) * self.centre
-            shift -= terms.sum()
-            floor += EXTENDED_EPSILON * float(np.abs(terms).sum())
-            error += 2 * EPSILON * math.sqrt(rows.dot(weights, weights) * self.largest_entry)
+            length = math.sqrt(rows.dot(weights, weights))
+            shift -= weights.astype(np.longdouble).dot(self.centre)
+            floor += EXTENDED_EPSILON * length * math.sqrt(rows.dot(self.centre, self.centre))
+            error += 2 * EPSILON * length * math.sqrt(self.largest_entry)
         level = sum(dual.biases.tolist()) / len(dual.biases)
         intercept = float(level + shift) if intercept is None else intercept
         dual.biases[:] += (change := float(intercept - shift - level))
         values += level + change + offset
 
-        if not (coefficients.any() or np.isnan(sums).any()):
+        if not (np.count_nonzero(coefficients) or np.isnan(sums).any()):
             # f is flat, and is not blamed for a slack that is rounding
             sums[:], error, floor = 0.0, -error, -floor - 4 * EPSILON * abs(offset)
         found = certificate.certify(dual, self._stated, sums, error * self._reaches + floor)
