@@ -89,7 +89,7 @@ class Report:
     @property
     def message(self) -> str:
         tried = [Cure.STANDARDIZE] if self.predictor.spec.scaler else []
-        outcome = self.predictor.worst.message_without(*tried)
+        outcome = self.predictor.message_without(*tried)
         return f"{outcome} But the fit is useless: {self._fault}." if self._fault else outcome
 
     @cached_property

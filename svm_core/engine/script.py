@@ -12,7 +12,8 @@ from svm_core.errors import InputError
 from svm_core.model.fit import FREE, Fit
 from svm_core.model.predictor import Predictor
 from svm_core.model.tasks import Score
-from svm_core.scene.snapshot import Rows, Snapshot, Training
+from svm_core.scene.snapshot import Snapshot
+from svm_core.scene.training import Rows, Training
 from svm_core.tables import GAP
 
 MAX_ITERATIONS = 10_000_000  # LIBSVM's own least limit; scikit-learn's default is none

@@ -20,7 +20,8 @@ from svm_core.scene import pins
 from svm_core.scene.pins import MAX_PINS, MAX_ROC_VERTICES, MAX_VERTICES, Curves, Figures, Pin
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import MAX_NAME
-from svm_core.scene.snapshot import Rows, Snapshot
+from svm_core.scene.snapshot import Snapshot
+from svm_core.scene.training import Rows
 
 # The boundary reaches twice as far as the canvas, for whoever opens its link on a wider screen.
 WIDER = np.array([(-0.5, -0.5), (1.5, 1.5)])

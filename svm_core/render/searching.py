@@ -13,7 +13,8 @@ from svm_core.analysis.evaluation.search import Search
 from svm_core.analysis.evaluation.validation import Sample
 from svm_core.arrays import Floats
 from svm_core.render.blocks import Block, Buttons, Note, Progress
-from svm_core.scene.snapshot import Rows, Snapshot
+from svm_core.scene.snapshot import Snapshot
+from svm_core.scene.training import Rows
 
 T = TypeVar("T")
 TURN, BETWEEN_FRAMES = 0.015, 0.25  # seconds

@@ -91,7 +91,7 @@ def _why_unsolved(snapshot: Snapshot, predictor: Predictor) -> str:
     barred = [cure for cure, control in CONTROLS.items() if not offers(scene, control)]
     if scene.settings.scaler:
         barred.append(Cure.STANDARDIZE)
-    message = fit.message_without(*barred)
+    message = predictor.message_without(*barred)
     if len(predictor.machines) > 1:
         machine = next(each for each in predictor.machines if each.fit is fit)
         message = f"{machine_name(snapshot, machine)}. {message}"

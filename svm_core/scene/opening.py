@@ -12,7 +12,7 @@ from svm_core.scene import learning, roles
 from svm_core.scene.dataset import MAX_COORDINATE, Dataset, Label, column_name
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import MAX_NAME
-from svm_core.scene.snapshot import Training
+from svm_core.scene.training import Training
 from svm_core.tables import MAX_LEVELS, Column, Table, read_tables
 
 MAX_LETTERS = 1_000_000  # of names and free text in all; a scene has to fit in a browser's store

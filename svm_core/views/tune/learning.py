@@ -16,7 +16,8 @@ from svm_core.render.blocks import Block, Chart, Facts, Fold, Note
 from svm_core.render.view import Drawing, Options, Studied
 from svm_core.scene import presets
 from svm_core.scene.scene import Recipe, Scene
-from svm_core.scene.snapshot import Snapshot, Training
+from svm_core.scene.snapshot import Snapshot
+from svm_core.scene.training import Training
 from svm_core.views.tune import charts, dealing
 from svm_core.views.tune.dealing import Dealing
 from svm_core.views.tune.results import FOLDED, TEST, TRAINING
