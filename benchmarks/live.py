@@ -129,7 +129,7 @@ def _against_plain(open_page, link, variants):
     """The share of its drag's rate that a link keeps with each of these added to it."""
 
     def rate(link):
-        return drag(open_page(link, seconds=SECONDS / 2), link)[0]
+        return drag(open_page(link, seconds=SECONDS / 2), link.partition("&view=")[0])[0]
 
     rounds = [(rate(link), [rate(f"{link}&{each}") for each in variants]) for _ in range(ROUNDS)]
     for n, variant in enumerate(variants):
