@@ -19,7 +19,8 @@ from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import MAX_NAME
 from svm_core.scene.settings import Settings
-from svm_core.scene.snapshot import Snapshot, Training, solved
+from svm_core.scene.snapshot import Snapshot, solved
+from svm_core.scene.training import Training
 
 NOT_ON_THE_CANVAS = ("tol", "warm_start")  # these reach the estimator alone
 SIGNS = [-1, 1]  # the canvas shows these with its colours' names

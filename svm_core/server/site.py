@@ -14,7 +14,7 @@ from svm_core.server.startup import Startup
 from svm_core.tables import read_file
 
 
-@dataclass
+@dataclass(repr=False)  # Bokeh pretty-prints every route's arguments as it starts
 class Site:
     course: Course
     admission: Admission

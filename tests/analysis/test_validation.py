@@ -8,13 +8,13 @@ from sklearn.impute import SimpleImputer
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from svm_core.model.steps import finish
 
 from svm_core.analysis.evaluation.validation import Folds, Sample, cross_validate
 from svm_core.errors import InputError
 from svm_core.model.formulations import CSVC, SVR, InfeasibleNu, NuSVC
 from svm_core.model.kernels import RBF, Linear
 from svm_core.model.spec import Spec, make_spec
+from svm_core.model.steps import finish
 
 X, LABELS = make_blobs(36, centers=3, cluster_std=4, random_state=2)
 X = X / 5

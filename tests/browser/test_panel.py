@@ -20,10 +20,10 @@ def test_models_weights_and_classes(lab):
     lab.type(lab.field("γ"), "2")
     expect(lab.field("σ")).to_have_value("0.5")
     for title, model, symbols, tools in (
-        ("ν-SVM", "nu", "νσ", ["Green", "Pink"]),
+        ("ν-SVM", "nu", "νσ", ["Green\n+1", "Pink\n−1"]),
         ("Regression", "svr", "Cεσ", ["Point"]),
         ("One-class", "one-class", "νσ", ["Point"]),
-        ("C-SVM", "svc", "Cσ", ["Green", "Pink"]),
+        ("C-SVM", "svc", "Cσ", ["Green\n+1", "Pink\n−1"]),
     ):
         page.get_by_label("Model", exact=True).select_option(label=title)
         expect(lab.status).to_have_attribute("data-model", model)
@@ -91,15 +91,17 @@ def test_test_sets_and_features(visit):
     page.get_by_label("Clicks add test points").uncheck()
 
     names = [f"gene {number}" for number in range(200)]
-    X = np.random.default_rng(0).normal(size=(12, 200)).round(2)
+    X = np.random.default_rng(0).normal(size=(24, 200)).round(2)
     rows = [",".join([*map(str, row), "ab"[number % 2]]) for number, row in enumerate(X)]
-    table = "\n".join([",".join([*names, "kind"]), *rows])
+    table, test = (
+        "\n".join([",".join([*names, "kind"]), *half]) for half in (rows[:12], rows[12:])
+    )
     lab.pick("genes.csv", table)
     holds(12, 0)
     lab.button("Close the view").click()
     with page.expect_file_chooser() as chooser:
         lab.button("Open a test file").click()
-    chooser.value.set_files({"name": "t.csv", "mimeType": "text/csv", "buffer": table.encode()})
+    chooser.value.set_files({"name": "t.csv", "mimeType": "text/csv", "buffer": test.encode()})
     holds(12, 12)
 
     page.get_by_label("Across").select_option(label="gene 7")

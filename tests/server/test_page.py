@@ -1,10 +1,12 @@
 """What a browser downloads, and where the page can be shown."""
 
 import gzip
+import pprint
 
 import pytest
 
 from svm_core.server import assets
+from svm_core.server.site import site_from_environment
 from tests.server.asking import eventually, get, visitors
 from tests.server.pages import add_point, embedded, expect_points
 
@@ -62,3 +64,7 @@ def test_a_file_comes_plain_or_compressed_or_not_again(server):
 @pytest.mark.parametrize("name", ["absent.js", "", "../app.py", "lessons/dual.toml"])
 def test_only_the_named_downloads_are_served(server, name):
     assert get(f"{server.url}assets/{name}").status == 404
+
+
+def test_the_site_is_quick_to_print_as_bokeh_does_at_every_start():
+    assert len(pprint.pformat(site_from_environment())) < 200
