@@ -236,21 +236,24 @@ def add_terms(sums: Floats, terms: Terms, done: Ints, table: Floats, first: int)
 
     ``done`` has the place of each sum's next term, and is moved on.
     """
+    at, last = np.uint64, first + len(table)  # unsigned, to skip the test for a negative index
     for m in range(len(sums)):
-        total, k, end = sums[m], done[m], terms.starts[m + 1]
-        factors, columns, last = terms.coefficients, terms.columns, first + len(table)
+        own = slice(done[m], min(terms.starts[m + 1], done[m] + len(table)))
+        total, columns, factors = sums[m], terms.columns[own], terms.coefficients[own]
+        count = len(columns)
+        while count and columns[count - 1] >= last:
+            count -= 1
         # Four rows at a time: the loop is bound by its loads and stores of `total`.
-        while k + 3 < end and columns[k + 3] < last:
-            a, b = table[columns[k] - first], table[columns[k + 1] - first]
-            c, d = table[columns[k + 2] - first], table[columns[k + 3] - first]
-            fa, fb, fc, fd = factors[k], factors[k + 1], factors[k + 2], factors[k + 3]
+        for k in range(0, count - 3, 4):
+            a, b = table[at(columns[at(k)] - first)], table[at(columns[at(k + 1)] - first)]
+            c, d = table[at(columns[at(k + 2)] - first)], table[at(columns[at(k + 3)] - first)]
+            fa, fb = factors[at(k)], factors[at(k + 1)]
+            fc, fd = factors[at(k + 2)], factors[at(k + 3)]
             for n in range(len(total)):
                 total[n] += fa * a[n] + fb * b[n] + fc * c[n] + fd * d[n]
-            k += 4
-        while k < end and columns[k] < last:
-            add_scaled(total, factors[k], table[columns[k] - first])
-            k += 1
-        done[m] = k
+        for k in range(count - count % 4, count):
+            add_scaled(total, factors[at(k)], table[at(columns[at(k)] - first)])
+        done[m] += count
 
 
 def matrix(form: Form, X: Floats, Z: Floats) -> Floats:

@@ -98,7 +98,8 @@ class Tiles(ABC):
             for part, left in lefts:
                 self.fill(left, right, Place(place.table, place.slots[part], some.start))
 
-        self.each(fill_columns, even_spans(count, WIDTH), len(down) * count)
+        width = HEIGHT * WIDTH // min(HEIGHT, max(1, len(down)))
+        self.each(fill_columns, even_spans(count, width), len(down) * count)
         self._check(down, place)
 
     def square(self, which: Ints, table: Floats) -> Floats:
