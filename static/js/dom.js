@@ -17,7 +17,11 @@ export function h(tag, attributes = {}, ...children) {
 
 // These write only what differs, since any write makes the browser lay out and paint again.
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  // A new node would have every :has() rule above it restyle the whole lab.
+  const only = element.childNodes.length === 1 && element.firstChild;
+  if (text && only instanceof Text) only.data = text;
+  else element.textContent = text;
 }
 
 export function setAttribute(element, name, value) {

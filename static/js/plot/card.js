@@ -1,5 +1,5 @@
 // The card beside the point under the pointer.
-import { figure, h, setText, show } from "#js/dom.js";
+import { figure, fillChildren, h, setText, show } from "#js/dom.js";
 import { cellOf, inputsOf, shownCell, taskOf } from "#js/state/table.js";
 
 /** @typedef {Spec["tasks"][string]} Task */
@@ -71,11 +71,12 @@ export function showCard(card, state, pixel, spec) {
   const name = `${points.test[row] ? "Test point" : "Point"} ${row + 1}`;
   const label = scene.data.class_names[points.labels[row]];
   setText(card.firstElementChild, task.has_classes ? `${name}: ${label}` : name);
-  card.lastElementChild.replaceChildren(
-    ...rows.flatMap(([term, value]) => [
-      h("dt", {}, term),
-      h("dd", {}, typeof value === "number" ? figure(value) : value),
-    ]),
+  const list = card.lastElementChild;
+  fillChildren(
+    list,
+    rows.flat(),
+    () => h(list.children.length % 2 ? "dd" : "dt"),
+    (cell, value) => setText(cell, typeof value === "number" ? figure(value) : value),
   );
   /** On the roomier side of the point, and never cut off. @type {(along: number, size: number, extent: number) => number} */
   const placed = (along, size, extent) =>
