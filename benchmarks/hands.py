@@ -9,8 +9,8 @@ import numpy as np
 import psutil
 
 from benchmarks import SECONDS
-from svm_core.scene.links import from_link
 from svm_core.scene.snapshot import solved
+from tests.opening import from_link
 
 LINK = "preset=moons&n=200"
 PAUSE = SECONDS / 2  # between one visitor's edits

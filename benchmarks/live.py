@@ -14,11 +14,11 @@ from benchmarks import SECONDS
 from benchmarks.hands import point_to_drag
 from benchmarks.relay import WIFI, relay
 from svm_core.scene.dataset import Dataset
-from svm_core.scene.links import from_link
 from svm_core.scene.projection import Projection
 from svm_core.scene.saving import to_link
 from svm_core.views import VIEWS
 from tests.chromium import find_chromium
+from tests.opening import from_link
 from tests.serving import Server
 
 ROUNDS = 3  # of a comparison, whose median counts

@@ -7,9 +7,9 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 from playwright.sync_api import sync_playwright
 
-from svm_core.scene.links import from_link
 from tests.browser.lab import Lab
 from tests.chromium import find_chromium
+from tests.opening import from_link
 from tests.serving import Server
 
 LINK = "preset=moons&n=40&noise=0.12&seed=3&C=30&sigma=1"

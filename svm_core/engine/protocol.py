@@ -12,7 +12,6 @@ from svm_core.engine.editor import Editor
 from svm_core.engine.exports import EXPORTS
 from svm_core.engine.qr_code import qr_code
 from svm_core.errors import InputError
-from svm_core.render.phrases import counted
 from svm_core.render.pinning import pinned
 from svm_core.render.view import Options
 from svm_core.scene import presets, saving
@@ -26,6 +25,7 @@ from svm_core.scene.saved_data import ARRAYS
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, Name, Option, one_of
 from svm_core.tables import MAX_FILE_BYTES
+from svm_core.tables.text import counted
 from svm_core.views import VIEWS
 
 # A request registers itself when its module is imported.

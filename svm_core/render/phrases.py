@@ -9,7 +9,6 @@ from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit, Outcome
 from svm_core.render.blocks import Block, Note, figure
 from svm_core.scene.snapshot import Snapshot
-from svm_core.tables.text import counted as counted
 
 
 def at_optimum(fit: Fit, text: str) -> Note:

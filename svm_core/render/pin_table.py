@@ -16,6 +16,7 @@ from svm_core.render.scores import loss_name, loss_text, unbroken
 from svm_core.scene.pins import MAX_DRAWN, Figures, Pin, Scored
 from svm_core.scene.snapshot import Snapshot
 from svm_core.tables import Cell, predictions_csv
+from svm_core.tables.text import counted
 
 HINT = "Press Pin to keep a fit here with its numbers, and compare it with the next."
 OTHER_DATA, OTHER_TEST = "other data", "other test points"
@@ -99,8 +100,8 @@ def _remarks(snapshot: Snapshot) -> list[str]:
     def remark(figures: Figures | None, difference: str) -> str:
         if figures is None:
             return "only its boundary was kept"
-        rows = phrases.counted(figures.training.rows, "point")
-        size = f": {rows}, {phrases.counted(figures.features, 'feature')}"
+        rows = counted(figures.training.rows, "point")
+        size = f": {rows}, {counted(figures.features, 'feature')}"
         return difference + (size if difference == OTHER_DATA else "")
 
     return [*map(remark, (pin.figures for pin in snapshot.scene.pins), _differences(snapshot))]

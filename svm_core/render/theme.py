@@ -34,7 +34,6 @@ CLASSES = (
 )
 PINK, GREEN = CLASSES[0].color, CLASSES[1].color
 # By label, for what shows the two sides of one machine.
-CLASS_COLORS = {1: GREEN, -1: PINK}
 CLASS_MARKERS = {1: CLASSES[1].marker, -1: CLASSES[0].marker}
 MARKER_SCALES = {style.marker: style.scale for style in CLASSES}
 

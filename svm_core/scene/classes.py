@@ -17,7 +17,10 @@ def with_classes_followed(scene: Scene, before: Scene) -> Scene:
     old, new = _classifiers(before), _classifiers(scene)
     if old == new:
         return scene
-    index = new.index(old[chosen]) if chosen < len(old) and old[chosen] in new else None
+    wanted = old[chosen] if chosen < len(old) else ()
+    if scene.settings.multi_class != before.settings.multi_class:  # go by the positive class
+        wanted = next((names for names in new if names[-1:] == wanted[-1:]), ())
+    index = new.index(wanted) if wanted in new else None
     return replace(scene, projection=replace(scene.projection, machine=index))
 
 

@@ -138,14 +138,6 @@ class LinkReader:
         return worksheet.blank(scene) if "worksheet" in modes else scene
 
 
-def from_link(link: str, views: Collection[str] = ()) -> Scene:
-    """The scene of a link that must have no fault."""
-    opened = LinkReader(views=views).open(link)
-    if opened.faults:
-        raise InputError(" ".join(opened.faults))
-    return opened.scene
-
-
 def _fields(link: str) -> dict[str, str]:
     """A + is a plus, as formulas and 1e+3 need."""
     fields = {}

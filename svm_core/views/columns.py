@@ -9,7 +9,6 @@ import numpy as np
 from svm_core.model.tasks import TASKS
 from svm_core.render.blocks import Block, Fold, Note
 from svm_core.render.needs import Need
-from svm_core.render.phrases import counted
 from svm_core.render.requesting import RequestButtons, RequestField, RequestMenu, Sent
 from svm_core.render.view import Drawing, Options, Studied, View
 from svm_core.scene import roles
@@ -20,6 +19,7 @@ from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 from svm_core.scene.source import Source
 from svm_core.tables import ENCODINGS
+from svm_core.tables.text import counted
 
 MAX_CHOICES = 100
 PAIRS = "Files of training rows, test rows and their labels can be opened all at once."

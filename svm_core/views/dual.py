@@ -17,6 +17,7 @@ from svm_core.render.marks import mark, tags
 from svm_core.render.view import Drawing, MachineView, Options, Studied, without_fit
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
+from svm_core.tables.text import counted
 
 MAX_DOTS, MAX_ROWS = 200, 10  # of each case, so that a rare case is never thinned away
 MAX_TAGS, TAG_PIXELS = 12, (78, 16)
@@ -61,7 +62,7 @@ class Dual(MachineView):
             identity = (
                 f"Σα exceeds ‖w‖² by the price of the slack, C Σξ = {figure(objective.error)}."
             )
-        delete = f"Delete the {phrases.counted(idle, 'point')} with α = 0"
+        delete = f"Delete the {counted(idle, 'point')} with α = 0"
         blocks = [
             chart,
             _figures(numbers),

@@ -23,6 +23,7 @@ from svm_core.render.view import Drawing, Options, Studied, View, without_fit
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import choice_of
 from svm_core.scene.snapshot import Snapshot, snapshots
+from svm_core.tables.text import counted
 
 MODES = ("C", "sigma", "both", "kernel")
 PRICES, NUS = (0.01, 0.1, 1, 10, 100, 1000), (0.05, 0.1, 0.2, 0.4, 0.6, 0.8)
@@ -254,7 +255,7 @@ def _result(fitted: Snapshot) -> str:
     name, text = score.facts(partial(figure, digits=2), shares=False)[0]
     if not predictor.spec.task.has_target:
         name, text = text, name.removesuffix("s") if text == "1" else name
-    return f"{phrases.counted(len(predictor.support), 'SV')}, {name} {text}"
+    return f"{counted(len(predictor.support), 'SV')}, {name} {text}"
 
 
 def _marks(fitted: Snapshot) -> list[tuple[str, Mark]]:

@@ -19,6 +19,7 @@ from svm_core.render.view import Drawing, Options, Studied, without_fit
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Place, checked, choice_of
 from svm_core.scene.snapshot import Snapshot
+from svm_core.tables.text import counted
 
 MODES = {"points": "Each point's loss", "path": "Along C"}
 MAX_DOTS, MAX_SLACKS = 500, 200
@@ -116,7 +117,7 @@ def _who_pays(fit: Fit, paying: int, objective: Objective) -> str:
     if not paying or not objective.total:
         return "Every point has y f(x) ≥ 1, where the hinge is exactly 0, so none pays."
     return (
-        f"A point's hinge loss is its slack ξ. It is paid by {phrases.counted(paying, 'point')} "
+        f"A point's hinge loss is its slack ξ. It is paid by {counted(paying, 'point')} "
         f"with y f(x) < 1, and makes {objective.error / objective.total:.0%} of the objective. "
         "The rest pay nothing."
     )

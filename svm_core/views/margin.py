@@ -33,6 +33,7 @@ from svm_core.render.view import Drawing, Options, Studied, without_fit
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Number, Place, choice_of
 from svm_core.scene.snapshot import Snapshot
+from svm_core.tables.text import counted
 
 MODES = {"line": "Your line", "normal": "w and its scale", "cloud": "Other lines"}
 HANDLES = {"start": (0.43, 0.92), "end": (0.53, 0.13)}
@@ -121,7 +122,7 @@ def _your_line(snapshot: Snapshot, options: Options) -> Drawing:
             text += "but never its objective, ½‖w‖² + C Σξ."
         aside = phrases.at_optimum(fit, text if line else NO_LINE)
     if yours.errors:
-        verdict = f"Your line gets {phrases.counted(yours.errors, 'point')} wrong."
+        verdict = f"Your line gets {counted(yours.errors, 'point')} wrong."
         verdict += "" if bridge else " No line leaves a gap between these classes."
     elif bridge:
         verdict = f"No errors, and {numbers['your_margin'] / widest:.0%} of the widest margin."

@@ -9,11 +9,12 @@ from svm_core.arrays import Ints
 from svm_core.render import theme
 from svm_core.render.blocks import Block, Facts, Note, Table, figure
 from svm_core.render.marks import Mark, path, tags
-from svm_core.render.phrases import counted, remarks
+from svm_core.render.phrases import remarks
 from svm_core.render.requesting import RequestButtons, Sent
 from svm_core.render.view import Drawing, Options, Studied, View, without_fit
 from svm_core.scene.predictions import Predictions
 from svm_core.scene.snapshot import Snapshot
+from svm_core.tables.text import counted
 
 FIRST_ROWS, LAST_ROWS, MAX_FEATURES = 8, 4, 20  # in the table
 MAX_TAGS, MAX_QUESTIONS = 10, 500  # more rows go without their number, or their question mark

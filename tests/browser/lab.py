@@ -12,8 +12,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import Error, expect
 
-from svm_core.scene.links import from_link
 from svm_core.scene.presets import PRESETS
+from tests.opening import from_link
 
 PATIENCE = 60  # seconds; only a failing test waits this long
 ANSWERED = re.compile("^(?!solving)")

@@ -4,8 +4,8 @@ import numpy as np
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
 from svm_core.views import VIEWS
+from tests.opening import from_link
 
 EIGHT = from_link("").data
 SERIOUS_FAULTS = """async (element) => {

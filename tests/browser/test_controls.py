@@ -5,9 +5,9 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
 from svm_core.scene.presets import EXERCISE, PRESETS, is_generated
 from svm_core.scene.snapshot import solved
+from tests.opening import from_link
 
 
 def test_sliders_refit_while_they_move(visit):

@@ -3,7 +3,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
+from tests.opening import from_link
 
 EIGHT = from_link("")
 

@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
 from svm_core.scene.saving import from_json
 from svm_core.scene.snapshot import solved
 from tests.browser.lab import pixels_of, tint
 from tests.engine.test_importing import patients, table
+from tests.opening import from_link
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 FLOWERS = """length,width,height,kind

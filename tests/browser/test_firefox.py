@@ -10,9 +10,9 @@ from contextlib import suppress
 import pytest
 from tornado.websocket import websocket_connect
 
-from svm_core.scene.links import from_link
 from tests.browser.lab import PATIENCE
 from tests.conftest import missing
+from tests.opening import from_link
 from tests.serving import free_port
 
 ROOT = "[...document.querySelectorAll('body *')].find(each => each.shadowRoot)?.shadowRoot"

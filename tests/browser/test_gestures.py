@@ -3,8 +3,8 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
 from tests.browser.sight import out_of_sight
+from tests.opening import from_link
 
 EIGHT = from_link("")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
 from tests.browser.lab import pixels_of, tint
+from tests.opening import from_link
 
 
 def test_the_lift_turns_by_itself_and_the_grid_is_taken_and_exported(visit):

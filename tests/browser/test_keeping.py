@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
 from tests.browser.lab import Lab
 from tests.chromium import find_chromium
+from tests.opening import from_link
 from tests.server.pages import add_point, embedded, expect_points
 
 FLOWERS = "length,width,kind\n1,2,rose\n2,1,rose\n5,6,iris\n6,5,iris\n9,1,lily\n8,2,lily\n"

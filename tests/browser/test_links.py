@@ -1,12 +1,13 @@
 """The address holds the scene."""
 
+import json
 import re
 
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
 from svm_core.scene.saving import to_link
+from tests.opening import from_link
 
 
 def test_a_reload_and_a_copied_link_restore_everything(visit):
@@ -43,7 +44,9 @@ def test_a_reload_never_passes_through_the_default_scene(visit):
     lab.page.on("framenavigated", lambda frame: addresses.append(frame.url.partition("#")[2]))
     lab.page.reload()
     lab.settle(points=41)
-    assert "start" in sent[0]
+    # It starts from the stored scene or, if that was not yet written, from the first link.
+    first = json.loads(sent[0])[1][0]
+    assert first["op"] in ("restore", "start") and "rings" in json.dumps(first)
     assert {len(from_link(link).data) for link in addresses if link} == {41}
 
 

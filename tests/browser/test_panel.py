@@ -3,7 +3,8 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
+from svm_core.scene.saving import from_json
+from tests.opening import from_link
 
 EIGHT = from_link("").data
 
@@ -51,16 +52,16 @@ def test_models_weights_and_classes(lab):
     assert np.array_equal(scene.data.X, EIGHT.X)
 
     page.get_by_label("More edits").click()
-    for _ in range(7):
+    for _ in range(9):  # one more than there is room for
         lab.button("Add a class").click(force=True)
-    expect(lab.button("Sky")).to_have_attribute("aria-pressed", "true")
+    expect(lab.button("Black")).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("Escape")
     lab.click((4.5, -1.8))
     expect(lab.status).to_have_attribute("data-classes", "3")
-    page.get_by_label("Margins of").select_option(label="Sky against Green")
-    assert lab.scene(lambda s: s.projection.machine == 2).data.labels[8] == 7
+    page.get_by_label("Margins of").select_option(label="Black against Green")
+    assert lab.scene(lambda s: s.projection.machine == 2).data.labels[8] == 9
     page.get_by_label("Scheme for many classes").select_option(label="One against the rest")
-    expect(page.get_by_label("Margins of")).to_have_value("Sky against the rest")
+    expect(page.get_by_label("Margins of")).to_have_value("Black against the rest")
     page.get_by_label("More edits").click()
     lab.button("Remove the last class").click()
     lab.settle(points=8)
@@ -75,6 +76,9 @@ def test_test_sets_and_features(visit):
     def holds(training, test):
         lab.settle(points=training)
         expect(lab.status).to_have_attribute("data-test-points", str(test))
+
+    def saves(wanted):  # a file's scene is not in the address
+        lab.until(lambda: wanted(from_json(lab.export("Scene (JSON)"))))
 
     expect(page.locator("#features")).to_be_hidden()
     lab.unfold("Test set")
@@ -104,23 +108,22 @@ def test_test_sets_and_features(visit):
     chooser.value.set_files({"name": "t.csv", "mimeType": "text/csv", "buffer": test.encode()})
     holds(12, 12)
 
-    page.get_by_label("Across").select_option(label="gene 7")
-    page.get_by_label("Up", exact=True).select_option(label="gene 9")
-    lab.unfold("Fit on")
-    lab.button("Only the axes").click()
+    lab.button("Slice").click()
+    page.get_by_label("x axis").select_option(label="gene 7")
+    page.get_by_label("y axis").select_option(label="gene 9")
+    lab.button("Columns (200)").click()
+    lab.button("Fit on the axes").click()
     expect(lab.status).to_have_attribute("data-features", "2")
     expect(lab.button("Scores")).to_be_hidden()
-    page.get_by_label("Find a feature").fill("E 199")
-    page.locator("#input-list").get_by_role("checkbox").check()
-    lab.scene(lambda s: s.projection.features == (7, 9, 199))
+    page.get_by_label("Find a column").fill("E 199")
+    page.get_by_label("Role of gene 199").select_option("feature")
+    saves(lambda s: s.projection.features == (7, 9, 199))
     lab.button("A point").click()
     lab.click(X[3, [7, 9]])
-    lab.scene(lambda s: s.projection.anchor == tuple(X[3]))
-    lab.button("All features").click()
+    saves(lambda s: (s.projection.anchor or ())[:200] == tuple(X[3]))
+    lab.button("Fit on all").click()
     lab.button("Scores").click()
-    lab.scene(lambda s: s.projection.picture == "score" and len(s.inputs) == 200)
+    saves(lambda s: s.projection.picture == "score" and len(s.inputs) == 200)
+    page.locator("[data-tool='1']").click()  # a file opens with no class armed
     page.mouse.click(*lab.spot(0.02, 0.02))
     expect(lab.notice).to_contain_text("Switch to the slice")
-
-    lab.button("Columns of genes.csv").click()
-    expect(lab.view.get_by_label("Label column")).to_be_visible()

@@ -11,10 +11,10 @@ from svm_core import KernelSVM
 from svm_core.render import theme
 from svm_core.render.pinning import pinned
 from svm_core.scene.edits import apply
-from svm_core.scene.links import from_link
 from svm_core.scene.saving import to_link
 from svm_core.scene.snapshot import solved
 from tests.browser.lab import pixels_of
+from tests.opening import from_link
 from tests.render.drawn import changed, scene_of
 
 
@@ -98,7 +98,7 @@ def test_marks_legend_and_hover_card(visit):
     wrong = fit.margins.argmin()
     assert has_colour(around(wrong, 12), theme.ALARM)
     assert has_colour(around(wrong, 16), theme.AMBER)
-    for sign, colour in theme.CLASS_COLORS.items():
+    for sign, colour in ((1, theme.GREEN), (-1, theme.PINK)):
         assert has_colour(
             around(np.argmax(fit.margins * (scene.data.labels == max(sign, 0))), 1), colour
         )

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
+from tests.opening import from_link
 
 
 def visible_controls(lab):

@@ -4,9 +4,9 @@ import pytest
 
 from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
-from svm_core.scene.links import from_link
 from svm_core.server.assets import lessons
 from tests.frames import decode
+from tests.opening import from_link
 
 # Bokeh clears a canvas before it paints it, so each keeps the texts of its last paint.
 SPY = """

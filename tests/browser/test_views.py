@@ -3,10 +3,10 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from svm_core.scene.links import from_link
 from svm_core.scene.snapshot import solved
 from svm_core.views import VIEWS, offered
 from tests.browser.lab import pixels_of
+from tests.opening import from_link
 
 EIGHT = from_link("")
 

@@ -7,10 +7,11 @@ import segno
 
 from svm_core.engine.qr_code import qr_code, readable_link
 from svm_core.scene import edits
-from svm_core.scene.links import LinkReader, from_link
+from svm_core.scene.links import LinkReader
 from svm_core.scene.saving import to_link
 from svm_core.server.assets import lessons
 from svm_core.views import VIEWS
+from tests.opening import from_link
 
 LINKS = LinkReader(lessons=lessons(), views=VIEWS)
 HALL = "http://192.168.1.20:5006/"

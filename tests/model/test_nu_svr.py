@@ -10,9 +10,9 @@ from svm_core.model.fit import BOUND
 from svm_core.model.formulations import SVR
 from svm_core.model.formulations import NuSVR as Record
 from svm_core.model.kernels import RBF
-from svm_core.scene.links import from_link
 from svm_core.scene.snapshot import solved
 from tests.model.family import fitted, random_task
+from tests.opening import from_link
 from tests.views.opened import Open
 
 

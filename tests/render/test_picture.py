@@ -7,9 +7,9 @@ from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.model.fit import BOUND, FREE
 from svm_core.render.picture import RING_LEVELS, RING_STEP
-from svm_core.scene.links import from_link
 from svm_core.scene.saving import to_link
 from tests.frames import HELD, decode, run
+from tests.opening import from_link
 from tests.render import drawn
 
 

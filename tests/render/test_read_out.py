@@ -8,8 +8,8 @@ from sklearn import svm
 from sklearn.metrics import r2_score, root_mean_squared_error
 
 from svm_core.analysis import datasets
-from svm_core.scene.links import from_link
 from svm_core.scene.projection import Projection
+from tests.opening import from_link
 from tests.render.drawn import changed, scene_of, sections_of
 
 SURROUNDED = [(1, 1), (-1, -1), (1, -1), (-1, 1), (0.1, 0.2)], [1, 1, 1, 1, 0]

@@ -3,10 +3,11 @@ import math
 import pytest
 
 from svm_core.errors import InputError
-from svm_core.scene.links import LinkReader, from_link
+from svm_core.scene.links import LinkReader
 from svm_core.scene.presets import preset_scene
 from svm_core.scene.saving import to_link
 from svm_core.scene.snapshot import solved
+from tests.opening import from_link
 
 READER = LinkReader(views=("dual", "worksheet"))
 

@@ -13,13 +13,14 @@ from hypothesis import strategies as st
 from svm_core.errors import InputError
 from svm_core.scene import saving
 from svm_core.scene.dataset import Dataset, Label, QueryText
-from svm_core.scene.links import LinkReader, from_link
+from svm_core.scene.links import LinkReader
 from svm_core.scene.pins import Figures, Pin, Scored
 from svm_core.scene.projection import Projection
 from svm_core.scene.scene import Recipe, Scene
 from svm_core.scene.settings import Settings
 from svm_core.server.assets import lessons
 from svm_core.views import VIEWS
+from tests.opening import from_link
 
 GOLDEN = Path(__file__).with_name("golden")
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)

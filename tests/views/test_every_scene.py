@@ -13,10 +13,10 @@ from svm_core.errors import InputError
 from svm_core.render.blocks import Chart, Facts, Formula, Note, Table
 from svm_core.render.view import Options
 from svm_core.scene.edits import apply
-from svm_core.scene.links import from_link
 from svm_core.scene.request import parse
 from svm_core.scene.snapshot import solved
 from svm_core.views import VIEWS, VOCABULARY, offered
+from tests.opening import from_link
 
 ALL = {"op": "project", "features": [0, 1, 2, 3]}
 SCENES = {

@@ -7,8 +7,8 @@ from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.errors import InputError
 from svm_core.render.blocks import Field, Fold, Table
-from svm_core.scene.links import from_link
 from tests.frames import HELD, run
+from tests.opening import from_link
 from tests.views.opened import Open, first, words
 
 

@@ -9,11 +9,11 @@ from svm_core.engine.editor import Course
 from svm_core.engine.engine import Engine
 from svm_core.errors import InputError
 from svm_core.render.blocks import Facts, Fold
-from svm_core.scene.links import from_link
 from svm_core.views import VIEWS
 from svm_core.views.points import PointTable
 from svm_core.views.worksheet import AnswerForm
 from tests.frames import HELD, run
+from tests.opening import from_link
 from tests.views.opened import Open, actions, edited, first, words
 
 SEVEN = "points=1,0,-1;0,1,-1;0,-1,-1;-1,0,1;0,2,1;0,-2,1;-2,0,1&C=inf"

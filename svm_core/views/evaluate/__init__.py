@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from svm_core.model import metrics
-from svm_core.render import phrases
 from svm_core.render.blocks import Block, Buttons, Facts, Note, Select, Table, TestFileButton
 from svm_core.render.phrases import percent
 from svm_core.render.searching import PAUSES
@@ -15,6 +14,7 @@ from svm_core.scene import edits, presets
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Number, Place, checked, choice_of
 from svm_core.scene.snapshot import Snapshot
+from svm_core.tables.text import counted
 from svm_core.views.evaluate import bayes, classes, leave_one_out, regression
 from svm_core.views.evaluate.bayes import FRESH
 
@@ -51,7 +51,7 @@ class Evaluate(View):
             ]
         blocks += [block for part in parts for block in part.blocks]
         if tests:
-            blocks += [Note(phrases.counted(tests, "test point"), "heading")]
+            blocks += [Note(counted(tests, "test point"), "heading")]
             blocks += _test_set_buttons(snapshot)
         if snapshot.state != "solved":
             blocks.append(Note("The fit is not solved, so these figures may change.", "warning"))
