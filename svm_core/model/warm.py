@@ -9,13 +9,13 @@ from svm_core.model.fit import Fit
 from svm_core.model.instance import Instance
 from svm_core.model.kernels import Kernel
 from svm_core.solver.certificate import last_roundings
-from svm_core.solver.matrix.rows import Terms
-from svm_core.solver.matrix.tiles import tiles_for
+from svm_core.solver.matrix.tiles import spans
 from svm_core.solver.problem import Problem
 from svm_core.solver.program import SLICE
 from svm_core.solver.starts import carrying
 
 MAX_C_RATIO = 30  # beyond it, a cold start is nearer
+MAX_ENTRIES = 1_000_000  # times features, of the kernel values that are held at once
 
 
 def match_rows(X: Floats, y: Floats, old_X: Floats, old_y: Floats) -> tuple[Ints, Ints]:
@@ -93,8 +93,9 @@ def warm_start(problem: Problem, instance: Instance, old: Fit) -> Generator[None
 
 
 def _kernel_sums(kernel: Kernel, Z: Floats, centres: Floats, weights: Floats) -> Floats:
-    terms = Terms(np.array([0, len(weights)]), np.arange(len(weights)), weights)
-    sums: Floats = tiles_for(kernel, centres).sums(Z, terms)[0]
+    sums = np.zeros(len(Z))
+    for some in spans(len(centres), 1 + MAX_ENTRIES // Z.size):
+        sums += weights[some] @ kernel.matrix(centres[some], Z)
     return sums
 
 

@@ -33,6 +33,8 @@ def gap_sentences(scene: Scene) -> list[str]:
         name = data.column_names[data.label.column]
         why = "of neither class" if data.label.negative is not None else f"with no {name}"
         sentences.append(f"Skipped {_rows(scene, unlabelled)} {why}.")
+    if not gaps.any():
+        return sentences
     needed = needed_columns(scene)
     filled = [c for c in scene.inputs if c not in needed and not data.levels[c]]
     for columns, text in (

@@ -4,6 +4,7 @@ import base64
 import json
 import zlib
 from dataclasses import fields, is_dataclass, replace
+from functools import cache
 from typing import Any, Literal
 
 import numpy as np
@@ -55,11 +56,16 @@ class SavedScene(Record):
 
 def plain(part: Any) -> Any:
     """Records as dictionaries. Arrays stay."""
-    if is_dataclass(part):
-        return {each.name: plain(getattr(part, each.name)) for each in fields(part)}
-    if isinstance(part, tuple) and any(map(is_dataclass, part)):
+    if names := _field_names(part.__class__):
+        return {name: plain(getattr(part, name)) for name in names}
+    if isinstance(part, tuple) and any(map(_field_names, set(map(type, part)))):
         return tuple(map(plain, part))
     return part.view(np.uint8) if isinstance(part, np.ndarray) and part.dtype == bool else part
+
+
+@cache  # every move of a drag saves the scene
+def _field_names(kind: Any) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(kind)) if is_dataclass(kind) else ()
 
 
 def document(scene: Scene) -> dict[str, Any]:

@@ -16,7 +16,7 @@ function scrollTo(element) {
 }
 
 /** @param {App} app */
-export function attachNamed({ store, root }) {
+export function attachNamed({ store, root, part }) {
   const showChosen = whenChanged((/** @type {any} */ chosen, /** @type {string} */ named) => {
     const shown = `${chosen},${named}`.split(",");
     if (shown.includes("compare")) shown.push("views"); // whose menu then lists only that view
@@ -28,16 +28,26 @@ export function attachNamed({ store, root }) {
     if (!isShown("data")) store.setLocal({ testing: false });
   });
 
+  function bringIntoSight() {
+    // On a phone the card comes first, and the rest is one scroll away.
+    if (root.dataset.layout !== "wide") return;
+    for (const element of [...root.querySelectorAll(".controls [data-named]")].reverse())
+      scrollTo(element);
+  }
+  // A formula or the card may grow later, as its font arrives. Follow that until a hand takes over.
+  const growth = new ResizeObserver(bringIntoSight);
+  for (const type of ["pointerdown", "wheel", "focusin"])
+    part("controls").addEventListener(type, () => growth.disconnect(), { passive: true });
+
   const mark = whenChanged((/** @type {string} */ named) => {
     const names = named.split(",");
     for (const element of root.querySelectorAll("[data-control], [data-option]")) {
       const name = element.getAttribute("data-control") ?? element.getAttribute("data-option");
       element.toggleAttribute("data-named", names.includes(name ?? ""));
     }
-    // On a phone the card comes first, and the rest is one scroll away.
-    if (root.dataset.layout !== "wide") return;
-    for (const element of [...root.querySelectorAll(".controls [data-named]")].reverse())
-      scrollTo(element);
+    bringIntoSight();
+    for (const element of root.querySelectorAll(".controls, .controls > *"))
+      growth.observe(element);
   });
 
   store.renderers.push((state) => {
