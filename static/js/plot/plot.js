@@ -5,7 +5,8 @@ import { FONT, PLAIN, sketch } from "#js/plot/sketch.js";
 // are on it, and it goes beneath the first, so that points stay on top of the regions.
 // An opaque background halves the time that a browser without a GPU takes to composite it.
 const LAYER_ORDER = `:host { isolation: isolate; }
-  canvas.bk-layer:nth-of-type(2) { z-index: -1; background: white; }`;
+  canvas.bk-layer:nth-of-type(2) { z-index: -1; background: white; }
+  .bk-events:focus:not(:focus-visible) { outline: none; }`;
 
 /** @type {(name: string, properties?: object) => any} */
 const make = (name, properties = {}) => new Bokeh.Models[name](properties);
