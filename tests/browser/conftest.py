@@ -14,6 +14,7 @@ def visit(browser, server):
         if state:
             lab.page.goto(url + (link and f"#{link}"))
             lab.settle(state)
+            lab.painted()  # the plot gives up the legend's room a frame later
         return lab
 
     logged = len(server.log)
