@@ -52,8 +52,10 @@ def test_models_weights_and_classes(lab):
     assert np.array_equal(scene.data.X, EIGHT.X)
 
     page.get_by_label("More edits").click()
-    for _ in range(9):  # one more than there is room for
-        lab.button("Add a class").click(force=True)
+    for count in range(3, 11):  # each moves the menu, so wait for it before aiming again
+        lab.button("Add a class").click()
+        expect(page.locator("#classes button")).to_have_count(count)
+    lab.button("Add a class").click(force=True)  # there is room for no more
     expect(lab.button("Black")).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("Escape")
     lab.click((4.5, -1.8))
