@@ -20,7 +20,13 @@ from svm_core.server.site import Site
 log = logging.getLogger(__name__)
 
 PING_SECONDS = 45  # under the minute after which proxies drop a quiet socket
-POLICY_VIOLATION, TRY_LATER = 1008, 1013
+POLICY_VIOLATION = 1008
+
+
+def say_full(handler: RequestHandler) -> None:
+    """A proxy then tries another replica. The header tells this 503 from a proxy's own."""
+    handler.set_status(503)
+    handler.set_header("Retry-After", "15")
 
 
 class Socket(AuthRequestHandler, WebSocketHandler):
@@ -40,6 +46,9 @@ class Socket(AuthRequestHandler, WebSocketHandler):
             raise HTTPError(403)
         self._site.startup.follow()
         await self._site.startup.ready.wait()
+        if self._site.admission.full:  # nothing is awaited from here until the seat is taken
+            say_full(self)
+            self.finish()
 
     def check_origin(self, origin: str) -> bool:
         allowed = settings.allowed_ws_origin() or self.application.websocket_origins
@@ -49,9 +58,6 @@ class Socket(AuthRequestHandler, WebSocketHandler):
         return False
 
     def open(self, *_: str, **__: str) -> None:
-        if self._site.admission.full:
-            self.close(TRY_LATER, "The lab is full")
-            return
         self.set_nodelay(True)  # Nagle's algorithm would hold a drag to 20 replies a second
         self._seat = Seat(self._site.course, self._site.admission, self)
 

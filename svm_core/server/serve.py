@@ -41,8 +41,7 @@ class Page(DocHandler):
     async def get(self) -> None:
         # The page is the same when full, since it waits for a seat by itself.
         if self._site.admission.full:
-            self.set_status(503)
-            self.set_header("Retry-After", "15")
+            routes.say_full(self)
         await super().get()  # type: ignore[misc]
 
     head = get

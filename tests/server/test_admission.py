@@ -10,7 +10,7 @@ from tornado.httpclient import HTTPClientError
 from tornado.websocket import WebSocketClosedError
 
 from svm_core.server.admission import MAX_MESSAGE_BYTES
-from svm_core.server.routes import POLICY_VIOLATION, TRY_LATER
+from svm_core.server.routes import POLICY_VIOLATION
 from tests.frames import chunk
 from tests.panel_visitor import PanelVisitor
 from tests.server.asking import eventually, get, visitors
@@ -116,8 +116,8 @@ def test_when_full_newcomers_wait_and_the_rest_carry_on(run, running):
         assert page.status == 503
         assert b"The lab is full" in page.read()
         assert get(running.url + "assets/icon.svg").status == 200
-        with pytest.raises(ConnectionError, match=str(TRY_LATER)):
-            await (await new().connect()).message()
+        with pytest.raises(HTTPClientError, match="503"):
+            await new().connect()
         with pytest.raises(ConnectionError, match="full"):
             await new(PanelVisitor).connect()
         assert [await count_after(visitor, ADD) for visitor in seated] == [9, 9, 9]
@@ -202,8 +202,8 @@ def test_when_memory_is_short_newcomers_wait_until_some_is_freed():
         await hoarder.ask(chunk(bytes(600_000)))
         await hoarder.ask(chunk(bytes(600_000)) | {"first": False})
         assert get(server.url).status == 503
-        with pytest.raises(ConnectionError, match=str(TRY_LATER)):
-            await (await Visitor(server.url).connect()).message()
+        with pytest.raises(HTTPClientError, match="503"):
+            await Visitor(server.url).connect()
         hoarder.leave()
         assert await asyncio.to_thread(eventually, lambda: get(server.url).status == 200)
 

@@ -4,12 +4,13 @@ import os
 import signal
 
 import pytest
-from tornado.websocket import WebSocketClosedError
+from playwright.sync_api import expect
+from tornado.httpclient import HTTPClientError
 
 from svm_core.errors import InputError
 from svm_core.server.processes import listen
 from tests.server.asking import children, eventually, run_apart, running, visitors
-from tests.server.pages import add_point, expect_points
+from tests.server.pages import PATIENCE, add_point, expect_points
 from tests.serving import Server
 from tests.visitor import Visitor
 
@@ -39,7 +40,7 @@ def test_every_worker_seats_visitors_and_the_port_is_not_shared_with_a_second_se
         for _ in range(100):
             try:
                 seated.append(await Visitor(server.url).join())
-            except (ConnectionError, WebSocketClosedError):  # that worker was full
+            except HTTPClientError:  # that worker was full
                 continue
             if len(seated) == 4:
                 return visitors(server)
@@ -51,3 +52,13 @@ def test_every_worker_seats_visitors_and_the_port_is_not_shared_with_a_second_se
             listen("127.0.0.1", server.port, processes=2)
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0
+
+
+def test_a_page_that_finds_the_lab_full_says_so(browser):
+    with Server("--max-visitors", 1) as server, browser.new_page() as page:
+        page.goto(server.url)
+        expect_points(page, 8)
+        with browser.new_page() as late:
+            late.goto(server.url)
+            # These words come of the socket's refusal, and are not the page's own.
+            expect(late.locator("#loading")).to_contain_text("Keep this tab open", timeout=PATIENCE)

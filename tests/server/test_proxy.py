@@ -103,11 +103,12 @@ def test_no_replica_is_full_until_all_are(empty_pair):
     url, replicas = empty_pair
 
     async def visit():
-        seated = [await Visitor(url).join() for _ in range(3)]
-        assert sorted(map(visitors, replicas)) == [1, 2]
-        assert [get(url).status for _ in range(4)] == [200] * 4
-        seated.append(await Visitor(url).join())
-        assert get(url).status == 503
+        # The proxy does not see these two, so it takes their replica for the emptier one.
+        seated = [await Visitor(replicas[0].url).join() for _ in range(2)]
+        for _ in range(2):
+            assert [get(url).status for _ in range(4)] == [200] * 4
+            seated.append(await Visitor(url).join())
+        assert get(url).status == get(url + "socket").status == 503
         for visitor in seated:
             visitor.leave()
 

@@ -25,15 +25,18 @@ async function alive() {
   }
 }
 
-/** Why no connection could be made. A socket does not tell, but the page then redirects.
+/** @param {string} path */
+function knock(path) {
+  return fetch(path, { cache: "no-store", redirect: "manual" }).catch(() => null);
+}
+
+/** Why no connection could be made. A socket does not tell, but plain requests do.
  * @param {App} app
  * @returns {Promise<Loss>} */
 async function refusal({ host }) {
   if (!host.ownPage) return "lost";
-  const reply = await fetch(location.pathname, { cache: "no-store", redirect: "manual" }).catch(
-    () => null,
-  );
-  return reply?.type === "opaqueredirect" ? "locked" : "lost";
+  if ((await knock("socket"))?.headers.has("Retry-After")) return "full";
+  return (await knock(location.pathname))?.type === "opaqueredirect" ? "locked" : "lost";
 }
 
 /**

@@ -1,7 +1,5 @@
 // Messages on a websocket of their own, where the server has that route.
 
-const TRY_LATER = 1013;
-
 /** @returns {Transport} */
 export function socketTransport() {
   return {
@@ -17,7 +15,7 @@ export function socketTransport() {
         send: (message) => socket.readyState === WebSocket.OPEN && socket.send(message),
         close: () => socket.close(),
         closed: new Promise((resolve) => {
-          socket.onclose = ({ code }) => resolve(code === TRY_LATER ? "full" : "lost");
+          socket.onclose = () => resolve("lost");
         }),
       };
     },
