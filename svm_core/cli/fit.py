@@ -45,7 +45,7 @@ def finish(
         _print(Report(problem, predictor, args.cv, validated), args, extra_json or {})
         if problem.new_rows:
             write_predictions(problem, problem.new_rows, predictor, args.output)
-    return 0 if predictor.converged and (validated is None or validated.converged) else 1
+    return 0 if predictor.certified and (validated is None or validated.converged) else 1
 
 
 def _print(report: Report, args: argparse.Namespace, extra_json: Mapping[str, Any]) -> None:

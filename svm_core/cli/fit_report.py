@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from svm_core.analysis.evaluation.validation import Sample, Validated
 from svm_core.arrays import Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.cli.problem import Problem
 from svm_core.model import metrics
 from svm_core.model.fit import BOUND, Fit
@@ -104,7 +104,7 @@ class Report:
 
     def warnings(self) -> list[str]:
         """What a reader of the JSON alone should not miss."""
-        verdict = "" if self.predictor.converged and not self._fault else self.message
+        verdict = "" if self.predictor.certified and not self._fault else self.message
         return [line for line in (self.data.left_out_summary, *self._notes(), verdict) if line]
 
     def as_json(self) -> dict[str, Any]:

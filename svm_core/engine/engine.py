@@ -155,10 +155,11 @@ class Engine:
 
     def _draw_views(self, snapshot: Snapshot, opened: str) -> dict[str, Drawn]:
         """The open view comes last. A hidden one has no runner, so it costs nothing."""
+        with_options = {name.partition(".")[0] for name in snapshot.scene.options}
         slugs = [
             slug
             for slug, view in VIEWS.items()
-            if slug != opened and view.lingers(Options(snapshot, slug))
+            if slug in with_options and slug != opened and view.lingers(Options(snapshot, slug))
         ]
         self._runners = {
             slug: self._runners.get(slug) or ViewRunner(VIEWS[slug])

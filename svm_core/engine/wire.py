@@ -42,11 +42,11 @@ def encode_section(name: str, value: Any) -> bytes:
     blob = bytearray()
 
     def plain(item: Any) -> Any:
-        if isinstance(item, RECORDS):
-            return {"kind": type(item).__name__, **vars(item)}
-        if is_dataclass(item):
-            return vars(item)
         if not isinstance(item, (np.ndarray, np.generic)):
+            if isinstance(item, RECORDS):
+                return {"kind": type(item).__name__, **vars(item)}
+            if is_dataclass(item):
+                return vars(item)
             raise TypeError(f"cannot send a {type(item).__name__}")
         if not _is_numbers(item):
             return item.tolist()

@@ -4,7 +4,6 @@ import inspect
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Real
 from typing import Any, Self
 
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svm_core.arrays import Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.estimators import inputs, pickling
 from svm_core.estimators.own_kernels import PRECOMPUTED, Called, Precomputed

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Real
 from typing import Any, Self
 
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svm_core.arrays import Floats
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.estimators.base import Estimator, warn_if_unconverged
 from svm_core.estimators.inputs import as_classes, as_labels, as_points, as_weights

@@ -1,11 +1,11 @@
 """The functions f of one machine or many, from their support vectors alone."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.model import rounding
 from svm_core.model.kernels import Kernel, Linear
 from svm_core.solver.matrix.rows import Terms

@@ -3,13 +3,13 @@
 The page, the command, cross-validation and the estimators all train through here.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from svm_core.arrays import Bools, Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.model.ensemble import Ensemble
 from svm_core.model.expansion import Expansion
 from svm_core.model.fit import Fit, Outcome, expand
@@ -48,6 +48,11 @@ class Predictor(Reader):
         return self.worst.converged
 
     @property
+    def certified(self) -> bool:
+        """Converged, and on a dual that is known to be convex."""
+        return self.outcome is Outcome.SOLVED
+
+    @property
     def running(self) -> bool:
         return _is_running(self.worst)
 
@@ -84,6 +89,8 @@ class Predictor(Reader):
     @cached_property
     def support(self) -> Ints:
         """The rows that are a support vector of any machine."""
+        if len(self.machines) == 1:
+            return self.machines[0].rows.take(self.machines[0].fit.support)
         return self._expanded[0]
 
     @cached_property
@@ -101,15 +108,17 @@ class Predictor(Reader):
     @cached_property
     def predicted(self) -> Ints | Floats:
         """What it predicts for the training rows."""
-        return finish(self.predicted_steps())
+        return finish(self._predicting())
 
-    def predicted_steps(self) -> Generator[None, None, Ints | Floats]:
+    def predicted_steps(self) -> Iterator[None]:
         """Work out ``predicted`` in slices, as far as can be from the values that the fits hold."""
-        if len(self.machines) == 1 and self._have_every_row:
-            return self.spec.task.read(self.machines[0].fit.values, self.classes)
-        if "predicted" in vars(self):
-            return self.predicted
+        if "predicted" not in vars(self):
+            vars(self)["predicted"] = yield from self._predicting()
+
+    def _predicting(self) -> Generator[None, None, Ints | Floats]:
         if self._have_every_row:
+            if len(self.machines) == 1:
+                return self.spec.task.read(self.machines[0].fit.values, self.classes)
             return self.tally(self.decisions_at(np.arange(len(self.X))))[0]
         # One against one. A row that wins every vote in which its class stands needs no others.
         wins = np.zeros(len(self.X), np.int64)
@@ -120,7 +129,6 @@ class Predictor(Reader):
             if some.start:
                 yield None
             predicted[doubtful[some]] = self.tally(self.decisions_at(doubtful[some]))[0]
-        vars(self)["predicted"] = predicted
         return predicted
 
     def decisions_at(self, rows: Ints | Bools) -> Floats:

@@ -57,7 +57,7 @@ def verdict(snapshot: Snapshot, *, shown: Fit | None, unsure: bool) -> Verdict:
     if state != "solved":
         is_finding = predictor.outcome is Outcome.AROUND_ORIGIN
         return Verdict("caution" if is_finding else state, _why_unsolved(snapshot, predictor))
-    certified = predictor.outcome is Outcome.SOLVED
+    certified = predictor.certified
     doubts = [_why_useless(snapshot, predictor), UNSURE if unsure else ""]
     if not any(doubts):
         message = SOLVED if certified else predictor.outcome.value

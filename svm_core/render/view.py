@@ -86,7 +86,7 @@ class View:
         return obstacle(self.needs, snapshot)
 
     def lingers(self, options: Options) -> bool:
-        """Whether its marks and numbers stay on the canvas while it is closed."""
+        """Whether an option keeps its marks and numbers on the canvas while it is closed."""
         return False
 
     def anchored(self, scene: Scene) -> Scene:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from pydantic import with_config
 
 from svm_core.arrays import Bools, Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.scene.schema import MAX_NAME, NO_EXTRAS, Index, Name, Number
 
@@ -193,6 +194,10 @@ class Dataset:
         changed[place] = value
         fields: dict[str, Any] = {array: changed}
         return replace(self, **fields)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.count_nonzero(np.isnan(self.X)))
 
     @property
     def categories(self) -> list[int]:

@@ -21,21 +21,23 @@ def unlabelled_rows(scene: Scene) -> Bools:
 
 
 def skipped_rows(scene: Scene) -> Bools:
-    gaps, skipped = np.isnan(scene.data.X), unlabelled_rows(scene)
-    return skipped | gaps[:, needed_columns(scene)].any(axis=1) if gaps.any() else skipped
+    skipped = unlabelled_rows(scene)
+    if scene.data.has_gaps:
+        skipped = skipped | np.isnan(scene.data.X)[:, needed_columns(scene)].any(axis=1)
+    return skipped
 
 
 def gap_sentences(scene: Scene) -> list[str]:
     """Which rows are skipped or filled in, and for which columns."""
     data, sentences = scene.data, []
-    gaps, unlabelled = np.isnan(data.X), unlabelled_rows(scene)
+    unlabelled = unlabelled_rows(scene)
     if data.label and unlabelled.any():
         name = data.column_names[data.label.column]
         why = "of neither class" if data.label.negative is not None else f"with no {name}"
         sentences.append(f"Skipped {_rows(scene, unlabelled)} {why}.")
-    if not gaps.any():
+    if not data.has_gaps:
         return sentences
-    needed = needed_columns(scene)
+    gaps, needed = np.isnan(data.X), needed_columns(scene)
     filled = [c for c in scene.inputs if c not in needed and not data.levels[c]]
     for columns, text in (
         (needed, "Skipped {} with a gap in {}."),

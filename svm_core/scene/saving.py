@@ -56,15 +56,15 @@ class SavedScene(Record):
 
 def plain(part: Any) -> Any:
     """Records as dictionaries. Arrays stay."""
-    if names := _field_names(part.__class__):
+    if names := field_names(part.__class__):
         return {name: plain(getattr(part, name)) for name in names}
-    if isinstance(part, tuple) and any(map(_field_names, set(map(type, part)))):
+    if isinstance(part, tuple) and any(map(field_names, set(map(type, part)))):
         return tuple(map(plain, part))
     return part.view(np.uint8) if isinstance(part, np.ndarray) and part.dtype == bool else part
 
 
-@cache  # every move of a drag saves the scene
-def _field_names(kind: Any) -> tuple[str, ...]:
+@cache
+def field_names(kind: Any) -> tuple[str, ...]:
     return tuple(each.name for each in fields(kind)) if is_dataclass(kind) else ()
 
 

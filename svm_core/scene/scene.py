@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from svm_core.analysis.plane.field import Box
 from svm_core.arrays import Floats
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.scene.dataset import Dataset
 from svm_core.scene.lifetimes import Life, outliving

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from svm_core.analysis.plane.field import Box
 from svm_core.analysis.plane.score_plane import remaining_direction
 from svm_core.arrays import Bools, Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.model.fit import Fit, Outcome
 from svm_core.model.kernels import NotFinite

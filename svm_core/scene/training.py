@@ -2,11 +2,11 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from svm_core.arrays import Bools, Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.model.predictor import Predictor
 from svm_core.model.scaling import Scaling
 from svm_core.model.spec import Spec
@@ -53,6 +53,8 @@ class Rows:
         return cls(indices, rows[indices][:, scene.inputs], np.zeros(len(indices)), None)
 
     def coded(self, coding: Coding) -> "Rows":
+        if not coding.indicators:
+            return self
         return Rows(self.indices, coding.apply(self.X), self.target, self.weights)
 
     def __len__(self) -> int:
@@ -122,8 +124,9 @@ class Training:
         assert self.predictor is not None
         if all(machine.fit.has_function for machine in self.predictor.machines):
             yield from self.predictor.predicted_steps()
-            vars(self)["test_decisions"] = yield from self._decision_steps(self.test.X)
-            vars(self)["query_decisions"] = yield from self._decision_steps(self.queries.X)
+            for name, rows in (("test_decisions", self.test), ("query_decisions", self.queries)):
+                if len(rows):
+                    vars(self)[name] = yield from self._decision_steps(rows.X)
 
     @cached_property
     def test_predicted(self) -> Ints | Floats:

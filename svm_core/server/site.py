@@ -2,9 +2,10 @@
 
 from argparse import Namespace
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
+from svm_core.caching import cached_property
 from svm_core.engine import lanes
 from svm_core.engine.editor import Course
 from svm_core.errors import InputError

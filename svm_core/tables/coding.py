@@ -5,11 +5,11 @@ Before coding, a category is one column whose cells are indices into its levels.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.tables.limits import LOCAL_LIMITS
 from svm_core.tables.text import counted, listed, printable
@@ -61,6 +61,8 @@ class Coding:
     @cached_property
     def indicators(self) -> tuple[int, ...]:
         """The coded columns that are 0/1."""
+        if not any(self.levels):
+            return ()
         return tuple(i for i, (_, level) in enumerate(self.parts) if level is not None)
 
     def apply(self, X: Floats) -> Floats:

@@ -1,13 +1,13 @@
 """What every reader returns: named columns, before any is a feature or the label."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svm_core.arrays import Bools, Floats
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.tables.limits import SERVER_LIMITS, Limits
 from svm_core.tables.text import fold, quoted

@@ -224,6 +224,12 @@ def test_an_unconverged_fit_is_reported_and_exits_1(run):
     assert "Not separable" in err
 
 
+def test_a_fit_that_is_only_stationary_exits_1(run):
+    status, out, err = run(samples.delimited(), "--kernel", "tanh", "--json")
+    assert (status, strict_json(out)["converged"]) == (1, True)
+    assert "Stationary" in err
+
+
 def test_an_optimal_fit_that_is_useless_says_so_and_has_no_margin(run):
     ring = b"1,0,a\n-1,0,a\n0,1,a\n0,-1,a\n0,0,b\n"
     _, out, err = run(ring, "--kernel", "linear", "--json")

@@ -6,15 +6,15 @@ trained from its own rows alone, so it learns its scaling, γ and class weights 
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol, cast
 
 import numpy as np
 
 from svm_core.arrays import Bools, Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.model import sampling
-from svm_core.model.fit import FREE, IDLE, Outcome
+from svm_core.model.fit import FREE, IDLE
 from svm_core.model.formulations import InfeasibleNu
 from svm_core.model.machines import divide
 from svm_core.model.predictor import KernelCache, Predictor, train_steps
@@ -233,7 +233,7 @@ def _idle_rows(whole: Fitted) -> set[int]:
     if (
         isinstance(whole, Predictor)
         and whole.spec.ignores_idle_rows
-        and whole.outcome is Outcome.SOLVED
+        and whole.certified
         and all(FREE in machine.fit.status for machine in whole.machines)
     ):
         return set(np.flatnonzero(whole.status == IDLE).tolist())

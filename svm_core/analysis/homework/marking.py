@@ -7,7 +7,6 @@ that is all that the solver's fit is used for.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from svm_core.analysis.homework.algebra import feature_space
 from svm_core.analysis.homework.bounded import bounded_least_squares
 from svm_core.analysis.homework.typed import Typed, with_room
 from svm_core.arrays import Bools, Floats
+from svm_core.caching import cached_property
 from svm_core.model.fit import Fit
 from svm_core.model.kernels import Linear, Mapped
 

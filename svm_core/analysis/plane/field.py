@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from svm_core.analysis.plane import bells
 from svm_core.arrays import Floats
+from svm_core.caching import cached_property
 from svm_core.model.fit import Fit
 from svm_core.model.kernels import RBF, Linear, Polynomial
 from svm_core.model.rounding import ROUNDING

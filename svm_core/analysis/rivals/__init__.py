@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from svm_core.analysis.rivals import ascent, newton, perceptron
 from svm_core.analysis.rivals.features import Features, Finding, exact, fourier, nystrom
 from svm_core.analysis.rivals.method import Linear, Method, Steps
 from svm_core.arrays import Floats
+from svm_core.caching import cached_property
 from svm_core.model import kernels
 from svm_core.model.formulations import CSVC
 from svm_core.model.kernels import Kernel

@@ -7,12 +7,12 @@ Both the outline and the closest points ask nothing else of it.
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from svm_core.analysis.plane.lines import Line
 from svm_core.arrays import Floats, Ints
+from svm_core.caching import cached_property
 
 ROUNDING = 1e-12  # as a share of the data's size
 MAX_STEPS = 100  # both searches end by themselves long before

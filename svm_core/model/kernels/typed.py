@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 
 from svm_core.arrays import Floats
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.formula import printing, rules
 from svm_core.formula.evaluation import CONSTANTS, evaluate, passes, spelt_out

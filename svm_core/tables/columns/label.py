@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 
+from svm_core.caching import cached_property
 from svm_core.model.tasks import CLASSES, REGRESSION, Task
 from svm_core.tables.columns.identifiers import is_named_id, looks_like_id
 from svm_core.tables.limits import MAX_CLASSES

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from svm_core.arrays import Bools, Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.model.tasks import CLASSES, Task
 from svm_core.tables.choice import Choice

@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from svm_core.arrays import Bools, Floats
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.tables.choice import Choice, class_finder, matches
 from svm_core.tables.coding import Levels

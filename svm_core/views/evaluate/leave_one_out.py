@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from svm_core.analysis.evaluation.search import Search
 from svm_core.analysis.evaluation.validation import Folds
-from svm_core.model.fit import Outcome
 from svm_core.render import phrases, searching
 from svm_core.render.blocks import Facts, Note
 from svm_core.render.phrases import percent
@@ -46,7 +45,7 @@ def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
     name = loss_name(spec.task)
     facts = [(f"Leave-one-out {name}", loss_text(spec.task, left_out.loss))]
     numbers, sentences = {}, ["Leave one point out, fit again, and predict it."]
-    if spec.task.has_classes and predictor.outcome is Outcome.SOLVED:
+    if spec.task.has_classes and predictor.certified:
         numbers["loo_bound"] = len(predictor.support) / count(snapshot)
         at_most = "≤ " if spec.ignores_idle_rows else ""
         facts.append((f"{at_most}Support vectors / N", percent(numbers["loo_bound"])))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,7 @@ from svm_core.analysis.plane import contours
 from svm_core.analysis.plane.field import Box, Plane, decision_field, grid_axes, sample
 from svm_core.analysis.solution.lift import Lift
 from svm_core.arrays import Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.model.fit import IDLE
 from svm_core.render import charts
 from svm_core.render.blocks import Block, figure

@@ -1,7 +1,6 @@
 """The student's answer. It is kept as typed in the view's options, so it outlasts a reload."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from svm_core.analysis.homework.exact import MAX_POINTS
 from svm_core.analysis.homework.marking import Answer
 from svm_core.analysis.homework.typed import Typed, parse_typed
 from svm_core.arrays import Bools, Floats
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.formula.expansion import MAX_COLUMNS
 from svm_core.formula.parser import MAX_ITEMS
