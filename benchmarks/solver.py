@@ -253,6 +253,11 @@ def accelerators():
                 without = capped_seconds(model.fit, X, y)
             runs.append((certified_seconds(model, X, y), *without))
         report(label, runs)
+    raw, y = synthetic(4000, 200)
+    X, model = Scaling.of(raw).apply(raw), KernelSVM(C=3, gamma=1 / 200)
+    with patch("svm_core.solver.ascent.block_rounds.MAX_SETBACKS", 0):
+        without = certified_seconds(model, X, y)
+    report("conjugate, 4,000 x 200", [(certified_seconds(model, X, y), without, False)])
 
 
 def slices(X, y, kernel, C):

@@ -5,16 +5,16 @@ from collections.abc import Generator, Iterator, Sequence
 
 import numpy as np
 
-from svm_core.arrays import Floats
+from svm_core.arrays import Floats, Ints
 from svm_core.model.fit import Fit, Outcome, without_boundary
 from svm_core.model.instance import Instance
 from svm_core.model.machines import Division, Machine
 from svm_core.model.steps import finish
 from svm_core.model.training import Training, certified
 from svm_core.solver.batch import Batch, Job
-from svm_core.solver.cores import alone, spread
+from svm_core.solver.cores import alone, spread, stream
 from svm_core.solver.matrix.cache import KernelCache
-from svm_core.solver.program import SLICE
+from svm_core.solver.program import SLICE, Program, Solution
 
 SETUP_WORK = 300_000  # what even the smallest fit costs, in the solver's units
 BATCHED_WORK = 30_000  # and one in a batch
@@ -99,19 +99,23 @@ class Ensemble:
             return
         yield from batch.open(self.shared)
 
-        def solved(job: Job) -> dict[int, Fit | None]:
+        def stated(job: Job) -> tuple[Job, list[Ints], list[Program]]:
             parts = self.parts[job.first : job.first + len(job.others)]
-            instances = [part.instance for part in parts]
-            programs = [model.program(each.y, each.sample_weight) for each in instances]
-            with np.errstate(all="ignore"):
-                solutions = batch.solve(job, [part.rows for part in parts], programs, self.tol / 8)
-                pairs = enumerate(zip(instances, solutions, strict=True), job.first)
-                return {n: certified(*pair, self.tol) for n, pair in pairs}
+            programs = [model.program(p.instance.y, p.instance.sample_weight) for p in parts]
+            return job, [part.rows for part in parts], programs
 
-        work = 0.0
-        for job, found in zip(batch.jobs, spread(solved, batch.jobs), strict=True):
-            self._final |= {n: fit for n, fit in found.items() if fit}
-            work += BATCHED_WORK * len(found) + job.entries * (1 + batch.tiles.cost / 4)
+        @np.errstate(all="ignore")
+        def solved(statement: tuple[Job, list[Ints], list[Program]]) -> Iterator[Solution]:
+            return batch.solve(*statement, self.tol / 8)
+
+        # The Python for each pair stays on this thread, so that threads seldom pass the GIL.
+        work, results = 0.0, stream(solved, map(stated, batch.jobs))
+        for job, solutions in zip(batch.jobs, results, strict=True):
+            with np.errstate(all="ignore"):
+                for n, solution in enumerate(solutions, job.first):
+                    if fit := certified(self.parts[n].instance, solution, self.tol):
+                        self._final[n] = fit
+            work += BATCHED_WORK * len(job.others) + job.entries * (1 + batch.tiles.cost / 4)
             if work > SLICE and len(self._final) < len(self.parts):
                 yield None
                 work = 0.0
@@ -122,7 +126,7 @@ def _answers(fit: Fit, instance: Instance) -> bool:
     return (
         fit.outcome is not Outcome.RUNNING
         and (fit.formulation, fit.kernel) == (instance.formulation, instance.kernel)
+        and np.array_equal(fit.X, instance.X)
         and np.array_equal(fit.y, instance.y)
         and np.array_equal(fit.sample_weight, instance.sample_weight)
-        and np.array_equal(fit.X, instance.X)
     )

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.model import rounding
 from svm_core.model.expansion import Expansion
 from svm_core.model.instance import Instance
 from svm_core.model.outcomes import Cure, cures_for, explain
 from svm_core.model.outcomes import Outcome as Outcome
 from svm_core.solver.program import Solution
+from svm_core.solver.reductions import least_size
 
 IDLE, FREE, BOUND = range(3)
 PROBES = 32  # support vectors at which w is looked for, where it is not explicit
@@ -147,7 +148,8 @@ def fit_of(instance: Instance, solution: Solution, outcome: Outcome) -> Fit:
     fit = object.__new__(Fit)  # a frozen class's __init__ is slow, for thousands of machines
     vars(fit).update(vars(solution), **vars(instance), C=C, outcome=outcome)
     # The solver's running sums are too coarse to give the sign of a faint f.
-    if model.task.has_classes and fit.converged and np.abs(fit.values).min() < rounding.FAINT:
+    needs_sign = model.task.has_classes and fit.converged
+    if needs_sign and least_size(fit.values) < rounding.FAINT:
         faint = np.abs(fit.values) < rounding.FAINT
         fit.values[faint] = fit.decision(fit.X[faint])
     return fit

@@ -177,7 +177,7 @@ class Training:
             if not run.arrived:
                 break
             problem.tidy()
-            if halvings > 1 or problem.error > problem.unit * tol / 10_000:
+            if halvings > 1 or problem.error > problem.unit * tol / HEADROOM:
                 yield from problem.refresh(tol)
             solution = problem.certify()
             if fit := certified(instance, solution, tol):

@@ -9,9 +9,11 @@ from svm_core.model.fit import Fit
 from svm_core.model.instance import Instance
 from svm_core.model.kernels import Kernel
 from svm_core.solver.certificate import last_roundings
+from svm_core.solver.jit import plain
 from svm_core.solver.matrix.tiles import spans
 from svm_core.solver.problem import Problem
 from svm_core.solver.program import SLICE
+from svm_core.solver.reductions import total_size
 from svm_core.solver.starts import carrying
 
 MAX_C_RATIO = 30  # beyond it, a cold start is nearer
@@ -66,7 +68,7 @@ def warm_start(problem: Problem, instance: Instance, old: Fit) -> Generator[None
     if problem.explicit or old.kernel != instance.kernel or lengthy or (edits and gram.single):
         used = (coefficients != 0).nonzero()[0]
         sums = yield from gram.product_steps(used, coefficients[used])
-        moved = float(np.abs(coefficients[used]).sum())
+        moved = total_size(coefficients[used])
     else:
         sums = (old.values.take(source) - old.intercept) * ratio
         own = last_roundings(problem.spread, np.array([old.intercept]), old.iterations)
@@ -75,7 +77,7 @@ def warm_start(problem: Problem, instance: Instance, old: Fit) -> Generator[None
         if len(gone):
             lost = ratio * old_coefficients[gone]
             sums -= _kernel_sums(instance.kernel, X, old_X[gone], lost)
-            moved += float(np.abs(lost).sum())
+            moved += total_size(lost)
         if len(fresh) == 1:  # a click or a drag: one row of the matrix serves both ways
             row = gram.product(fresh, np.ones(1))
             sums += coefficients[fresh] * row
@@ -84,7 +86,7 @@ def warm_start(problem: Problem, instance: Instance, old: Fit) -> Generator[None
             used = coefficients.nonzero()[0]
             sums += gram.product(fresh, coefficients[fresh])
             sums[fresh] = _kernel_sums(instance.kernel, X[fresh], X[used], coefficients[used])
-        moved += float(np.abs(coefficients[fresh]).sum())
+        moved += total_size(coefficients[fresh])
     carrying.place(problem.table, problem.rows, coefficients, sums)
     problem.sums = sums
     problem.note_movement(moved)
@@ -97,8 +99,3 @@ def _kernel_sums(kernel: Kernel, Z: Floats, centres: Floats, weights: Floats) ->
     for some in spans(len(centres), 1 + MAX_ENTRIES // Z.size):
         sums += weights[some] @ kernel.matrix(centres[some], Z)
     return sums
-
-
-def plain(values: Floats) -> Floats:
-    """Any other layout or flag would compile the loops again."""
-    return values if values.flags.carray else np.array(values, order="C")

@@ -5,6 +5,7 @@ their certificate, since Python would cost more than such a program does.
 """
 
 from collections.abc import Generator, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +13,12 @@ import numpy as np
 from svm_core.arrays import Floats, Ints
 from svm_core.solver import certificate
 from svm_core.solver.ascent import variables
-from svm_core.solver.ascent.dual import Dual, RowCache, dual_of, group_of
+from svm_core.solver.ascent.dual import Dual, RowCache, dual_of
 from svm_core.solver.ascent.feasibility import feasible_start
 from svm_core.solver.ascent.pairs import extremes
 from svm_core.solver.ascent.subproblem import ascend, work_limit
-from svm_core.solver.jit import inner, jit
+from svm_core.solver.ascent.tidying import tidy
+from svm_core.solver.jit import inner, jit, plain
 from svm_core.solver.matrix import rows
 from svm_core.solver.matrix.cache import SHARE, KernelCache
 from svm_core.solver.matrix.tiles import Kernel, LoopTiles, Place, tiles_for
@@ -31,6 +33,8 @@ NEWTON_SHARE = 1
 class Blocks(NamedTuple):
     """Of the matrix of the points in their classes' order."""
 
+    X: Floats
+    order: Ints  # each point's row of X
     starts: Ints  # each class's first point
     squares: Floats  # each class against itself, one after another
     square_starts: Ints
@@ -88,28 +92,17 @@ def _multiply(K: Floats, beta: Floats) -> Floats:
 
 
 @inner()
-def _tidy(
-    table: Floats, dual: Dual, K: Floats, totals: Floats, ceiling: float, alike: float
-) -> None:
-    """As ``Problem.tidy`` does. The gradient is computed afresh after it."""
+def _settle(dual: Dual, near: Ints, bounds: Floats, totals: Floats) -> None:
+    """Put these variables on their bounds, and let a free one make up each group's total."""
     _, low, high, beta, _, edges, _ = dual
-    free, _ = certificate.survey(dual)
-    for k in range(len(free)):
-        n = free[k]
-        for twin in free[:k]:
-            same = K[n, n] + K[twin, twin] - 2.0 * K[n, twin] <= alike
-            if same and beta[n] * beta[twin] > 0.0:
-                both = beta[twin] + beta[n]
-                beta[twin] = min(max(both, low[twin]), high[twin])
-                beta[n] = min(max(both - beta[twin], low[n]), high[n])
-    free, near = variables.nearly_bound(table, ceiling)
-    for n in free[:near]:
-        beta[n] = low[n] if beta[n] - low[n] < high[n] - beta[n] else high[n]
+    for k in range(len(near)):
+        beta[near[k]] = bounds[k]
     for group in range(len(totals)):
         excess = certificate.excess(beta[edges[group] : edges[group + 1]], totals[group])
-        for n in free[near:]:
-            if excess and group_of(edges, n) == group and low[n] < beta[n] - excess < high[n]:
-                beta[n], excess = beta[n] - excess, 0.0
+        for n in range(edges[group], edges[group + 1]):
+            if low[n] < min(beta[n], beta[n] - excess) and max(beta[n], beta[n] - excess) < high[n]:
+                beta[n] -= excess
+                break
 
 
 @jit()
@@ -149,7 +142,12 @@ def _solve(
             unit = certificate.unit_of(spread, biases)
             effort = ascend(dual, cache, tolerance * unit, limit, since_newton, share)
             steps, since_newton = steps + effort.steps, effort.since_newton
-        _tidy(table, dual, K, totals, 10 * unit / max(largest, 1e-300), 8 * rounding * largest)
+        ceiling = 10 * unit / max(largest, 1e-300)
+        point_of = np.empty(count, np.int64)
+        for n in range(count):
+            point_of[n] = blocks.order[stack.places[first + n]]
+        near, bounds = tidy(dual, linear, blocks.X, point_of, ceiling)
+        _settle(dual, near, bounds, totals)
 
         f, drift = _multiply(K, dual.beta), 0.0
         for n in range(count):
@@ -177,7 +175,7 @@ class Batch:
     """``classes`` has the rows of X in each class."""
 
     def __init__(self, kernel: Kernel, X: Floats, classes: Sequence[Ints]) -> None:
-        self.kernel, self.X, self.classes = kernel, X, classes
+        self.kernel, self.X, self.classes = kernel, plain(X), classes
         self.order, sizes = np.concatenate(classes), np.array([len(own) for own in classes])
         self.starts, self.square_starts = (np.append(0, n.cumsum()) for n in (sizes, sizes**2))
         self.place = np.zeros(len(X), np.int64)
@@ -215,15 +213,16 @@ class Batch:
             self.tiles.fill_rows(down, across, Place(strip, np.arange(len(down))), np.float64)
             if self._keeps_strips:
                 self._kept[job] = strip
-        squares = self._kept["squares"]
-        return Blocks(self.starts, squares, self.square_starts, strip, job.own, job.others.start)
+        squares = self._kept["squares"], self.square_starts
+        return Blocks(self.X, self.order, self.starts, *squares, strip, job.own, job.others.start)
 
     def solve(
         self, job: Job, points: Sequence[Ints], programs: Sequence[Program], tolerance: float
     ) -> Iterator[Solution]:
         """One ascent for each program, on those rows of X. The gap says how far it got.
 
-        Each point has one variable, and no class is divided among groups.
+        Each point has one variable, and no class is divided among groups. The call does the
+        compiled work, and leaves the Python for each solution to whichever thread reads them.
         """
         ends = np.cumsum([0, *map(len, points)])
         edges = np.array([program.edges for program in programs]) + ends[:-1, None]
@@ -252,16 +251,14 @@ class Batch:
         coefficients, values = np.empty((2, ends[-1]))
         intercepts = found[:, 5:].mean(axis=1)
         coefficients[where], values[where] = stack.beta, sums + intercepts.repeat(np.diff(ends))
-        bounds = zip(ends.tolist(), ends[1:].tolist(), strict=False)
-        for own, (first, end), numbers, b in zip(
-            points, bounds, found.tolist(), intercepts.tolist(), strict=True
-        ):
+
+        def solution(own: Ints, span: tuple[int, int], numbers: list[float], b: float) -> Solution:
             norm_squared, dual, gap, drift, steps, *biases = numbers
-            beta = coefficients[first:end]
-            yield Solution(
+            beta = coefficients[span[0] : span[1]]
+            return Solution(
                 coefficients=beta,
                 intercept=b,
-                values=values[first:end],
+                values=values[span[0] : span[1]],
                 weights=None if self.features is None else self.features[:, own] @ beta,
                 norm_squared=norm_squared,
                 primal=dual + gap,
@@ -270,6 +267,8 @@ class Batch:
                 iterations=int(steps),
                 biases=tuple(biases),
             )
+
+        return map(solution, points, pairwise(ends.tolist()), found.tolist(), intercepts.tolist())
 
 
 def _jobs(sizes: list[int]) -> Iterator[Job]:

@@ -140,9 +140,17 @@ def last_roundings(spread: float, biases: Floats, steps: int) -> float:
     return EPSILON * size * (3.0 + 0.25 * math.sqrt(steps))
 
 
-@jit(allocates=False)
-def by_point(rows: Ints, beta: Floats, sums: Floats, coefficients: Floats, values: Floats) -> None:
-    """Add each variable to its point's coefficient, and copy its kernel sum."""
+@jit()
+def read(dual: Dual, rows: Ints, aim: Floats, known: Floats) -> tuple[Floats, Floats, Floats]:
+    """Set each b. Returns K beta for each variable; and each point's coefficient and K beta.
+
+    ``known`` has K beta for the points that have no variable.
+    """
+    survey(dual)
+    sums, coefficients, values = np.empty(len(rows)), np.zeros(len(known)), np.empty(len(known))
+    for point in range(len(known)):
+        values[point] = known[point]
     for n in range(len(rows)):
-        coefficients[np.uint64(rows[n])] += beta[n]
-        values[np.uint64(rows[n])] = sums[n]
+        coefficients[np.uint64(rows[n])] += dual.beta[n]
+        values[np.uint64(rows[n])] = sums[n] = aim[n] - dual.gradient[n]
+    return sums, coefficients, values

@@ -13,7 +13,7 @@ from svm_core.solver.ascent.dual import Dual
 from svm_core.solver.ascent.row_rounds import Goal, Variables, row_rounds
 from svm_core.solver.ascent.subproblem import ascend
 from svm_core.solver.jit import cache_folder
-from svm_core.solver.matrix import rows
+from svm_core.solver.matrix import rows, triangles
 from svm_core.solver.matrix.gram import full_cache
 
 
@@ -65,6 +65,10 @@ def compile_for_large() -> None:
     for table in (singles.copy(), np.eye(2)):
         rows.gather(singles, every, every, table)
         rows.finish_rows(rows.Form(rows.DOT), singles, (floats, floats), table, every, 0)
+    triangle = np.zeros(3, dtype=np.float32)
+    for table in (singles, np.eye(2)):
+        triangles.pack(table, every, every, 1.0, triangle)
+    triangles.add_product(triangle, triangle[:2], triangle[1:])
     rows.gather(np.eye(2), every, every, np.eye(2))
     rows.apply_profile(rows.Form(rows.DOT), floats)
     dual = Dual(floats, floats, floats, floats, floats, np.array([0, 2]), np.zeros(1))

@@ -1,8 +1,9 @@
 """Threads, for a caller that has the machine to itself. Compiled loops and BLAS drop the GIL."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from functools import cache
@@ -72,9 +73,26 @@ def on_a_job() -> bool:
 
 def spread(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
     """``map``, on several threads where ``all_cores`` allows. A job gets one thread."""
-    jobs, crew = list(jobs), _crew.get()
-    if len(jobs) < 2 or crew is None or on_a_job() or not (pool := crew.pool()):
-        return map(work, jobs)
+    jobs = list(jobs)
+    return stream(work, jobs, ahead=len(jobs)) if len(jobs) > 1 else map(work, jobs)
+
+
+def stream(work: Callable[[Job], Result], jobs: Iterable[Job], ahead: int = 8) -> Iterator[Result]:
+    """``spread`` for jobs that are made as they are needed, so many ahead of the results."""
+    crew = _crew.get()
+    if crew is None or on_a_job() or not (pool := crew.pool()):
+        yield from map(work, jobs)
+        return
     context = copy_context()  # which holds NumPy's error state
     context.run(_on_a_job.set, True)
-    return pool.map(lambda job: context.copy().run(work, job), jobs)
+    begun: deque[Future[Result]] = deque()
+    try:
+        for job in jobs:
+            begun.append(pool.submit(context.copy().run, work, job))
+            if len(begun) > ahead:
+                yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
+    finally:
+        for future in begun:
+            future.cancel()

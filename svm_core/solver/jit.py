@@ -16,6 +16,8 @@ import numba
 import numpy as np
 from numba.core import event
 
+from svm_core.arrays import Floats
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -105,6 +107,11 @@ def jit(*fastmath: str, allocates: bool = True) -> Callable[[Function], Function
 def inner(*fastmath: str, allocates: bool = True) -> Callable[[Function], Function]:
     """``jit`` for a function that Python must never call. With no way in, it compiles sooner."""
     return _compiler(fastmath, _nrt=allocates, no_cpython_wrapper=True)
+
+
+def plain(values: Floats) -> Floats:
+    """Any other layout or flag would compile the loops again."""
+    return values if values.flags.carray else np.array(values, order="C")
 
 
 def _compiler(fastmath: tuple[str, ...], **options: Any) -> Callable[[Function], Function]:

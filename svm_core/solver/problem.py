@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Generator, Iterator
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.solver import certificate, extended
-from svm_core.solver.ascent import feasibility, variables
+from svm_core.solver.ascent import feasibility, tidying, variables
 from svm_core.solver.ascent.dual import Dual
 from svm_core.solver.extended import EXTENDED_EPSILON
+from svm_core.solver.jit import plain
 from svm_core.solver.matrix import rows
 from svm_core.solver.matrix.cache import KernelCache
 from svm_core.solver.matrix.choice import gram_for
 from svm_core.solver.matrix.gram import Gram, RowGram
 from svm_core.solver.matrix.tiles import Kernel
 from svm_core.solver.program import EPSILON, Program, Solution
+from svm_core.solver.reductions import total_size
 
 RESOLVABLE = 1e13  # beta times the kernel's values, beyond which float64 has nothing more to say
 
@@ -135,34 +137,15 @@ class Problem:
                 self.move(group.start + movers, moved)
 
     def tidy(self) -> None:
-        """Leave no support vector that is only rounding, or that its twin can stand in for."""
         ceiling = 10 * self.unit / (self.largest_entry or 1.0)
-        free, near = variables.nearly_bound(self.table, ceiling)
-        if len(set(self.X[self.rows[free], 0].tolist())) < len(free):
-            keys = self.X[self.rows[free], :64].cumsum(axis=1).sum(axis=1)  # equal for equal points
-            _, key_of, counts = np.unique(keys, return_inverse=True, return_counts=True)
-            self._merge_twins(np.sort(free[counts[key_of] > 1]))
-            free, near = variables.nearly_bound(self.table, ceiling)
-        if near:
-            _, low, high, beta, _ = self.table[:, free[:near]]
-            self.move(free[:near], np.where(beta - low < high - beta, low, high))
+        near, bounds = tidying.tidy(self.dual, self._aim, plain(self.X), self.rows, ceiling)
+        if len(near):
+            self.move(near, bounds)
         self.restore_balance()
-
-    def _merge_twins(self, free: Ints) -> None:
-        """Equal points may share their beta in any way, and f stays as it is."""
-        _, low, high, beta, _ = self.table
-        groups, first = self.dual.edges.searchsorted(free, side="right"), {}  # type: ignore[var-annotated]
-        for n, group in zip(free, groups, strict=True):
-            key = (self.X[self.rows[n]].tobytes(), self._aim[n], group)
-            if (twin := first.setdefault(key, n)) != n:
-                both = beta[twin] + beta[n]
-                beta[twin] = min(max(both, low[twin]), high[twin])
-                beta[n] = min(max(both - beta[twin], low[n]), high[n])
-                first[key] = n if beta[n] else twin
 
     def _affordable(self, tol: float) -> float:
         """The error in f at the free variables that would by itself make a relative gap of tol."""
-        free = float(np.abs(self.dual.beta[self.survey()]).sum())
+        free = total_size(self.dual.beta[self.survey()])
         return tol * abs(self.objective) / free if free else math.inf
 
     def tighten(self, tol: float) -> None:
@@ -235,20 +218,14 @@ class Problem:
     def certify(self, intercept: float | None = None) -> Solution:
         """The solution as it stands, with its own b or with this one."""
         dual, offset = self.dual, self.program.offset
-        certificate.survey(dual)
-        sums, coefficients, values = (
-            self._aim - dual.gradient,
-            np.zeros(len(self.X)),
-            self.sums.copy(),
-        )
-        certificate.by_point(self.rows, dual.beta, sums, coefficients, values)
+        sums, coefficients, values = certificate.read(dual, self.rows, self._aim, self.sums)
         error, floor = self.error, self._last_roundings
         if self._mended:  # a point's two variables may cancel, and their sum is rounded
-            cancelled = np.abs(dual.beta).sum() - np.abs(coefficients).sum()
-            error += EPSILON * self.largest_entry * max(0.0, float(cancelled))
+            cancelled = total_size(dual.beta) - total_size(coefficients)
+            error += EPSILON * self.largest_entry * max(0.0, cancelled)
 
         # What b gets back of the target's offset and the features' centre, and its rounding then.
-        weights, shift = self._exact_weights, np.longdouble(offset)
+        weights, shift = self._exact_weights, np.longdouble(offset) if offset else 0.0
         floor += EXTENDED_EPSILON * abs(offset)
         if self.explicit:
             weights = self.features @ coefficients if weights is None else weights
@@ -258,7 +235,8 @@ class Problem:
             error += 2 * EPSILON * length * math.sqrt(self.largest_entry)
         level = sum(dual.biases.tolist()) / len(dual.biases)
         intercept = float(level + shift) if intercept is None else intercept
-        dual.biases[:] += (change := float(intercept - shift - level))
+        if change := float(intercept - shift - level):
+            dual.biases[:] += change
         values += level + change + offset
 
         if not (np.count_nonzero(coefficients) or np.isnan(sums).any()):

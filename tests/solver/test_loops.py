@@ -11,11 +11,12 @@ from numba.core.errors import TypingError
 from svm_core.analysis import datasets
 from svm_core.analysis.plane import contours, field
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh
-from svm_core.solver.ascent import cholesky
+from svm_core.solver import reductions
+from svm_core.solver.ascent import cholesky, tidying, variables
 from svm_core.solver.ascent.dual import new_cache
 from svm_core.solver.ascent.pairs import extremes, pair_step
 from svm_core.solver.jit import jit
-from svm_core.solver.matrix import rows
+from svm_core.solver.matrix import rows, triangles
 from tests.model.family import solve
 from tests.solver.problems import classifier
 
@@ -71,6 +72,40 @@ def test_pair_steps_match_the_second_order_rule():
         gain = np.maximum(0, gradient[i] - gradient) ** 2 / np.maximum(2 - 2 * K[i], 1e-12)
         j, _ = pair_step(dual, cache, i)
         assert gain[j] == pytest.approx(gain[falling].max())
+
+
+@pytest.mark.parametrize("size", [1, 2, 7, 40])
+def test_a_packed_triangle_multiplies_as_its_matrix_does(size):
+    random = np.random.default_rng(size)
+    X, places = random.normal(size=(50, 3)), random.permutation(50)[:size]
+    K, vector = RBF(1.0).gram(X, X), random.normal(size=size).astype(np.float32)
+    triangle, total = np.empty(size * (size + 1) // 2, np.float32), np.ones(size, np.float32)
+    triangles.pack(K, places[:1], places[:1], 0.5, triangle)
+    triangles.pack(K, places[1:], places, 0.5, triangle)
+    triangles.add_product(triangle, vector, total)
+    assert total == pytest.approx(1 + 0.5 * K[np.ix_(places, places)] @ vector, abs=1e-5)
+
+
+def test_sizes_and_boxes_match_numpy():
+    values = np.random.default_rng(0).normal(size=101)
+    assert reductions.total_size(values) == pytest.approx(np.abs(values).sum())
+    assert reductions.least_size(values) == np.abs(values).min()
+    y, weights = np.sign(values), np.arange(101.0) % 3
+    kept, signs, low, high = variables.signed_boxes(y, weights, np.inf)
+    assert np.array_equal(kept, weights.nonzero()[0]) and np.array_equal(signs, y[kept])
+    assert np.array_equal(low, np.where(signs < 0, -np.inf, 0))
+    assert np.array_equal(high, np.where(signs > 0, np.inf, 0))
+    assert np.array_equal(sum(variables.signed_boxes(y, weights, 2.0)[2:]), 2 * (y * weights)[kept])
+
+
+def test_tidying_merges_twins_of_one_label_and_finds_what_is_only_rounding():
+    X = np.array([[0.0, 1], [-0.0, 1], [0, 1], [0, 1], [2, 2], [3, 3]])
+    problem = classifier(X, np.array([1.0, 1, 1, -1, -1, -1]), RBF(1.0), 1)
+    dual = problem.dual
+    dual.beta[:] = 0.5, 0.75, 0.25, -0.5, -1e-13, -1 + 1e-13
+    near, bounds = tidying.tidy(dual, problem.program.linear, X, problem.rows, 10.0)
+    assert dual.beta[:4].tolist() == [1.0, 0.5, 0.0, -0.5]
+    assert (near.tolist(), bounds.tolist()) == ([4, 5], [0.0, -1.0])
 
 
 def test_cholesky_solves_after_variables_are_left_out():

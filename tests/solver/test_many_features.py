@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_classification
 
-from svm_core.model.formulations import CSVC
+from svm_core.model.formulations import CSVC, SVR
 from svm_core.model.kernels import RBF, Linear, Polynomial, Tanh, make_kernel
 from svm_core.model.steps import finish
-from svm_core.solver.ascent import block_rounds
+from svm_core.solver.ascent import block_rounds, conjugate
+from svm_core.solver.cores import all_cores
 from svm_core.solver.matrix import cache, stored, tiles
 from svm_core.solver.matrix.gram import RowGram
 from svm_core.solver.matrix.rows import Terms
@@ -90,6 +91,64 @@ def test_every_model_is_certified_cold_and_warm(request, room, model, kernel):
         assert fit.decision(fit.X) == pytest.approx(fit.values, abs=1e-8 * np.abs(fit.values).max())
 
 
+def test_twins_in_float32_do_not_keep_the_ascent_going_to_and_fro(cramped, monkeypatch):
+    monkeypatch.setattr(block_rounds, "MAX_SETBACKS", 0)
+    monkeypatch.setattr(stored, "LARGE_SET", 60)
+    monkeypatch.setattr(stored, "LARGEST_SINGLE_SET", 400)
+    X, labels = make_classification(250, 100, random_state=1)
+    X[-80:], labels[-80:] = X[:80], labels[:80]
+    fit = fitted(CSVC(3.0), RBF(4.0), X, 2.0 * labels - 1)
+    assert fit.converged and fit.iterations < 12_000  # undamped, some 35,000
+
+
+def test_a_large_set_that_zigzags_in_float32_gets_newton_steps(cramped, monkeypatch):
+    monkeypatch.setattr(stored, "LARGE_SET", 20)
+    X, labels = points()
+    fit = fitted(SVR(1000.0, 0.05), RBF(8.0), X, np.sin(2 * X[:, 0]) + 0.3 * labels)
+    assert fit.converged and fit.iterations < 80_000  # without them, some 250,000
+
+
 def test_where_float32_cannot_steer_float64_takes_over(cramped):
     fit = fitted(CSVC(1e6), RBF(60.0), *points())
     assert fit.converged and independent_gap(fit) <= 1e-8
+
+
+@pytest.fixture
+def conjugate_gains(monkeypatch):
+    """What each step by conjugate gradients adds to the dual."""
+    gains, climb = [], conjugate.Face.climb
+
+    def watched(face, tolerance):
+        before = face.problem.objective
+        work = climb(face, tolerance)
+        gains.append(face.problem.objective - before)
+        return work
+
+    monkeypatch.setattr(conjugate.Face, "climb", watched)
+    monkeypatch.setattr(block_rounds, "MOSTLY_SUPPORT", 0)
+    monkeypatch.setattr(stored, "STRIP", 64)
+    return gains
+
+
+@pytest.mark.parametrize("model", MODELS, ids=lambda model: model.name)
+@pytest.mark.parametrize("room", ["cramped", "roomy"])
+def test_conjugate_gradients_gain_and_end_at_the_same_optimum(
+    request, monkeypatch, conjugate_gains, room, model
+):
+    request.getfixturevalue(room)
+    X, labels = points()
+    y = target_for(model, X, labels)
+    with all_cores():
+        fit = fitted(model, RBF(1.5), X, y)
+    assert fit.converged and independent_gap(fit) <= 1e-8
+    assert max(conjugate_gains) > 0 and min(conjugate_gains) > -1e-9
+    monkeypatch.setattr(block_rounds, "MAX_SETBACKS", 0)
+    assert fit.values == pytest.approx(fitted(model, RBF(1.5), X, y).values, abs=1e-6)
+
+
+@pytest.mark.parametrize("C", [1e5, np.inf], ids=["long slices", "a round in each slice"])
+def test_conjugate_gradients_that_get_nowhere_give_way(roomy, monkeypatch, conjugate_gains, C):
+    monkeypatch.setattr(conjugate, "PATIENCE", 0)
+    X, y = points()
+    assert fitted(CSVC(C), RBF(1.5), X[:-10], y[:-10]).converged
+    assert 0 < len(conjugate_gains) <= block_rounds.MAX_SETBACKS

@@ -15,7 +15,7 @@ from svm_core.model.kernels import RBF, Linear, Polynomial, make_kernel
 from svm_core.model.predictor import KernelCache
 from svm_core.model.spec import Spec
 from svm_core.solver import batch
-from svm_core.solver.cores import all_cores, spread
+from svm_core.solver.cores import all_cores, spread, stream
 from svm_core.solver.matrix import cache, tiles
 from tests.model.family import independent_gap, train
 
@@ -150,6 +150,14 @@ def test_threads_are_taken_only_when_allowed_and_within_the_callers_limit():
         assert threadpool_info() == limits
     with threadpool_limits(1), all_cores():
         assert threads_used(1) == main
+
+
+def test_a_stream_keeps_its_order_and_makes_few_jobs_ahead():
+    jobs = iter(range(100))
+    with threadpool_limits(2), all_cores():
+        results = stream(lambda job: -job, jobs, ahead=3)
+        assert [next(results), next(results)] == [0, -1]
+    assert next(jobs) == 5
 
 
 @pytest.mark.parametrize("labels", [LABELS, LABELS % 2], ids=["many", "two"])

@@ -10,6 +10,8 @@ from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.model.formulations.record import NU_BOUNDS, ROUNDING, Ability, Formulation, Sheet
 from svm_core.model.tasks import CLASSES
+from svm_core.solver.ascent.variables import signed_boxes
+from svm_core.solver.jit import plain
 from svm_core.solver.program import Program, Solution
 
 
@@ -30,10 +32,7 @@ class CSVC(Formulation):
     C: float = 1.0
 
     def program(self, y: Floats, weights: Floats) -> Program:
-        rows = (weights > 0).nonzero()[0]
-        signs = y.take(rows)
-        ends = self.price * weights.take(rows) * signs
-        low, high = np.minimum(ends, 0.0), np.maximum(ends, 0.0)
+        rows, signs, low, high = signed_boxes(plain(y), plain(weights), self.price)
         return Program(rows=rows, linear=signs, low=low, high=high)
 
     def sheet(self, function: str, kernel: str) -> Sheet:

@@ -1,16 +1,18 @@
 """Rounds whose kernel values NumPy supplies, a block at a time (Wen et al. 2018)."""
 
+import math
 from collections.abc import Iterator
 from typing import cast
 
 import numpy as np
 
 from svm_core.arrays import Ints
-from svm_core.solver.ascent import variables
+from svm_core.solver.ascent import conjugate, variables
 from svm_core.solver.ascent.pairs import extremes
 from svm_core.solver.ascent.selection import FEW_FREE, MAX_FREE
 from svm_core.solver.ascent.subproblem import Effort, ascend, work_limit
 from svm_core.solver.certificate import survey
+from svm_core.solver.matrix.choice import MOSTLY_SUPPORT
 from svm_core.solver.matrix.gram import full_cache
 from svm_core.solver.matrix.whole import WholeGram
 from svm_core.solver.problem import Problem, as_dual
@@ -23,6 +25,7 @@ PATIENCE = 2  # steps for each free variable, after which small sets only zigzag
 NEWTON_SHARE = 1  # low, since among many features pair steps seldom zigzag
 TINY, TINY_WORK = 16, 20_000  # variables, and the pair steps' work on them before any Newton step
 MAX_REFINEMENTS = 3
+MAX_SETBACKS = 3  # steps by conjugate gradients that fail to halve the violation
 OVERHEAD = 100_000  # the work of a round's Python
 
 
@@ -30,6 +33,10 @@ class BlockRounds:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self._since_newton = self._refinements = 0
+        self._setbacks = 0 if problem.kernel.convex else MAX_SETBACKS
+        self._before_face = math.inf  # the violation, if the last round was such a step
+        self._zigzags = False  # whether pair steps have used up a whole round
+        self._has_twins: bool | None = None
         self.refinement_due = False
 
     def run(self, tolerance: float, allowance: int) -> tuple[bool, int]:
@@ -40,6 +47,7 @@ class BlockRounds:
         problem, gram = self.problem, self.problem.gram
         work = -gram.work
         while True:
+            self._merge_twins()
             i, j, violation = extremes(problem.dual)
             free, resolution = survey(problem.dual)
             target = max(tolerance * problem.unit, resolution)
@@ -47,8 +55,34 @@ class BlockRounds:
             self.refinement_due = bool(error) and violation < max(error / 4, target)
             if self.refinement_due or not violation > target or work + gram.work >= allowance:
                 return not (self.refinement_due or violation > target), work + gram.work
-            members, share = self._select(free, (i, j), far=violation > FAR * problem.unit)
-            work += self._solve(members, max(target / 2, error / 8, share * violation))
+            goal, setback = max(target / 2, error / 8), violation > self._before_face / 2
+            self._setbacks, self._before_face = self._setbacks + setback, math.inf
+            far = violation > FAR * problem.unit
+            if not (far or setback) and (face := self._face(free, goal)):
+                work, self._before_face = work + face.climb(goal) + OVERHEAD, violation
+            else:
+                members, share = self._select(free, (i, j), far)
+                work += self._solve(members, max(goal, share * violation))
+
+    def _merge_twins(self) -> None:
+        """They would crowd the working set. If the first look finds none, there are few."""
+        if self._has_twins is not False and (free := len(self.problem.survey())) > WHOLE:
+            self.problem.tidy()
+            self._has_twins = self._has_twins or len(self.problem.survey()) < free
+
+    def _face(self, free: Ints, goal: float) -> conjugate.Face | None:
+        """The free variables and those that pull away from their bound, if that is worth it."""
+        dual, gram = self.problem.dual, self.problem.gram
+        # On fewer features pair steps are as fast, as long as a working set holds all the free.
+        wide = self.problem.X.shape[1] >= MOSTLY_SUPPORT
+        fewest = WHOLE if wide else gram.largest_set - 2 * WORST
+        if self._setbacks >= MAX_SETBACKS or len(free) <= fewest:
+            return None
+        slope = dual.gradient - dual.biases.repeat(np.diff(dual.edges))
+        may_rise, may_fall = dual.beta < dual.high, dual.beta > dual.low
+        members = ((may_rise | (slope < -goal)) & (may_fall | (slope > goal))).nonzero()[0]
+        fits = len(members) <= gram.largest_triangle
+        return conjugate.Face(self.problem, members) if fits else None
 
     def refine(self) -> Iterator[None]:
         """Iterative refinement: get the true gradient, for float32 to go on from."""
@@ -90,7 +124,12 @@ class BlockRounds:
             cache = full_cache(cast(WholeGram, gram).matrix)
         else:
             table, edges, free = variables.restrict(problem.table, problem.dual.edges, members)
-            places, cache = np.arange(len(members)), gram.among(problem.rows[members])
+            places, cache = (
+                np.arange(len(members)),
+                gram.among(problem.rows[members], self._zigzags),
+            )
+            # Twins' curvature is all rounding, and undamped steps between them go to and fro.
+            table[variables.DIAGONAL] += gram.single_rounding * np.abs(table[variables.DIAGONAL])
         part, effort = as_dual(table, edges, problem.dual.biases), Effort(0, 0, self._since_newton)
         if count <= TINY:
             # Pair steps alone often end at rounding, and then a first start compiles no more.
@@ -101,6 +140,7 @@ class BlockRounds:
             share = None if cache.table.dtype == np.float32 else NEWTON_SHARE
             effort = ascend(part, cache, goal, limit, effort.since_newton, share)
             steps, work = steps + effort.steps, work + effort.work
+            self._zigzags |= effort.work >= limit
         del cache  # before the update takes memory of its own
         problem.move(members, part.beta[places])
         problem.iterations += steps

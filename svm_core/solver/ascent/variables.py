@@ -3,11 +3,9 @@
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.solver.ascent.dual import free_variables
 from svm_core.solver.jit import jit
 
 DIAGONAL, LOW, HIGH, BETA, GRADIENT = range(5)  # the rows of the table, in Dual's order
-NEGLIGIBLE = 1e-11  # of the largest variable
 
 
 @jit()
@@ -29,6 +27,19 @@ def new_table(
         if not least <= term <= most:
             least, most = min(least, term), max(most, term)
     return table, largest, widest, 0.5 * (most - least)
+
+
+@jit()
+def signed_boxes(y: Floats, weights: Floats, price: float) -> tuple[Ints, Floats, Floats, Floats]:
+    """The rows with weight, their y = ±1, and the ends of each box from 0 to y × price × weight."""
+    rows, signs, count = np.empty(len(y), np.int64), np.empty(len(y)), 0
+    low, high = np.empty(len(y)), np.empty(len(y))
+    for n in range(len(y)):
+        if weights[n] > 0.0:
+            end = price * weights[n] * y[n]
+            rows[count], signs[count] = n, y[n]
+            low[count], high[count], count = min(end, 0.0), max(end, 0.0), count + 1
+    return rows[:count], signs[:count], low[:count], high[:count]
 
 
 @jit("reassoc", allocates=False)
@@ -90,18 +101,3 @@ def patch(gradient: Floats, rows: Ints, sums: Floats, fall: Floats) -> None:
         gradient[n] += fall[np.uint64(rows[n])]  # unsigned, to skip the test for a negative
     for n in range(len(sums)):
         sums[n] -= fall[n]
-
-
-@jit()
-def nearly_bound(table: Floats, ceiling: float) -> tuple[Ints, int]:
-    """The free variables. Those that only rounding keeps off a bound come first: so many."""
-    beta, low, high = table[BETA], table[LOW], table[HIGH]
-    free, count, largest = free_variables(beta, low, high), 0, 0.0
-    for value in beta:
-        if abs(value) > largest:
-            largest = abs(value)
-    for k in range(len(free)):
-        n = free[k]
-        if min(beta[n] - low[n], high[n] - beta[n]) <= NEGLIGIBLE * min(largest, ceiling):
-            free[k], free[count], count = free[count], n, count + 1
-    return free, count

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from svm_core.arrays import Floats, Ints
+from svm_core.arrays import Floats, Ints, Singles
 from svm_core.solver.ascent.dual import CACHE_ENTRIES, RowCache, cached_product, new_cache
 from svm_core.solver.matrix import rows
 from svm_core.solver.matrix.cache import KernelCache
@@ -19,16 +19,22 @@ OWN_ROWS = 160  # that a fit on few features keeps for one slice, if it shares n
 
 class Gram(ABC):
     largest_set = math.isqrt(CACHE_ENTRIES)  # for ``among``
+    largest_triangle = 0
     rounding = EPSILON  # of an entry, relative to the largest
     single = False  # whether ``product`` goes by float32 rows
+    single_rounding = 0.0  # of an entry in those
     work = 0  # done so far
     row_cost: float  # the work of one row
     diagonal: Floats
     sizes: Floats  # |k(x, z)| is at most the root of sizes[x] sizes[z]
 
     @abstractmethod
-    def among(self, which: Ints) -> RowCache:
-        """The matrix of some of the points."""
+    def among(self, which: Ints, for_newton: bool = False) -> RowCache:
+        """The matrix of some of the points. Newton steps need it in float64."""
+
+    def triangle(self, which: Ints, scale: float) -> Singles:
+        """The same, scaled and packed. It lasts until the next ``product``."""
+        raise NotImplementedError
 
     @abstractmethod
     def product(self, which: Ints, weights: Floats) -> Floats:
@@ -95,7 +101,7 @@ class RowGram(Gram):
             self.shared.give_back(self._borrowed)
             self._borrowed = None
 
-    def among(self, which: Ints) -> RowCache:
+    def among(self, which: Ints, for_newton: bool = False) -> RowCache:
         points = self.points.take(which, axis=1)
         self.work += len(which) ** 2 * (1 + len(points) // 24)
         if self.form.shape == rows.DOT:

@@ -4,14 +4,18 @@ Where the whole matrix does not fit in float64, rows are kept in float32. That o
 ascent: ``float32_error`` says how far the gradient may be off, until it is computed afresh.
 """
 
+import math
 from collections.abc import Generator
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from svm_core.arrays import Floats, Ints
+from svm_core.arrays import Floats, Ints, Singles
 from svm_core.solver.ascent.dual import RowCache
-from svm_core.solver.matrix import rows
+from svm_core.solver.cores import alone
+from svm_core.solver.matrix import rows, triangles
 from svm_core.solver.matrix.cache import KernelCache
 from svm_core.solver.matrix.gram import Gram, full_cache
 from svm_core.solver.matrix.tiles import Place, ProductTiles, Tiles, spans
@@ -20,6 +24,7 @@ SINGLE_EPSILON = float(np.finfo(np.float32).eps)
 MAX_SINGLE_CANCELLATION = 1000
 LARGE_SET = 2000  # beyond it, a working set's matrix may be float32 too
 LARGEST_SINGLE_SET = 4000
+STRIP = 256  # rows of a triangle that are computed together
 SINGLE_RANGE = (1e-20, 1e20)
 
 
@@ -35,14 +40,14 @@ class RowStore:
         self._last_used, self._clock = np.zeros(slots, np.int64), 0
         self.usable = slots
 
-    def lend(self, size: int, kind: type) -> Floats:
-        """A square table at the end of the memory, whose rows there are given up."""
-        first = len(self._memory) - np.dtype(kind).itemsize * size * size
+    def lend(self, entries: int, kind: type) -> NDArray[Any]:
+        """The end of the memory, whose rows there are given up."""
+        first = len(self._memory) - np.dtype(kind).itemsize * entries
         if first < 0:  # more variables than points
-            return np.empty((size, size), kind)
+            return np.empty(entries, kind)
         self.usable = min(len(self.rows), first // self.rows[0].nbytes)
         self._evict(np.arange(self.usable, len(self.rows)))
-        return self._memory[first:].view(kind).reshape(size, size)
+        return self._memory[first:].view(kind)
 
     def touch(self, slots: Ints) -> None:
         self._clock += 1
@@ -82,8 +87,17 @@ class StoredGram(Gram):
         return LARGEST_SINGLE_SET if self.single else Gram.largest_set
 
     @property
+    def largest_triangle(self) -> int:  # type: ignore[override]
+        """What the store holds, if nobody waits for the round to end."""
+        return math.isqrt(self.cache.share // 2) - 1 if alone() else self.largest_set
+
+    @property
     def _kind(self) -> type:
         return np.float32 if self.single else np.float64
+
+    @property
+    def single_rounding(self) -> float:  # type: ignore[override]
+        return SINGLE_EPSILON * (3 + self.tiles.cancellation) if self.single else 0.0
 
     @property
     def float32_error(self) -> float:
@@ -91,7 +105,7 @@ class StoredGram(Gram):
         if not self.single:
             return 0.0
         squares = float(self.sizes.max() * (self._updates**2 @ self.sizes))
-        return float(SINGLE_EPSILON * (3 + self.tiles.cancellation) * squares**0.5)
+        return float(self.single_rounding * squares**0.5)
 
     def forget_updates(self, for_good: bool = False) -> None:
         self._updates[:] = 0.0
@@ -118,19 +132,33 @@ class StoredGram(Gram):
             self.cache.give_back(self._store)
             self._store = None
 
-    def among(self, which: Ints) -> RowCache:
-        store, kind = self._open(), self._kind
-        table = store.lend(len(which), kind if len(which) > LARGE_SET else np.float64)
-        slots = store.slot_of[which]
-        if len(self.sizes) <= min(1.5 * len(which), store.usable):  # whole rows cost little more
+    def among(self, which: Ints, for_newton: bool = False) -> RowCache:
+        store, size = self._open(), len(which)
+        large = size > (Gram.largest_set if for_newton else LARGE_SET)
+        table = store.lend(size**2, self._kind if large else np.float64)
+        if len(self.sizes) <= min(1.5 * size, store.usable):  # whole rows cost little more
+            slots = store.slot_of[which]
             store.touch(slots[slots >= 0])
             self._load(np.unique(which[slots < 0]))
-            slots = store.slot_of[which]
-        rows.gather(store.rows, slots, which, table)
+        return full_cache(self._block(which, which, table.reshape(size, size)))
+
+    def triangle(self, which: Ints, scale: float) -> Singles:
+        triangle = self._open().lend(triangles.entries(len(which)), np.float32)
+        for some in spans(len(which), STRIP):
+            down, across = which[some], which[: some.stop]
+            strip = self._block(down, across, np.empty((len(down), len(across)), self._kind))
+            triangles.pack(strip, np.arange(len(down)), np.arange(len(across)), scale, triangle)
+        return triangle
+
+    def _block(self, down: Ints, across: Ints, table: Floats) -> Floats:
+        """Fill the table from the rows that are stored, and compute the rest."""
+        store = self._open()
+        slots = store.slot_of[down]
+        rows.gather(store.rows, slots, across, table)
         if len(missing := (slots < 0).nonzero()[0]):
-            self._fill(which[missing], which, Place(table, missing))
-        self.work += len(which) ** 2
-        return full_cache(table)
+            self._fill(down[missing], across, Place(table, missing))
+        self.work += table.size
+        return table
 
     def product(self, which: Ints, weights: Floats) -> Floats:
         store, count = self._open(), len(self.sizes)

@@ -3,13 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
-from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
+from svm_core.caching import cached_property
 from svm_core.errors import InputError
 from svm_core.solver.cores import alone, spread
 from svm_core.solver.matrix import rows

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from svm_core.arrays import Floats, Ints
+from svm_core.arrays import Floats, Ints, Singles
 from svm_core.solver.ascent.dual import RowCache
-from svm_core.solver.matrix import rows
+from svm_core.solver.matrix import rows, triangles
 from svm_core.solver.matrix.cache import KernelCache
 from svm_core.solver.matrix.gram import Gram, full_cache
 from svm_core.solver.matrix.tiles import Tiles
@@ -13,7 +13,7 @@ from svm_core.solver.matrix.tiles import Tiles
 class WholeGram(Gram):
     """One triangle is computed, and mirrored."""
 
-    largest_set = 2000  # its matrix comes on top of the cache's budget
+    largest_set, largest_triangle = 2000, 4000  # 32 MB, on top of the cache's budget
 
     def __init__(self, tiles: Tiles, cache: KernelCache) -> None:
         self.tiles, self.cache, self.rounding = tiles, cache, tiles.rounding
@@ -35,11 +35,16 @@ class WholeGram(Gram):
             self.cache.give_back(self._borrowed)
             self._borrowed = None
 
-    def among(self, which: Ints) -> RowCache:
+    def among(self, which: Ints, for_newton: bool = False) -> RowCache:
         table = np.empty((len(which), len(which)))
         rows.gather(self.matrix, which, which, table)
         self.work += table.size
         return full_cache(table)
+
+    def triangle(self, which: Ints, scale: float) -> Singles:
+        triangle = np.empty(triangles.entries(len(which)), np.float32)
+        triangles.pack(self.matrix, which, which, scale, triangle)
+        return triangle
 
     def product(self, which: Ints, weights: Floats) -> Floats:
         sums = np.zeros(len(self.sizes))

@@ -3,16 +3,9 @@
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
+from svm_core.solver.ascent.tidying import equal
 from svm_core.solver.ascent.variables import BETA, GRADIENT, HIGH, LOW
-from svm_core.solver.jit import inner, jit
-
-
-@inner(allocates=False)
-def _same_place(X: Floats, n: int, Z: Floats, m: int) -> bool:
-    same = True
-    for d in range(X.shape[1]):
-        same &= X[n, d] == Z[m, d]
-    return same
+from svm_core.solver.jit import jit
 
 
 @jit()
@@ -26,16 +19,16 @@ def align(X: Floats, y: Floats, old_X: Floats, old_y: Floats) -> tuple[Ints, Int
     if count == old_count:
         for n in range(count):
             source[n] = n if y[n] == old_y[n] else -1
-            changed[n] = not (y[n] == old_y[n] and _same_place(X, n, old_X, n))
+            changed[n] = not (y[n] == old_y[n] and equal(X[n], old_X[n]))
         return source, changed, count, 0
     head, tail, shared = 0, 0, min(count, old_count)
     for n in range(shared):
-        if y[n] != old_y[n] or not _same_place(X, n, old_X, n):
+        if y[n] != old_y[n] or not equal(X[n], old_X[n]):
             break
         head += 1
     for back in range(1, shared - head + 1):
         n, m = count - back, old_count - back
-        if y[n] != old_y[m] or not _same_place(X, n, old_X, m):
+        if y[n] != old_y[m] or not equal(X[n], old_X[m]):
             break
         tail += 1
     for n in range(count):

@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-import numpy as np
-
 from svm_core.solver.matrix.tiles import MANY_FEATURES
+from svm_core.solver.reductions import total_size
 from svm_core.solver.run import Run
 
 FIRST_C = 100.0  # the most for a first stage, where the kernel's values and the targets reach 1
@@ -20,10 +19,7 @@ def raise_in_stages(run: Run) -> Iterator[None]:
     """For a problem at beta = 0, whose totals are 0."""
     problem, dual = run.problem, run.problem.dual
     stiffness = (
-        problem.cap
-        * float(np.abs(dual.diagonal).sum())
-        / len(dual.beta)
-        / (problem.spread or math.inf)
+        problem.cap * total_size(dual.diagonal) / len(dual.beta) / (problem.spread or math.inf)
     )
     if not problem.explicit and problem.X.shape[1] >= MANY_FEATURES:
         stiffness /= WIDE_RELIEF
