@@ -820,6 +820,7 @@ declare namespace Py {
     has_target: boolean;
     supervised: boolean;
     value_name: string;
+    legend: Record<string, string>;
   }
   interface TestFileButton {
     kind: "TestFileButton";

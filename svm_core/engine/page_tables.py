@@ -29,6 +29,7 @@ class TaskEntry:
     has_target: bool
     supervised: bool
     value_name: str
+    legend: Mapping[str, str]
 
 
 @dataclass(frozen=True)

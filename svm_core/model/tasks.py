@@ -55,6 +55,7 @@ class Task:
     wanted: ClassVar[str] = "points"  # what a fit needs
     label_role: ClassVar[str]  # what the file's label column is to it
     value_name: ClassVar[str] = "f(x)"
+    legend: ClassVar[Mapping[str, str]] = {}  # for each mark whose name is not a classifier's
     levels: ClassVar[tuple[float, ...]]  # the values of f that are drawn as lines
     figures: ClassVar[Mapping[str, str]]  # each key of a Score, and its title
     losses: ClassVar[Mapping[str, str]]  # what a search may go by, and its title
@@ -129,6 +130,7 @@ class Classification(Task):
 class Regression(Task):
     name, title, first_model, label_role = "regression", "Regression", "svr", "Target"
     has_target, value_name, levels = True, "prediction", ()
+    legend: ClassVar = {"boundary": "Prediction", "margins": "Tube, ±ε", "free": "On the tube"}
     figures: ClassVar = {"rmse": "RMSE", "r2": "R²"}
     losses: ClassVar = {"rmse": "RMSE"}
     script = Script(
@@ -153,6 +155,7 @@ class Regression(Task):
 class Novelty(Task):
     name, title, first_model, label_role = "novelty", "One-class", "one-class", "Label (unused)"
     levels = (0.0,)
+    legend: ClassVar = {"errors": "Outlier", "free": "On the boundary", "bound": "α at its cap"}
     figures: ClassVar = {"errors": "outliers"}
     losses: ClassVar = {"outside": "Share outside"}
     script = Script(

@@ -28,6 +28,7 @@ def test_edits_make_new_scenes_and_leave_the_old_one():
         {"op": "erase", "index": 8},
         {"op": "move", "index": 0, "to": [1e55, 0]},
         {"op": "add", "points": [[0, 0, 1]] * 20_000},
+        {"op": "add", "points": [["1/3", "1/3", 1]] * 51},
         {"op": "set", "values": {"sigma": "wide"}},
         {"op": "set", "values": {"kernel": ["rbf"]}},
         {"op": ["add"]},

@@ -6,11 +6,6 @@ import { pointStyle } from "#js/plot/points.js";
 /** @typedef {import("#js/plot/legend.js").Key} Key */
 
 const SAMPLE_SIZE = 12;
-/** Where a model's words are not a classifier's. @type {Record<string, Record<string, string>>} */
-const WORDS = {
-  regression: { boundary: "Prediction", margins: "Tube, ±ε", free: "On the tube" },
-  novelty: { errors: "Outlier", free: "On the boundary", bound: "α at its cap" },
-};
 /** @type {Record<string, string>} */
 const LAYER_NAMES = { rings: "the rings", errors: "the crosses", test: "the test points" };
 
@@ -41,9 +36,8 @@ export function classKeys({ scene, status }, spec, marks) {
  * @returns {Key[]}
  */
 export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
-  const { task } = status;
   /** @type {(name: string) => string} */
-  const word = (name) => WORDS[task]?.[name] ?? spec.strokes[name].label;
+  const word = (name) => spec.tasks[status.task].legend[name] ?? spec.strokes[name].label;
   /** @type {(label: string, glyph: string, style: Mark["style"], more?: object) => Key} */
   const key = (label, glyph, style, more) => ({ label, glyph, style, data: {}, ...more });
   /** @type {(layer: string, applies: any) => object} */

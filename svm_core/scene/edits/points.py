@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from svm_core.errors import InputError
 from svm_core.scene.dataset import MAX_CLASSES, MAX_POINTS, Dataset
@@ -13,12 +13,22 @@ from svm_core.scene.scene import Scene
 from svm_core.scene.schema import TYPED, Index, Number, Place, must_be
 from svm_core.scene.settings import Weight
 
+MAX_TYPED = 100
 Label = Annotated[int, Field(ge=-1, lt=MAX_CLASSES)]  # −1 is class 0, so that ±1 works
 Coordinate = Annotated[Number, TYPED]
 Point = Annotated[
     tuple[Coordinate, Coordinate, Label],
     must_be(f"two numbers and a class from -1 to {MAX_CLASSES - 1}"),
 ]
+
+
+def _few_typed(points: object) -> object:
+    """A formula takes long to read, and others wait meanwhile."""
+    rows = points[:MAX_POINTS] if isinstance(points, list) else []
+    cells = (cell for row in rows if isinstance(row, list) for cell in row[:2])
+    if sum(isinstance(cell, str) for cell in cells) > MAX_TYPED:
+        raise ValueError(f"may have at most {MAX_TYPED} coordinates as text")
+    return points
 
 
 def _in_slice(scene: Scene) -> Scene:
@@ -32,7 +42,7 @@ def _in_slice(scene: Scene) -> Scene:
 
 class Add(Edit):
     op = "add"
-    points: Annotated[list[Point], Field(max_length=MAX_POINTS)]
+    points: Annotated[list[Point], Field(max_length=MAX_POINTS), BeforeValidator(_few_typed)]
     test: bool = False
 
     def apply(self, scene: Scene) -> Scene:
