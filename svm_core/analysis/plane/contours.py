@@ -30,10 +30,13 @@ def thin(curve: Floats, tolerance: float) -> np.ndarray:
     for end in range(2, len(curve)):
         dx, dy = curve[end, 0] - curve[anchor, 0], curve[end, 1] - curve[anchor, 1]
         length, straight = dx * dx + dy * dy, True
-        for n in range(anchor + 1, end):  # NaN fails these tests, so breaks stay
+        for n in range(end - 1, anchor, -1):  # NaN fails these tests, so breaks stay
             x, y = curve[n, 0] - curve[anchor, 0], curve[n, 1] - curve[anchor, 1]
-            straight &= (x * dy - y * dx) ** 2 < tolerance**2 * length
-            straight &= 0.0 <= x * dx + y * dy <= length
+            aside = x * dy - y * dx
+            straight = aside**2 < tolerance**2 * length and 0.0 <= x * dx + y * dy <= length
+            same_line = aside == 0.0 and n == end - 1  # which the rest have passed already
+            if same_line or not straight:
+                break
         if straight:
             kept[end - 1] = False
         else:
