@@ -1,6 +1,7 @@
 """The public readers: a path or bytes in, arrays out."""
 
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -67,9 +68,16 @@ class Examples:
         return iter((self.X, self.y))
 
     def transform(self, source: Source) -> Floats:
-        """Another file's rows in the columns of X, ready to predict. Each keeps its place."""
-        tables = local_tables(source, encoding=self._preparation.encoding)
-        return self._preparation.apply(match_rows(tables, self._preparation.schema).X)
+        """Another file's rows in the columns of X, ready to predict. Each keeps its place.
+
+        A level that no training row has, and whatever was guessed or passed over, is a warning.
+        """
+        known = self._preparation
+        rows = match_rows(local_tables(source, encoding=known.encoding), known.schema)
+        unseen = known.coding.unseen(rows.X[~np.isnan(rows.X).all(axis=1)], rows.levels)
+        for note in filter(None, [*rows.notes, unseen]):
+            warnings.warn(note, stacklevel=2)
+        return known.apply(rows.X)
 
 
 def read_dataset(

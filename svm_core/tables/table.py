@@ -1,5 +1,6 @@
 """What every reader returns: named columns, before any is a feature or the label."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -87,6 +88,19 @@ class Column:
         return np.unique(self.numbers[~np.isnan(self.numbers)])
 
 
+@dataclass(frozen=True)
+class Hints:
+    """What a training file tells about a further one, whose few rows may not tell it themselves."""
+
+    decimal: str | None = None  # The mark.
+    widths: tuple[int, ...] = ()  # How many columns to expect.
+    by_column: bool = False  # Whether a matrix has a column for each point.
+    every_row: bool = False  # Whether a row with no numbers is wanted too, as in predicting.
+
+
+NO_HINTS = Hints()
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
@@ -107,6 +121,13 @@ class Table:
     blank_rows: tuple[int, ...] = ()  # Rows among the data that have only separators.
     assumed_encoding: str | None = None  # The code page, if it had to be guessed.
     limits: Limits = SERVER_LIMITS  # Those that it was read under.
+    notes: tuple[str, ...] = ()  # On guesses that its reader made.
+    hints: Hints = NO_HINTS  # Those that it gives.
+    is_in_doubt: bool = False  # Whether another file's hints could change how it is read.
+    reread: "Callable[[Hints], Table] | None" = None
+
+    def read_with(self, hints: Hints) -> "Table":
+        return self.reread(hints) if self.is_in_doubt and self.reread else self
 
     @cached_property
     def has_header(self) -> bool:

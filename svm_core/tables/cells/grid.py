@@ -9,7 +9,7 @@ import numpy as np
 from svm_core.tables.cells.numbers import Kind, kind_of_text, read_numbers
 from svm_core.tables.cells.pool import TextPool
 from svm_core.tables.limits import Limits
-from svm_core.tables.table import Codes, Column, Spelling
+from svm_core.tables.table import NO_HINTS, Codes, Column, Hints, Spelling
 from svm_core.tables.text import tidy, word_key
 
 Row = tuple[int, Sequence[str]]  # The 1-based number in the file, and the cells.
@@ -21,7 +21,10 @@ _CODE_LETTERS = 2
 class Grid:
     """The non-blank rows of a file. A cell is an index into `texts`."""
 
-    def __init__(self, rows: Iterable[Row], limits: Limits, delimiter: str = "") -> None:
+    def __init__(
+        self, rows: Iterable[Row], limits: Limits, delimiter: str = "", hints: Hints = NO_HINTS
+    ) -> None:
+        self.delimiter, self.hints = delimiter, hints
         pool = TextPool()
         flat, numbers, lengths, blank = array("i"), array("i"), array("i"), array("i")
         width = room = 0
@@ -44,7 +47,10 @@ class Grid:
         self.ids: Codes = np.zeros((len(numbers), width), dtype=np.int32)  # Indices into texts.
         self.ids[np.arange(width) < self.lengths[:, None]] = flat
 
-        self.values = read_numbers(self.texts, as_points, self.ids, self.rows, delimiter)
+        self.numbers = read_numbers(
+            self.texts, as_points, self.ids, self.rows, delimiter, hints.decimal
+        )
+        self.values = self.numbers.values
         kinds = np.full(len(self.texts), Kind.NUMBER, dtype=np.int8)
         for index in np.flatnonzero(np.isnan(self.values)):
             kinds[index] = kind_of_text(self.texts[index])

@@ -1,6 +1,7 @@
 """Find the table in a grid: a title and a header above the data, notes and totals below."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +11,11 @@ from svm_core.tables import export
 from svm_core.tables.cells import headers
 from svm_core.tables.cells.grid import Grid
 from svm_core.tables.cells.numbers import Kind
-from svm_core.tables.table import Table
+from svm_core.tables.table import Hints, Table
 from svm_core.tables.text import fold, tidy, word_key
 
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "count", "min", "max"}
+_ALSO_NAMES = {"min", "max"}
 _ROWS_TO_JUDGE_BY = 10
 _ROWS_TO_SEARCH, _COLUMNS_TO_SEARCH = 1000, 20
 _FEW_CODES = 10
@@ -21,6 +23,16 @@ _FEW_CODES = 10
 
 def find_table(grid: Grid) -> Table:
     """The grid's table; it has no columns if the grid holds none."""
+    table, numbers = _laid_out(grid), grid.numbers
+    return replace(
+        table,
+        notes=(*table.notes, *numbers.notes),
+        hints=Hints(decimal=numbers.decimal),
+        is_in_doubt=table.is_in_doubt or numbers.is_in_doubt,
+    )
+
+
+def _laid_out(grid: Grid) -> Table:
     if (header := export.header_row(map(grid.cells, range(len(grid.rows) - 1)))) is not None:
         grid.drop_rows(header)
         return export.read_back(grid)
@@ -53,11 +65,21 @@ def _plain_table(grid: Grid) -> Table:
     has_level = (in_data[grid.ids[:, ~numeric]] & words[:, ~numeric]).any(axis=1)
     is_prose &= ~has_level
 
-    header = (
-        first
-        if _is_numbered_header(grid, first, numeric)
-        else _header(grid, first, numeric, has_level)
-    )
+    if grid.hints.every_row:  # "Dan,,," is a row with gaps; a row of units has words for numbers.
+        is_record = _is_full(grid, width) & words[:, ~numeric].any(axis=1)
+        is_record[:first] &= n_strays[:first] == 0
+        is_prose &= ~is_record
+
+    header, notes = _header(grid, first, numeric, has_level), []
+    may_be_header = header is None and _numbers_the_columns(grid, first)
+    if _is_numbered_header(grid, first, numeric):
+        header = first
+    elif may_be_header and grid.hints.widths:
+        header = first if _is_unlike_the_rest(grid, first) else None
+        taken = "data" if header is None else "a header"
+        notes.append(
+            f"Row {grid.rows[first]} may be data or number the columns; it was taken for {taken}."
+        )
     start = 0 if header is None else header + 1
     while start < first and (is_prose[start] or grid.kinds[start].max() == Kind.DASH):
         start += 1  # A title, or a row of units.
@@ -71,7 +93,14 @@ def _plain_table(grid: Grid) -> Table:
     # A remark or a repeated header among the data is a row without values, skipped and listed.
     remarks = start + np.flatnonzero((is_prose & (n_numbers == 0))[body])
     grid.kinds[remarks] = Kind.EMPTY
-    return _table(grid, header, body, width)
+    table = _table(grid, header, body, width)
+    is_in_doubt = table.is_in_doubt or (may_be_header and header is None) or bool(len(remarks))
+    return replace(table, notes=tuple(notes), is_in_doubt=is_in_doubt)
+
+
+def _is_full(grid: Grid, width: int) -> Bools:
+    """The rows that have a cell for each column, empty or not, as all in a workbook do."""
+    return (grid.lengths >= width) | (not grid.delimiter)
 
 
 def _is_coded(grid: Grid, column: int) -> bool:
@@ -96,8 +125,10 @@ def _table_of_words(grid: Grid) -> Table:
     header = max(range(first, start), key=lambda row: len(set(grid.ids[row]) - {0}), default=None)
     if header is not None and usual > 1 and (usual < 3 or last - start < _ROWS_TO_JUDGE_BY):
         start = header + 1  # Too little shows that the rows between are units, and no data.
-    body = slice(start, last + 1)
-    return _table(grid, header, body, int(np.bincount(grid.lengths[body]).argmax()))
+    width = int(np.bincount(grid.lengths[start : last + 1]).argmax())
+    if grid.hints.every_row:
+        last = int(np.flatnonzero(is_data | _is_full(grid, width))[-1])
+    return _table(grid, header, slice(start, last + 1), width)
 
 
 def _recurs(grid: Grid, row: int) -> bool:
@@ -124,6 +155,7 @@ def _table(grid: Grid, header: int | None, body: slice, width: int) -> Table:
         rows,
         footer=tuple(grid.rows[body.stop :].tolist()),
         blank_rows=tuple(blank[(above < blank) & (blank < rows.max(initial=0))].tolist()),
+        is_in_doubt=len(rows) < len(grid.rows) - (0 if header is None else header + 1),
     )
 
 
@@ -189,11 +221,26 @@ def _is_numbered_header(grid: Grid, row: int, numeric: Bools) -> bool:
     return bool(counts_up and len(values) > 2 and values[0] == 0 and is_fractional.any())
 
 
+def _numbers_the_columns(grid: Grid, row: int) -> bool:
+    """Whether it could be pandas' header for an array: "0,1", ",0,1" or "0,1,label"."""
+    cells = [tidy(grid.texts[i]) for i in grid.ids[row, grid.kinds[row] == Kind.NUMBER]]
+    return len(grid.rows) > row + 1 and cells == [str(i) for i in range(len(cells))]
+
+
+def _is_unlike_the_rest(grid: Grid, row: int) -> bool:
+    """Whether it has whole numbers above fractions, or nothing above the rows' names."""
+    below = grid.values[grid.ids[row + 1 :, grid.kinds[row] == Kind.NUMBER]]
+    is_empty = grid.kinds[row:, 0] == Kind.EMPTY
+    has_corner = is_empty[0] and not is_empty[1:].any()
+    return bool(has_corner or ((below > np.floor(below)).mean(axis=0) >= 0.8).any())
+
+
 def _is_total(grid: Grid, row: int) -> bool:
     column = int((grid.kinds[row] != Kind.EMPTY).argmax())
     cell = grid.ids[row, column]
     # "Average" may also be a class, and then other rows have it too.
-    return fold(grid.texts[cell]).rstrip(":") in _TOTALS and cell not in grid.ids[:row, column]
+    totals = _TOTALS - _ALSO_NAMES if grid.hints.every_row else _TOTALS
+    return fold(grid.texts[cell]).rstrip(":") in totals and cell not in grid.ids[:row, column]
 
 
 def _names(grid: Grid, header: int, body: slice, width: int) -> list[str]:

@@ -4,12 +4,13 @@ import math
 import re
 import unicodedata
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
 from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError
-from svm_core.tables.table import Codes, Texts
+from svm_core.tables.table import Codes, Texts, number_name
 from svm_core.tables.text import fold, quoted
 
 
@@ -66,19 +67,30 @@ def is_number(text: str) -> bool:
     return not (math.isnan(number(text)) and math.isnan(number(text, ",")))
 
 
-def read_numbers(texts: Texts, point: Floats, ids: Codes, rows: Codes, delimiter: str) -> Floats:
-    """Each text as a number or NaN, given each read with a decimal `point`. `ids` lays them out.
+class Numbers(NamedTuple):
+    values: Floats  # For each text; NaN if it is no number.
+    decimal: str | None = None  # The file's mark, if it had a choice and shows one.
+    is_in_doubt: bool = False  # Whether its own numbers leave the mark open.
+    notes: tuple[str, ...] = ()
+
+
+def read_numbers(
+    texts: Texts, point: Floats, ids: Codes, rows: Codes, delimiter: str, hint: str | None
+) -> Numbers:
+    """Each text as a number, given each read with a decimal `point`. `ids` lays them out.
 
     1,234 and 1.234 can be read two ways. The other cells in the columns of numbers decide: 0.5
-    shows that the file has decimal points, 0,5 that it has decimal commas.
+    shows that the file has decimal points, 0,5 that it has decimal commas. Failing that, the
+    training file's mark does, which is the `hint`.
     """
     has_comma = np.strings.find(texts, ",") >= 0
     if delimiter == "," and not has_comma.any():
-        return point
+        return Numbers(point)
+    has_choice = delimiter not in (",", "")  # A workbook's numbers come with points in any country.
+    has_point = np.strings.find(texts, ".") >= 0
     marked = [i for i, text in enumerate(texts) if _MAY_GROUP.search(text)]
     if not marked:
-        return point
-    has_point = np.strings.find(texts, ".") >= 0
+        return Numbers(point, "." if has_choice and np.isfinite(point[has_point]).any() else None)
     comma = np.where(has_point, np.nan, point)
     comma[marked] = [number(texts[i], ",") for i in marked]
 
@@ -90,9 +102,16 @@ def read_numbers(texts: Texts, point: Floats, ids: Codes, rows: Codes, delimiter
     uses_commas = bool(only_comma.any())
     # Where the file shows both habits or neither, the mark in the cell is its decimal mark.
     take_comma = either & (has_comma if uses_points == uses_commas else uses_commas)
-    if not (uses_points or uses_commas):
+    is_open, notes = bool(either.any()) and not (uses_points or uses_commas), []
+    if is_open:
         take_comma |= _beside_hundreds(either & has_point, ids, ~has_point & (abs(point) >= 100))
-        if take_comma.any() and delimiter != ";":  # Semicolons go with decimal commas.
+        guess = "," if take_comma.any() else "."
+        decimal = hint if hint and has_choice else guess
+        if decimal != guess:
+            first = either.argmax()
+            value = number_name((comma if decimal == "," else point)[first])
+            notes.append(f"Read {quoted(texts[first])} as {value}, as in the training file.")
+        elif guess == "," and delimiter != ";":  # Semicolons go with decimal commas.
             row, column = np.argwhere(take_comma[ids])[0]
             cell = texts[ids[row, column]]
             raise InputError(
@@ -100,7 +119,10 @@ def read_numbers(texts: Texts, point: Floats, ids: Codes, rows: Codes, delimiter
                 f"in {quoted(cell)} could mark decimals or thousands. "
                 "Save the numbers with decimal points and no thousands separators."
             )
-    return np.where(take_comma | only_comma, comma, point)
+        uses_points, uses_commas = decimal == ".", decimal == ","
+        take_comma = either & uses_commas
+    shown = None if uses_points == uses_commas or not has_choice else "," if uses_commas else "."
+    return Numbers(np.where(take_comma | only_comma, comma, point), shown, is_open, tuple(notes))
 
 
 def _among_numbers(texts: Texts, ids: Codes, is_number: Bools) -> Bools:

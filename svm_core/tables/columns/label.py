@@ -57,7 +57,7 @@ class Candidates:
             for i, name in enumerate(self.table.folded_names)
             if name in ("label", "class") or i == self.table.label or self._could_be(i)
         ]
-        free = [i for i in found if i not in self.taken and i not in self.table.ignored]
+        free = [i for i in found if self._is_free(i) and i not in self.table.ignored]
         return sorted(free, key=self._merit, reverse=True)
 
     @property
@@ -70,7 +70,7 @@ class Candidates:
         table = self.table
         if self._named_target is not None:
             return self._named_target
-        numeric = [i for i, c in enumerate(table.columns) if c.is_numeric and i not in self.taken]
+        numeric = [i for i, c in enumerate(table.columns) if c.is_numeric and self._is_free(i)]
         apart = [i for i in numeric if table.is_set_apart(i)]
         usable = (
             i
@@ -180,6 +180,10 @@ class Candidates:
             edge,
             -count,
         )
+
+    def _is_free(self, i: int) -> bool:
+        """LIBSVM's rows without labels hold features alone."""
+        return i not in self.taken and not (self.table.is_sparse and self.table.label is None)
 
     def _could_be(self, i: int) -> bool:
         """Dozens of whole numbers amid the table are a measurement, unless named otherwise."""

@@ -15,7 +15,7 @@ from svm_core.tables.cells.grid import Grid, Row
 from svm_core.tables.cells.layout import find_table
 from svm_core.tables.cells.numbers import is_number
 from svm_core.tables.limits import Limits
-from svm_core.tables.table import Table
+from svm_core.tables.table import Hints, Table
 from svm_core.tables.text import lines
 
 # The earlier wins a tie: commas also occur in numbers, and spaces in names.
@@ -26,20 +26,21 @@ _NAME_WITH_MARK = re.compile(r"% |# of ")  # "% shade", "# of rings".
 _LINES_ABOVE_PASTED = 2  # A header, and a title or a row of units.
 
 
-def read_delimited(text: str, limits: Limits) -> Table:
+def read_delimited(text: str, limits: Limits, hints: Hints) -> Table:
     delimiter = _delimiter(text)
-    return find_table(Grid(_rows(text, delimiter), limits, delimiter))
+    return find_table(Grid(_rows(text, delimiter), limits, delimiter, hints))
 
 
-def read_pasted(text: str, limits: Limits) -> Table:
+def read_pasted(text: str, limits: Limits, hints: Hints) -> Table:
     """As a file is read, if the text is plainly a table. Prose may hold a few numbers too."""
     delimiter = _delimiter(text)
     try:
-        grid = Grid(_rows(text, delimiter), limits, delimiter)
+        grid = Grid(_rows(text, delimiter), limits, delimiter, hints)
         table = find_table(grid)
     except InputError as error:
         raise InputError(f"The pasted text cannot be read as a table. {error}") from None
-    if not (_is_mostly_numbers(table, delimiter) and _is_regular(table, grid)):
+    # With hints it is being read again, and has passed.
+    if not (hints.widths or (_is_mostly_numbers(table, delimiter) and _is_regular(table, grid))):
         raise InputError(
             "The pasted text is not a table: that takes two or more like rows of data."
         )

@@ -11,7 +11,8 @@ from svm_core.tables.limits import Limits
 from svm_core.tables.table import Column, Table
 from svm_core.tables.text import lines, quoted
 
-_LINE = re.compile(r"([^\s,;:\"]+|[\d,]+)(\s+(qid|\d+):[^\s:,;]+)+")
+_ENTRY = r"(qid|\d+):[^\s:,;]+"
+_LINE = re.compile(rf"([^\s,;:\"]+|[\d,]+|{_ENTRY})(\s+{_ENTRY})+")
 _COUNT_LINE = re.compile(r"\A\s*\d+([ \t]+\d+){1,2}[ \t]*(?=[\r\n])")  # Rows, features, classes.
 
 
@@ -24,16 +25,24 @@ def is_libsvm(text: str) -> bool:
 
 
 def read_libsvm(text: str, limits: Limits) -> Table:
-    """The label comes last, so that column numbers are the file's (1-based) indices."""
+    """The label comes last, so that column numbers are the file's (1-based) indices.
+
+    Rows to predict may lack it, if they all do.
+    """
     labels: list[tuple[int, list[str]]] = []
     rows, indices, values = array("i"), array("i"), array("d")
-    highest = 0
+    highest, has_labels = 0, True
     text = _COUNT_LINE.sub("", text)
     for row_number, line in enumerate(lines(text), 1):
         if not (tokens := line.partition("#")[0].split()):
             continue
-        if ":" in tokens[0]:
-            raise InputError(f"Row {row_number} does not begin with a label.")
+        if not labels:
+            has_labels = ":" not in tokens[0]
+        if has_labels == (":" in tokens[0]):
+            bare = row_number if has_labels else labels[0][0]
+            raise InputError(f"Row {bare} does not begin with a label.")
+        if not has_labels:
+            tokens.insert(0, "?")
         if "," in tokens[0]:
             raise InputError(
                 f"Row {row_number} has the labels {quoted(tokens[0])}. This is multi-label data, "
@@ -52,9 +61,9 @@ def read_libsvm(text: str, limits: Limits) -> Table:
     features = [Column.of_numbers(f"x{i}", dense[i]) for i in range(lowest, highest + 1)]
     grid, count = Grid(labels, limits), len(features)
     return Table(
-        (*features, grid.column("label", 0)),
+        (*features, grid.column("label", 0)) if has_labels else tuple(features),
         grid.rows,
-        label=count,
+        label=count if has_labels else None,
         features=tuple(range(count)),
         has_own_names=False,
         is_sparse=True,

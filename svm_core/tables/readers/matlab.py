@@ -12,7 +12,7 @@ from svm_core.tables.limits import Limits
 from svm_core.tables.readers import matlab_child
 from svm_core.tables.readers.child import require, run_script
 from svm_core.tables.readers.variables import Variables, held_out_mark, table_of_variables
-from svm_core.tables.table import Table
+from svm_core.tables.table import Hints, Table
 
 _HEADER_BYTES = 128
 _BYTE_ORDERS = {b"\x00\x01IM": "<", b"\x01\x00MI": ">"}
@@ -34,12 +34,12 @@ def _is_v4(data: bytes) -> bool:
     return False
 
 
-def read_matlab(data: bytes, limits: Limits) -> Table:
+def read_matlab(data: bytes, limits: Limits, hints: Hints) -> Table:
     if order := _BYTE_ORDERS.get(data[124:_HEADER_BYTES]):
         _check_unpacked_size(data, order, limits)
     elif not _is_v4(data):
         raise InputError("MATLAB v7.3 files cannot be read. Save it with save(..., '-v7').")
-    return table_of_variables(_variables(_load(data, limits)), "MATLAB", limits)
+    return table_of_variables(_variables(_load(data, limits)), "MATLAB", limits, hints)
 
 
 def _variables(arrays: Variables) -> Variables:

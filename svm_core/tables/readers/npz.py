@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from svm_core.errors import InputError
 from svm_core.tables.limits import Limits
 from svm_core.tables.readers.variables import table_of_variables
-from svm_core.tables.table import Table
+from svm_core.tables.table import Hints, Table
 from svm_core.tables.text import quoted
 
 
@@ -17,7 +17,7 @@ def is_npz(members: dict[str, bytes]) -> bool:
     return bool(members) and all(name.endswith(".npy") for name in members)
 
 
-def read_npz(members: dict[str, bytes], limits: Limits) -> Table:
+def read_npz(members: dict[str, bytes], limits: Limits, hints: Hints) -> Table:
     if {"format.npy", "shape.npy", "data.npy"} <= set(members):
         raise InputError(
             "The file is a SciPy sparse matrix, with no labels. "
@@ -34,7 +34,7 @@ def read_npz(members: dict[str, bytes], limits: Limits) -> Table:
             matrix = array.reshape(len(array), -1)  # Each image of a stack becomes a row.
             is_bytes = array.dtype.kind == "S"
             variables[name] = np.strings.decode(matrix, errors="replace") if is_bytes else matrix
-    return table_of_variables(variables, "npz", limits)
+    return table_of_variables(variables, "npz", limits, hints)
 
 
 def _array(name: str, content: bytes) -> NDArray[Any]:

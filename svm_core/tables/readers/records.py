@@ -9,7 +9,7 @@ from svm_core.errors import InputError
 from svm_core.tables.cells.grid import SPARE_ROWS, Grid
 from svm_core.tables.cells.layout import find_table
 from svm_core.tables.limits import Limits
-from svm_core.tables.table import Table
+from svm_core.tables.table import Hints, Table
 from svm_core.tables.text import tidy
 
 # Not just any bracket: a header may begin with "[mm]", and R prints its rows as "[1,] 2 3".
@@ -22,13 +22,14 @@ def is_json(text: str) -> bool:
     return bool(_OPENING.match(text))
 
 
-def read_json(text: str, limits: Limits) -> Table:
+def read_json(text: str, limits: Limits, hints: Hints) -> Table:
     """Rows are numbered by record."""
     limits.check_shape(max(text.count("{"), text.count("[")) - SPARE_ROWS, 1)  # Before parsing.
     values = list(_values(text))
     records = _records(values[0]) if len(values) == 1 else values
     if all(isinstance(record, list) for record in records):
-        return find_table(Grid(enumerate(([*map(_cell, row)] for row in records), 1), limits, ","))
+        rows = enumerate(([*map(_cell, row)] for row in records), 1)
+        return find_table(Grid(rows, limits, ",", hints))
     if not all(isinstance(record, dict) for record in records):
         raise InputError(f"The file is JSON, but not a list of records such as {_EXAMPLE}.")
     keys = list(dict.fromkeys(key for record in records for key in record))
@@ -38,7 +39,8 @@ def read_json(text: str, limits: Limits) -> Table:
     )
     if not len(grid.rows):
         return Table((), grid.rows)
-    return Table(tuple(grid.column(tidy(key) or None, i) for i, key in enumerate(keys)), grid.rows)
+    columns = tuple(grid.column(tidy(key) or None, i) for i, key in enumerate(keys))
+    return Table(columns, grid.rows, blank_rows=tuple(grid.blank_rows.tolist()))
 
 
 def _values(text: str) -> Iterator[Any]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from svm_core.errors import InputError
 from svm_core.tables.cells.grid import Grid
 from svm_core.tables.limits import Limits
-from svm_core.tables.table import Column, Table
+from svm_core.tables.table import Column, Hints, Table
 from svm_core.tables.text import quoted
 
 Variables = dict[str, NDArray[Any]]  # Each has two dimensions.
@@ -19,7 +19,7 @@ _TRAIN = "training|train|trn|tr"
 _HELD_OUT = ("testing|test|tst|te", "validation|valid|val")  # The first that a file has is used.
 
 
-def table_of_variables(variables: Variables, kind: str, limits: Limits) -> Table:
+def table_of_variables(variables: Variables, kind: str, limits: Limits, hints: Hints) -> Table:
     """The matrix X (or else the largest) and every vector with one entry per point.
 
     Where Xtest and ytest, or Xval and yval, stand beside them, their rows follow as test rows.
@@ -32,9 +32,8 @@ def table_of_variables(variables: Variables, kind: str, limits: Limits) -> Table
         raise InputError(f"The {kind} file holds no matrix of numbers.")
     vectors = {name: array.ravel() for name, array in train.items() if 1 in array.shape}
     main = max(numeric, key=lambda n: (n not in vectors, n.lower() == "x", train[n].size))
-    lengths = {len(vector) for vector in vectors.values()}
-    # Points are rows, unless the labels' length (or, with no labels, the shape) says otherwise.
-    by_column = max(train[main].shape, key=lambda n: (n in lengths, n)) != len(train[main])
+    lengths = {len(vector) for name, vector in vectors.items() if name != main}
+    by_column = _is_by_column(train[main].shape, lengths, hints)
     matrix = train[main].T if by_column else train[main]
     count = len(matrix)
     vectors = {name: vector for name, vector in vectors.items() if len(vector) == count}
@@ -55,7 +54,23 @@ def table_of_variables(variables: Variables, kind: str, limits: Limits) -> Table
             for name, vector in vectors.items()
         }
     table = _table(main, matrix, vectors, limits)
-    return replace(table, test=np.arange(len(matrix)) >= count)
+    return replace(
+        table,
+        test=np.arange(len(matrix)) >= count,
+        hints=Hints(widths=(matrix.shape[1],), by_column=by_column),
+        is_in_doubt=count not in lengths or count == matrix.shape[1],
+    )
+
+
+def _is_by_column(shape: tuple[int, ...], lengths: set[int], hints: Hints) -> bool:
+    """The labels' length says which way points lie; else the training file; else the shape."""
+
+    def merit(by_column: bool) -> tuple[int, ...]:
+        count, width = shape[::-1] if by_column else shape
+        fits = width in hints.widths
+        return count in lengths, fits, fits and by_column == hints.by_column, count
+
+    return max(False, True, key=merit)
 
 
 def held_out_mark(name: str) -> str | None:

@@ -12,7 +12,7 @@ from svm_core.tables.cells.layout import find_table
 from svm_core.tables.limits import Limits
 from svm_core.tables.readers.child import require, run_script
 from svm_core.tables.readers.workbook_child import EXIT_TOO_LARGE
-from svm_core.tables.table import Table
+from svm_core.tables.table import Hints, Table
 
 MAX_SHEETS = 100
 # calamine lays a sheet out whole, and may meet its own limit or the process's before ours.
@@ -23,7 +23,7 @@ def is_workbook(members: dict[str, bytes]) -> bool:
     return any(name.lower().endswith("workbook.xml") for name in members)
 
 
-def read_workbook(members: dict[str, bytes], limits: Limits) -> tuple[Table, ...]:
+def read_workbook(members: dict[str, bytes], limits: Limits, hints: Hints) -> tuple[Table, ...]:
     require("python_calamine", "python-calamine", "Workbooks")
     child = run_script("workbook_child.py", _checked_archive(members, limits), "workbook", limits)
     if child.returncode == EXIT_TOO_LARGE or _SHEET_TOO_LARGE.search(child.stderr):
@@ -37,7 +37,9 @@ def read_workbook(members: dict[str, bytes], limits: Limits) -> tuple[Table, ...
         else:
             sheets[-1][1].append(line)
     return tuple(
-        replace(find_table(Grid(rows, limits)), name=name) for name, rows in sheets if rows
+        replace(find_table(Grid(rows, limits, hints=hints)), name=name)
+        for name, rows in sheets
+        if rows
     )
 
 

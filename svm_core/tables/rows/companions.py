@@ -9,7 +9,7 @@ import numpy as np
 from svm_core.errors import InputError
 from svm_core.tables.columns.label import Candidates
 from svm_core.tables.columns.sheets import training_sheet
-from svm_core.tables.table import Column, Table
+from svm_core.tables.table import Column, Hints, Table
 from svm_core.tables.text import counted, listed
 
 # A name is cut into words at anything but letters, at capitals, and round "train" and "test".
@@ -80,12 +80,19 @@ def _joined(table: Table, source: Table) -> Table:
         label.codes[order],
         merged=label.merged,
     )
+
+    def reread(hints: Hints) -> Table:
+        rows = table.read_with(replace(hints, every_row=False))  # Those that have labels.
+        return with_labels([rows], [source.read_with(Hints(decimal=hints.decimal))])[0]
+
     return replace(
         table,
         columns=(*table.columns, label),
         label=len(table.columns),
         target=None,
         assumed_encoding=table.assumed_encoding or source.assumed_encoding,
+        is_in_doubt=table.is_in_doubt or source.is_in_doubt,
+        reread=reread,
     )
 
 

@@ -17,7 +17,7 @@ from svm_core.tables.columns.sheets import fingerprint
 from svm_core.tables.columns.threshold import Threshold
 from svm_core.tables.rows.classes import UNWANTED, Grouping, sides
 from svm_core.tables.rows.notes import likely_slips, likely_sources, lost_class, notes_on
-from svm_core.tables.table import Column, Table, checked_weights
+from svm_core.tables.table import NO_HINTS, Column, Hints, Table, checked_weights
 from svm_core.tables.text import counted, listed, quoted
 
 
@@ -38,6 +38,7 @@ class Schema:
     width: int | None = None
     positions: tuple[int, ...] = ()  # Of the features and then the label, 0-based.
     sheet: int | None = None  # The fingerprint of the training sheet.
+    hints: Hints = NO_HINTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +112,7 @@ class FileData:
             width=len(self.table.columns),
             positions=(*selection.features, *([] if label is None else [label])),
             sheet=fingerprint(self.table),
+            hints=self.table.hints,
         )
 
 

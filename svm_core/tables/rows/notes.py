@@ -14,7 +14,7 @@ from svm_core.tables.text import ENCODINGS, counted, fold, listed, quoted
 
 def notes_on(table: Table, text_columns: Sequence[int]) -> tuple[str, ...]:
     """What reading the table assumed, and the rows that it passed over."""
-    notes = []
+    notes = list(table.notes)
     if code_page := table.assumed_encoding:
         notes.append(
             f"The file does not say its encoding, so {code_page} "
