@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from svm_core.arrays import Floats
 from svm_core.tables.columns.identifiers import is_named_id, looks_like_id
 from svm_core.tables.columns.label import LABEL_NAME
 from svm_core.tables.limits import MAX_CLASSES, MAX_LEVELS
@@ -14,6 +15,7 @@ from svm_core.tables.text import fold
 CONSTANT = "the same in every row"
 _MANY_GAPS = 0.2  # As a share of the rows.
 _ROWS_TO_TELL = 10  # In fewer, a column may match the label by chance or by design.
+_VALUES_TO_TELL = 20  # With fewer distinct ones, their order proves little.
 _COORDINATE = re.compile(r"[xyz]\d*")
 _WORD = re.compile(r"[^\W\d_]+")
 _DUMMY = re.compile(r"(.+?)[_.=: ].+")  # soil_clay, soil_loam, ...
@@ -55,9 +57,12 @@ def flaws(
     doubts = []  # Each with the number of features that must remain for it to count.
     if table.features is None:
         echoes = [i for i in free if any(restates(table, i, label) for label in labels)]
-        doubts.append((dict.fromkeys(echoes, "restates the label"), 1))
+        ids = [i for i in free if looks_like_id(table, i)]
+        varied = {i for i in free if table.columns[i].n_distinct > 1}
+        if varied - {*echoes, *ids}:  # Or else they are all there is to learn from: x, for y = x³.
+            doubts.append((dict.fromkeys(echoes, "restates the label"), 1))
         # If the plane needs the column, 1, 2, 3, ... may be a coordinate.
-        doubts.append(({i: "an id" for i in free if looks_like_id(table, i)}, 2))
+        doubts.append((dict.fromkeys(ids, "an id"), 2))
     if canvas:
         doubts.append(({i: gaps for i in free if (gaps := _gaps(table, i))}, 2))
     for doubt, needed in doubts:
@@ -74,6 +79,8 @@ def restates(table: Table, index: int, label: Column) -> bool:
     is_named = bool(LABEL_NAME.fullmatch(name))
     if len(table.rows) < _ROWS_TO_TELL and not is_named:
         return False
+    if _is_monotone(column, label):
+        return True
     if label.n_distinct > min(MAX_CLASSES, len(table.rows) / 2):
         return _is_proportional(column, label)
     label_words = _WORD.findall(fold(label.name or ""))
@@ -98,7 +105,7 @@ def restates(table: Table, index: int, label: Column) -> bool:
 
 def is_cut_from(label: Column, column: Column) -> bool:
     """Whether two classes meet at one value of the column, with no overlap and hardly a gap."""
-    if label.n_distinct != 2 or column.n_distinct < _ROWS_TO_TELL * 2:
+    if label.n_distinct != 2 or column.n_distinct < _VALUES_TO_TELL:
         return False
     side, known = label.classes()[1], np.isfinite(column.numbers)
     parts = [column.numbers[known & (side == each)] for each in (0, 1)]
@@ -114,6 +121,26 @@ def _is_proportional(column: Column, label: Column) -> bool:
         return False
     with np.errstate(all="ignore"):
         return bool(abs(np.corrcoef(column.numbers[both], label.numbers[both])[0, 1]) > 1 - 1e-6)
+
+
+def _is_monotone(column: Column, label: Column) -> bool:
+    """Whether it ranks the rows as the label does, or in reverse, as a logarithm or 1/x would."""
+    fewer, more = sorted((column.n_distinct, label.n_distinct))
+    if fewer < max(_VALUES_TO_TELL, more / 2):  # Rounding may merge some values.
+        return False
+    both = np.isfinite(column.numbers) & np.isfinite(label.numbers)
+    own, theirs = column.numbers[both], label.numbers[both]
+    if len(own) < max(_VALUES_TO_TELL, len(both) / 2):
+        return False
+    if (theirs[1:] > theirs[:-1]).all() or (theirs[1:] < theirs[:-1]).all():
+        return False  # Any two trends rise together: the year, and the population.
+
+    def rises(values: Floats, rows: slice) -> bool:
+        ranked = values[rows][np.lexsort((values[rows], theirs[rows]))]
+        return bool((ranked[1:] >= ranked[:-1]).all())
+
+    # A first look at a few rows spares most columns the whole sort.
+    return any(rises(each, slice(50)) and rises(each, slice(None)) for each in (own, -own))
 
 
 def _is_dummy(table: Table, index: int) -> bool:

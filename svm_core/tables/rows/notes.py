@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.tables.columns.features import is_cut_from
+from svm_core.tables.columns.features import is_cut_from, restates
 from svm_core.tables.columns.selection import Selection
 from svm_core.tables.rows.classes import Grouping
 from svm_core.tables.table import Table
@@ -47,7 +47,11 @@ def likely_slips(labels: Ints, names: Sequence[str]) -> list[str]:
 def likely_sources(selection: Selection, X: Floats, labels: Ints) -> list[str]:
     """A feature from which the label seems to have been made, such as a return beside its sign."""
     table, label = selection.table, selection.label
-    if label is None or table.columns[label].n_distinct != 2 or X.shape[1] < 3:
+    if label is None or X.shape[1] < 3:
+        return []
+    threshold = selection.threshold
+    classes = (threshold.applied(table, label) if threshold else table).columns[label]
+    if classes.n_distinct != 2:
         return []
     # A first look at a few rows spares most columns the whole test.
     first, second = (X[np.flatnonzero(labels == each)[:50]] for each in (0, 1))
@@ -58,7 +62,8 @@ def likely_sources(selection: Selection, X: Floats, labels: Ints) -> list[str]:
         f"The classes meet at one value of {quoted(table.column_name(index))}. "
         "If the label was made from that column, leave it out."
         for index in np.compress(~overlap, selection.features).tolist()
-        if is_cut_from(table.columns[label], table.columns[index])
+        if is_cut_from(classes, table.columns[index])
+        or (threshold and restates(table, index, table.columns[label]))
     ]
 
 
