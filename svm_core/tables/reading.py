@@ -102,6 +102,7 @@ def read_dataset(
 
     Columns go by header name or 1-based number, and what is not given is guessed. A category
     becomes 0/1 columns. `label` may be a rule such as "mpg > median", and `labels` a second file.
+    With a rule, `positive` or `negative`, y is True for the positive class and otherwise False.
     `task` is "classes", "regression" or, for no y at all, "novelty". A row with a gap is skipped,
     unless `missing` is "mean" (of the training rows) or "keep" (as NaN). The rows of a `test`
     file come as `X_test` and `y_test`, in the same columns. Bad input raises a ValueError.
@@ -141,7 +142,9 @@ def read_dataset(
     coding = Coding.of(data.X[training], data.feature_names, data.levels)
     means = _means(coding.apply(data.X[training])) if missing == "mean" else None
     preparation = _Preparation(data.schema, coding, means, encoding)
-    y, y_test = _own_labels(data), _own_labels(held)
+    # Estimators sort their classes, and "not Adelie" or "mpg ≤ 23" would sort as the positive one.
+    has_sides = bool(data.selection.threshold) or data.choice.positive is not None
+    y, y_test = _own_labels(data, has_sides), _own_labels(held, has_sides)
     notes = [data.doubt.sentence if data.doubt else "", data.skipped_summary, *data.notes]
     if held is not data:
         notes += [f"Test file: {note}" for note in (held.skipped_summary, *held.notes) if note]
@@ -178,7 +181,8 @@ def read_points(
     data = read_dataset(source, features=features, label=label, task="classes", **options)
     if len(data.class_names) > 2:
         raise too_many_classes(data.label_name or "", data.class_names)
-    plus = _class_values(data.class_names)[1]
+    assert data.y is not None and data.y_test is not None
+    plus = True if data.y.dtype == bool else _class_values(data.class_names)[1]
     return replace(data, y=2.0 * (data.y == plus) - 1, y_test=2.0 * (data.y_test == plus) - 1)
 
 
@@ -220,8 +224,10 @@ def _means(X: Floats) -> Floats:
     return means
 
 
-def _own_labels(data: FileData) -> NDArray[Any] | None:
-    return data.target if data.labels is None else _class_values(data.class_names)[data.labels]
+def _own_labels(data: FileData, has_sides: bool) -> NDArray[Any] | None:
+    if data.labels is None:
+        return data.target
+    return data.labels == 1 if has_sides else _class_values(data.class_names)[data.labels]
 
 
 def _class_values(names: tuple[str, ...]) -> NDArray[Any]:

@@ -134,6 +134,7 @@ def test_mutated_files(name):
     edits=edits,
     lines=st.integers(1, 25),
 )
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_mutated_further_files(name, edits, lines):
     original = b"".join((samples.INPUTS / name).read_bytes().splitlines(True)[:lines])
     data = mutated(original, edits)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from svm_core import KernelSVM
 from svm_core.errors import InputError
 from svm_core.model.tasks import NOVELTY, REGRESSION
 from svm_core.tables import (
@@ -14,6 +15,7 @@ from svm_core.tables import (
     local_tables,
     pair_files,
     read_dataset,
+    read_points,
     read_tables,
 )
 from tests.tables.samples import INPUTS
@@ -77,7 +79,26 @@ def test_a_test_file_is_cut_at_the_training_median():
         label="mpg > median",
         test=b"u,mpg\n1,26\n2,27\n3,28\n",
     )
-    assert (data.feature_names, set(data.y_test)) == (("u",), {"mpg > 25"})
+    assert (data.feature_names, data.class_names) == (("u",), ("mpg ≤ 25", "mpg > 25"))
+    assert data.y_test.tolist() == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("options", "signs"),
+    [
+        ({"label": "mpg > median"}, [-1, -1, 1, 1]),
+        ({"label": "mpg <= 20"}, [1, 1, -1, -1]),
+        ({"positive": "ash"}, [1, -1, -1, -1]),
+        ({"positive": "ash", "negative": "oak"}, [1, -1, -1]),
+    ],
+)
+def test_the_positive_class_is_an_estimators_too(options, signs):
+    text = b"u,mpg,class\n1.5,10,ash\n2.5,20,elm\n3,30,oak\n4,40,oak\n"
+    X, y = read_dataset(text, features="u", **options)
+    model = KernelSVM(kernel="linear", C=100).fit(X, y)
+    assert np.sign(model.decision_function(X)).tolist() == signs
+    assert model.score(X, y) == 1
+    assert read_points(text, features="u", **options).y.tolist() == signs
 
 
 def test_words_alone_and_codes_that_are_partly_numbers():
@@ -116,6 +137,53 @@ def test_labels_come_from_a_second_file_in_any_dress():
         read_dataset(points, labels=b"0\n1\n1\n")
 
 
+def joined(ours, theirs):
+    """Each is a header cell and four ids. The labels are p, p, q, q in their own file."""
+    rests = (["u,v", "1.5,2", "2.5,1", "3.5,4", "0.5,3"], ["kind", *"ppqq"])
+    points, labels = (
+        "".join(f"{key},{rest}\n" for key, rest in zip(keys.split(","), own, strict=True)).encode()
+        for keys, own in zip((ours, theirs), rests, strict=True)
+    )
+    return read_dataset(points, labels=labels)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "labels"),
+    [
+        (",1,2,3,4", ",4,1,3,2", "pqqp"),
+        ("id,1,2,3,4", "PatientId,4,1,3,2", "pqqp"),
+        ("patient,a,b,c,d", "patient_id,d,a,c,b", "pqqp"),
+        (",7,3,9,5", "id,5,7,9,3", "pqqp"),
+        (",V1,V2,V4,V6", ",1,2,3,4", "ppqq"),
+        (",0,1,2,3", ",1,2,3,4", "ppqq"),
+        ("id,1,2,4,5", ",1,2,3,4", "ppqq"),
+        ("id,7,7,3,9", "id,7,7,3,9", "ppqq"),
+    ],
+)
+def test_labels_are_joined_on_ids_of_one_kind(ours, theirs, labels):
+    data = joined(ours, theirs)
+    assert ("".join(data.y), data.notes) == (labels, ())
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "cause"),
+    [
+        ("id,1,2,3,4", "id,4,999,3,2", "no label has the id 1 and no row has the id 999"),
+        (",1,2,3,4", ",4,999,3,2", "no row has the id 999"),
+        ("id,a,b,c,d", "id,1,2,3,4", "no label has the id a, b, c, d"),
+        ("id,7,7,3,9", "id,7,3,7,9", "the id 7 is repeated"),
+        ("id,4,1,3,2", ",1,2,3,4", "may only count the rows"),
+    ],
+)
+def test_ids_that_disagree_are_named(ours, theirs, cause):
+    with pytest.raises(InputError, match=cause):
+        joined(ours, theirs)
+
+
+def test_unrelated_ids_are_pointed_out():
+    assert "go by position" in joined("id,1,2,3,4", "patient,d,a,c,b").notes[0]
+
+
 @pytest.mark.parametrize(
     ("names", "pairing"),
     [
@@ -147,6 +215,34 @@ def test_whatever_restates_the_label_is_left_out():
     assert chosen(text).feature_names == ("u", "mpg", "kpl")
     for choice in ({"label": "mpg", "task": REGRESSION}, {"label": "mpg > 5"}):
         assert chosen(text, **choice).left_out == (("kpl", "restates the label"),)
+
+
+def columns_of(**columns):
+    rows = zip(*columns.values(), strict=True)
+    return "\n".join(",".join(map(str, row)) for row in [columns, *rows])
+
+
+@pytest.mark.parametrize("copy", [np.log, lambda mpg: np.round(235 / mpg, 1)])
+def test_a_monotone_function_of_the_label_restates_it(copy):
+    u, v, mpg = np.random.default_rng(0).uniform(10, 45, (3, 80)).round(1)
+    text = columns_of(u=u, near=mpg + v / 10, other=copy(mpg), mpg=mpg)
+    for choice in ({"label": "mpg", "task": REGRESSION}, {"label": "mpg > median"}):
+        assert chosen(text, **choice).left_out == (("other", "restates the label"),)
+    named = chosen(
+        columns_of(u=u, v=v, other=np.log(mpg), mpg=mpg), label="mpg > 25", features=("1-3",)
+    )
+    assert 'meet at one value of "other"' in named.notes[0]
+
+
+def test_a_lone_cause_a_coordinate_and_a_trend_stay():
+    t, u = np.random.default_rng(0).normal(size=(2, 40))
+    for columns in (
+        {"t": t, "y": t**3},
+        {"n": range(40), "t": t, "y": t**3},
+        {"x": t, "u": u, "y": t**3},
+        {"t": np.sort(t), "u": u, "y": np.exp(np.arange(40) / 9)},
+    ):
+        assert {"t", "x"} & {*chosen(columns_of(**columns), task=REGRESSION).feature_names}
 
 
 def test_the_column_that_a_label_was_cut_from():
