@@ -150,7 +150,7 @@ def class_weight(words: list[str] | None, classes: tuple[str, ...]) -> ClassWeig
                 "--class-weight takes balanced alone, or CLASS=W with a weight of 0 or more, "
                 f"not {quoted(word)}."
             )
-        index = find_class(classes, name)
+        index = find_class(classes, name if name in classes else name.replace("<=", "≤"))
         if index in weights:
             raise InputError(f"--class-weight names class {quoted(classes[index])} twice.")
         weights[index] = weight

@@ -18,6 +18,9 @@ _DECISIONS_AT_ONCE = 4_000_000  # 100 classes have 4,950 for each row.
 def write_predictions(
     problem: Problem, rows: NewRows, predictor: Predictor, output: str | None
 ) -> None:
+    if not all(machine.fit.has_function for machine in predictor.machines):
+        warn("--predict: The fit has no boundary, so nothing was predicted.")
+        return
     X, task = problem.coding.apply(rows.X), predictor.spec.task
     gaps = np.isnan(rows.X)
     usable = np.flatnonzero(~(gaps.all(axis=1) if predictor.spec.fill_gaps else gaps.any(axis=1)))

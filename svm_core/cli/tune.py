@@ -54,6 +54,8 @@ def run(args: argparse.Namespace) -> int:
     model = flags.model_of(args, **{name: axis.values[0] for name, axis in typed.items()})
     if idle := [flag for flag in flags.idle_flags(args, model) if flag.lstrip("-") in typed]:
         raise InputError(f"With this model and kernel, {idle[0]} has no effect to search for.")
+    if args.predict and not model.task.supervised:
+        raise InputError("One-class has no best setting to predict with. Choose one, and use fit.")
     problem = read_problem(args)
     spec, train = problem.spec(model, args), problem.train
     count = usual_folds(spec, train) if args.cv is None else args.cv

@@ -70,9 +70,13 @@ class Estimator:
         if not (isinstance(self.tol, (float, Real)) and 0 < self.tol < 1):
             raise InputError(f"tol must be a number between 0 and 1, not {self.tol!r}")
         weights, spec = inputs.as_weights(weights, len(points)), self._spec(points, **more)
-        start: Predictor | None = vars(self).get("_predictor") if self.warm_start else None
         if isinstance(spec.kernel, Precomputed):
-            points, start = spec.kernel.points, None
+            points = spec.kernel.points
+        # The same function may give other values by now.
+        can_be_warm = not isinstance(spec.kernel, Precomputed | Called)
+        start: Predictor | None = None
+        if self.warm_start and can_be_warm:
+            start = vars(self).get("_predictor")
         with all_cores():
             predictor = finish(
                 train_steps(
@@ -82,7 +86,7 @@ class Estimator:
         kept = {machine.fit for machine in start.machines} if start else set()
         steps = sum(m.fit.iterations for m in predictor.machines if m.fit not in kept)
         self._adopt(Trained.of(predictor), inputs.column_names(X), steps)
-        if self.warm_start and not self._is_precomputed:
+        if self.warm_start and can_be_warm:
             self._predictor = predictor  # with every row, for the next fit to start from
         return predictor
 

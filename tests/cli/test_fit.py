@@ -224,6 +224,18 @@ def test_an_unconverged_fit_is_reported_and_exits_1(run):
     assert "Not separable" in err
 
 
+def test_a_fit_with_no_boundary_predicts_nothing(run, tmp_path):
+    xor = b"0,0,a\n1,1,a\n0,1,b\n1,0,b\n"
+    status, out, err = run(xor, "--kernel", "linear", "-C", "inf", "--predict", tmp_path / "data")
+    assert (status, out) == (1, "") and "nothing was predicted" in err
+
+
+def test_a_thresholds_class_can_be_typed_on_any_keyboard(run):
+    rows = b"x,y\n1,1\n2,5\n4,2\n3,7\n"
+    status, out, _ = run(rows, "--label", "y > 3", "--class-weight", "y <= 3=4")
+    assert status == 0 and "y ≤ 3 = 4" in out
+
+
 def test_a_fit_that_is_only_stationary_exits_1(run):
     status, out, err = run(samples.delimited(), "--kernel", "tanh", "--json")
     assert (status, strict_json(out)["converged"]) == (1, True)

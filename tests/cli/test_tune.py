@@ -115,3 +115,9 @@ def test_ctrl_c_prints_the_cells_so_far(command, monkeypatch):
 def test_a_bad_flag_names_its_fault(command, words, cause):
     status, out, err = command("tune", MOONS, *words)
     assert (status, out) == (2, "") and cause in err
+
+
+def test_one_class_has_no_best_setting_to_predict_with(command):
+    scene = edited({"name": "moons", "n": 20})
+    status, _, err = command("tune", scene, "--model", "one-class", "--predict", "new.csv")
+    assert status == 2 and "no best setting" in err

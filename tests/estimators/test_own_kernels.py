@@ -63,6 +63,13 @@ def test_a_precomputed_model_keeps_no_matrix_and_has_its_machines():
     assert alone == pytest.approx(pair.decision_function(Z), abs=1e-5)
 
 
+def test_a_function_whose_values_have_changed_is_fitted_afresh():
+    settings = {"gamma": 10}
+    model = KernelSVM(lambda A, B: laplacian_kernel(A, B, **settings), warm_start=True).fit(X, y)
+    settings["gamma"] = 0.5
+    assert np.array_equal(model.fit(X, y).support_, KernelSVM(LAPLACE).fit(X, y).support_)
+
+
 def test_the_sepals_of_iris_with_a_typed_kernel_or_its_map():
     for model in (KernelSVM("2 x1 z1 + x2 z2"), KernelSVM("linear", map="sqrt(2) x1, x2")):
         assert (model.fit(X[:, :2], y).predict(X[:, :2]) != y).sum() == 26
