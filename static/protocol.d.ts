@@ -86,6 +86,7 @@ declare namespace Py {
     cells: Numbers | null;
     stale: boolean;
     dragged: boolean;
+    caption: Array<string> | null;
   }
   interface ChunkRequest {
     op: "chunk";
@@ -373,6 +374,7 @@ declare namespace Py {
     parameters: Array<string>;
     remark: string;
     disproved: boolean;
+    inputs: string;
   }
   interface PageTables {
     version: number;

@@ -10,7 +10,7 @@ from svm_core.arrays import Ints
 from svm_core.errors import InputError
 from svm_core.model.sampling import stratified_sample
 from svm_core.model.tasks import CLASSES, NOVELTY, Task
-from svm_core.scene import learning, opening, roles
+from svm_core.scene import learning, opening, roles, worksheet
 from svm_core.scene.dataset import MAX_COLUMNS, MAX_POINTS, Dataset, Label, room_for
 from svm_core.scene.lifetimes import Life
 from svm_core.scene.projection import Projection
@@ -135,7 +135,8 @@ def opened(old: Scene, files: Upload, choice: Choice, sample: int | None) -> Sce
         projection = Projection(across=int(column == 0), up=column, features=features)
     source = _source(files, guess, len(rows))
     scene = Scene(data, settings, projection, source=source, private=True)
-    return replace(opening.first_model(scene).after(old, Life.DATA), view="columns")
+    scene = opening.first_model(scene).after(old, Life.DATA)
+    return replace(worksheet.left_if_too_large(scene), view="columns")
 
 
 def _guess(tables: tuple[Table, ...], choice: Choice) -> tuple[FileData, Task]:

@@ -12,6 +12,7 @@ from svm_core.model.tasks import CLASSES, NOVELTY, REGRESSION, Task
 from svm_core.scene import roles
 from svm_core.scene.dataset import QUERY_ROOM, Dataset, QueryText, room_for
 from svm_core.scene.edits.queries import Forget, with_queries
+from svm_core.scene.learning import with_fewer_rows
 from svm_core.scene.opening import MAX_LETTERS, finite
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import MAX_NAME
@@ -23,14 +24,16 @@ Told = tuple[Scene, list[str]]  # with what the visitor should hear of it
 
 def with_test_rows(scene: Scene, tables: Sequence[Table], name: str, sample: int | None) -> Told:
     """They replace the test set. Rows that were held out go back to training."""
-    old, notes = roles.with_labels_in_column(scene.data), []
+    whole = old = roles.with_labels_in_column(scene.data)
+    notes = []
     if old.test.any():
         count = counted(int(old.test.sum()), "test row")
         notes.append(
             f"They replace {count}." if old.test_file else f"{count} went back to training."
         )
         old = old.take(~old.test) if old.test_file else replace(old, test=np.zeros(len(old), bool))
-    scene = replace(scene, data=old)
+    scene = with_fewer_rows(replace(scene, data=whole), old)
+    old = scene.data
     answer, columns, schema = _schema(scene)
     found = match_test(tables, schema, keep_gaps=True)
     notes += [found.skipped_summary] if found.skipped_summary else []

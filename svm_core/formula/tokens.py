@@ -13,6 +13,7 @@ MAX_LENGTH = 500
 PLAIN = str.maketrans("−–×·⋅∙÷⁄[]₀₁₂₃₄₅₆₇₈₉⟨⟩", "--****//()0123456789<>")
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 ALIASES = {"σ": "sigma", "π": "pi", "∞": "inf", "infinity": "inf", "ln": "log", "**": "^"}
+ADVICE = {"|": "; write abs(…)"} | dict.fromkeys(("gamma", "γ"), "; write 1/(2 sigma^2)")
 WORDS = sorted([*FUNCTIONS, *CONSTANTS, *SLIDERS, *PAIRS, *TERMS, "ln", "infinity"], key=len)
 WORD = "|".join([r"[xz]_?[1-9][0-9]{0,3}", *reversed(WORDS), "[xz]"])
 TOKEN = re.compile(
@@ -55,7 +56,7 @@ def tokens(text: str) -> list[Token]:
     while at < len(plain):
         match = TOKEN.match(plain, at)
         if match is None:
-            advice = "; write abs(…)" if text[at] == "|" else ""
+            advice = ADVICE.get(text[at], "")
             raise FormulaError(f"{text[at]!r} has no meaning here{advice}", at, at + 1)
         found += _read(match)
         at = match.end()
@@ -82,7 +83,8 @@ def _words(text: str, start: int) -> Iterator[Token]:
     """x1x2 is two names. C is not c, though RBF is rbf."""
     found = re.findall(WORD, text.lower())
     if "".join(found) != text.lower() or text == "C":
-        raise FormulaError(f"{text!r:.30} is not a known name", start, start + len(text))
+        reason = f"{text!r:.30} is not a known name{ADVICE.get(text.lower(), '')}"
+        raise FormulaError(reason, start, start + len(text))
     for word in found:
         yield Token("name", ALIASES.get(word, word.replace("_", "")), start, start + len(word))
         start += len(word)

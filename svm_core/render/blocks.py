@@ -71,6 +71,7 @@ class Chart(Block):
     cells: Ints | None = None
     stale: bool = False
     dragged: bool = False  # the action follows the pointer for as long as it is down
+    caption: Sequence[str] | None = None  # of the exported figure, in place of the present fit's
 
 
 @dataclass(frozen=True)

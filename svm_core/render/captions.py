@@ -21,7 +21,7 @@ def model_name(settings: Settings) -> str:
     is_typed = isinstance(kernel, Typed | Mapped)
     parts = [model.title, f"k = {kernel.formula}" if is_typed else f"{kernel.title} kernel"]
     for name in (*model.parameters(), *kernel.parameters()):
-        value = f"{PARAMETERS[name].symbol} = {getattr(settings, name):.4g}".replace("-", "−")
+        value = f"{PARAMETERS[name].symbol} = {figure(getattr(settings, name)).replace(',', '')}"
         parts.append("hard margin" if name == "C" and settings.price != settings.C else value)
     if model.task.has_classes and settings.balanced:
         parts.append("balanced classes")
@@ -106,7 +106,8 @@ def _slice_label(snapshot: Snapshot) -> str:
         visible = unused and scene.data.X[:, unused[0]].any()
         return f"The fit does not use {names[unused[0]]}." if visible else ""
     anchor = scene.anchor()
-    where = "their means" if scene.projection.anchor is None else "a chosen point"
+    typical = "typical values" if any(scene.data.levels[c] for c in held) else "their means"
+    where = typical if scene.projection.anchor is None else "a chosen point"
     values = ", ".join(
         f"{names[column]} = {scene.data.shown(column, anchor[column], 3)}"
         for column in held[:MAX_HELD]

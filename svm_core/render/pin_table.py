@@ -19,6 +19,7 @@ from svm_core.tables import Cell, predictions_csv
 from svm_core.tables.text import counted
 
 HINT = "Press Pin to keep a fit here with its numbers, and compare it with the next."
+ROC_TITLE = "ROC curves of the pinned fits"
 OTHER_DATA, OTHER_TEST = "other data", "other test points"
 
 
@@ -63,7 +64,7 @@ def pin_blocks(snapshot: Snapshot) -> list[Block]:
     untested = any(each.auc is not None and not each.test for each in known)
     return [
         PinTable(["SVs", "Training", "Test", "AUC"][: 3 + has_auc], rows),
-        *_roc_chart(pins),
+        *_roc_chart(pins, remarks),
         *phrases.remarks(
             f"Press a fit to use its settings, and its letter to draw it: up to {MAX_DRAWN}.",
             f"Training and Test give the {' or '.join(losses)}." if losses else "",
@@ -107,7 +108,7 @@ def _remarks(snapshot: Snapshot) -> list[str]:
     return [*map(remark, (pin.figures for pin in snapshot.scene.pins), _differences(snapshot))]
 
 
-def _roc_chart(pins: Sequence[Pin]) -> list[Block]:
+def _roc_chart(pins: Sequence[Pin], remarks: Sequence[str]) -> list[Block]:
     """Those that are not drawn on the canvas are thin and grey here, and go by their letters."""
     curves = [(pin, np.array(pin.figures.roc)) for pin in pins if pin.figures and pin.figures.roc]
     if not curves:
@@ -125,7 +126,16 @@ def _roc_chart(pins: Sequence[Pin]) -> list[Block]:
         place = np.array([[rate, np.interp(rate, *line.T)]])
         letters.append(tags(place, [pin.letter], stroke.color, x_offset=-4, y_offset=18))
     across, up = (Axis(f"{kind} positive rate", -0.04, 1.04) for kind in ("false", "true"))
-    return [Chart("ROC curves of the pinned fits", across, up, [*marks, *letters], 240)]
+    caption = [ROC_TITLE, *map(_roc_caption, pins, remarks)]
+    return [Chart(ROC_TITLE, across, up, [*marks, *letters], 240, caption=caption)]
+
+
+def _roc_caption(pin: Pin, remark: str) -> str:
+    if not (pin.figures and pin.figures.roc):
+        return ""
+    name = f"{pin.letter} (thin; {pin.label})" if pin.look is None else pin.letter
+    rows = "test" if pin.figures.test else "training"
+    return f"{name}: AUC {pin.figures.auc:.3f} on the {rows} points{remark and f' ({remark})'}."
 
 
 def pins_csv(snapshot: Snapshot) -> str:

@@ -118,10 +118,10 @@ def _model_facts(
     if not spec.formulation.can(Ability.NU_BOUNDS):
         return margin, []
     bounds = _nu_bounds([fit] if fit else fits, snapshot.scene.settings.nu)
-    facts = [("α at cap ≤ ν ≤ support vectors", bounds)]
+    whose = ", per classifier" * (len(fits) > 1)
+    facts = [(f"α at cap ≤ ν ≤ support vectors{whose}", bounds)]
     if spec.task.has_target:
-        facts = [("Tube ε", figure(_tube(tally), 3) if tally else UNKNOWN)]
-        return facts, [("α at cap ≤ ν ≤ support vectors", bounds)]
+        return [("Tube ε", figure(_tube(tally), 3) if tally else UNKNOWN)], facts
     if of_one:
         facts.append(("Equivalent C", figure(fit.C, 3) if fit and fit.converged else UNKNOWN))
     return facts, margin

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
 from svm_core.analysis.homework.algebra import feature_space
 from svm_core.analysis.homework.exact import ExactSolution, exact_steps
 from svm_core.analysis.homework.marking import optimal_w
@@ -74,7 +76,9 @@ def _exactly(exact: ExactSolution, fit: Fit, rows: Ints) -> Working:
     if not all(exact.alpha):
         sentences.append("Every other α is 0.")
     if not exact.alpha_unique:
-        sentences.append("α is not unique: this is a simple optimum, and others give the same f.")
+        same = np.allclose([*map(float, exact.alpha)], fit.alpha, rtol=1e-4)
+        others = "others give" if same else "the solver's, in the table and on the canvas, gives"
+        sentences.append(f"α is not unique: this is a simple optimum, and {others} the same f.")
     low, high = exact.b_range
     if low < high:
         sentences.append(f"Any b from {written(low)} to {written(high)} is optimal too.")

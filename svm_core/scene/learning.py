@@ -26,6 +26,11 @@ def with_data(scene: Scene, data: Dataset) -> Scene:
     return replace(scene, data=data, projection=replace(scene.projection, anchor=anchor))
 
 
+def with_fewer_rows(scene: Scene, data: Dataset) -> Scene:
+    """A second file's rows take their own levels with them."""
+    return with_data(scene, roles.without_levels_of(data, scene.data))
+
+
 def with_label(scene: Scene, data: Dataset, label: Label) -> Scene:
     """On ``data``, which has none. If the column stays, class weights follow their classes."""
     old = scene.data

@@ -48,6 +48,17 @@ def _with_column(data: Dataset, column: int, cells: Floats, levels: tuple[str, .
     )
 
 
+def without_levels_of(data: Dataset, before: Dataset) -> Dataset:
+    """Without the levels that only rows which have gone since had. The classes stay."""
+    for column in set(data.categories) - data.reserved:
+        cells, codes = _every_cell(data, column), np.arange(len(data.levels[column]))
+        kept = np.flatnonzero(np.isin(codes, cells) | ~np.isin(codes, _every_cell(before, column)))
+        if 0 < len(kept) < len(codes):
+            recoded = np.where(np.isnan(cells), np.nan, kept.searchsorted(cells))
+            data = _with_column(data, column, recoded, tuple(data.levels[column][k] for k in kept))
+    return data
+
+
 def as_category(data: Dataset, column: int) -> Dataset:
     if data.levels[column]:
         return data

@@ -35,6 +35,11 @@ def left(scene: Scene) -> Scene:
     return replace(_unanswered(scene), view="").with_options({"worksheet.on": None})
 
 
+def left_if_too_large(scene: Scene) -> Scene:
+    """Nobody solves it by hand, so there is no solution to hide."""
+    return left(scene) if scene.is_worksheet and (~scene.data.test).sum() > MAX_POINTS else scene
+
+
 def _unanswered(scene: Scene) -> Scene:
     kept = {k: v for k, v in scene.options.items() if not k.startswith("worksheet.")}
     return replace(scene, view="worksheet", lesson=None, options={**kept, "worksheet.on": True})

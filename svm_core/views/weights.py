@@ -88,7 +88,9 @@ def _sides(snapshot: Snapshot) -> dict[int, tuple[str, str]]:
 
 
 def _short(name: str) -> str:
-    return name if len(name) <= MAX_LETTERS else f"{name[: MAX_LETTERS - 1]}…"
+    """Its end stays, since that tells a category's levels apart."""
+    half = MAX_LETTERS // 2
+    return name if len(name) <= MAX_LETTERS else f"{name[:half]}…{name[1 - half :]}"
 
 
 VIEW = Coefficients()

@@ -13,6 +13,8 @@ def test_a_typed_grid_is_searched_and_its_fits_are_pinned_and_compared(visit):
     lab.type(lab.view.get_by_label("Values of γ"), "1/8, 2")
     lab.type(lab.view.get_by_label("Values of C"), "1:2")
     expect(lab.notice).to_contain_text("first:last:count")
+    expect(lab.view.get_by_label("Values of C")).to_have_attribute("aria-invalid", "true")
+    expect(lab.view.get_by_label("Values of C")).to_have_value("1:2")
     lab.type(lab.view.get_by_label("Values of C"), "3:27:3")
     expect(lab.view).to_contain_text("30 of 30 fits")
 
@@ -36,3 +38,17 @@ def test_a_typed_grid_is_searched_and_its_fits_are_pinned_and_compared(visit):
     assert [float(row["C"]) for row in rows] == [9, 3]
     lab.view.get_by_role("button", name="Remove pinned fit A").click()
     lab.scene(lambda s: [pin.letter for pin in s.pins] == ["B"])
+
+
+def test_a_remark_goes_with_the_edit_that_it_is_about(lab):
+    lab.button("Pin this fit").click()
+    expect(lab.notice).to_contain_text("Pinned as A")
+    lab.button("Undo").click()
+    assert not lab.notice.is_visible()
+
+
+def test_points_shows_no_class_for_a_row_that_has_none(visit):
+    lab = visit("preset=penguins-table&view=points")
+    expect(lab.view.get_by_label("Class of point 8")).to_be_disabled()
+    expect(lab.view.get_by_label("Class of point 8")).to_have_value("No class")
+    expect(lab.view.get_by_label("Class of point 7")).to_have_value("male")

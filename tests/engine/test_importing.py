@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 
 from svm_core.engine.editor import Course
 from svm_core.errors import InputError
+from svm_core.render import own_kernel
 from svm_core.scene import saving
 from tests.engine.visiting import Visitor
 from tests.tables.samples import needs_public_files
@@ -190,6 +191,46 @@ def test_a_level_that_training_lacks_is_reported_and_a_gap_is_a_level():
     visitor = Visitor().open(patients()).open(tests, "test-file")
     assert not visitor.solved().training.test.X[:, 2:].any()
     assert "No training row has ward=south, ward=(missing)" in visitor.panel
+
+
+@pytest.mark.parametrize(
+    ("op", "undoing"), [("test-file", "drop-test"), ("predict-file", "forget")]
+)
+def test_a_second_files_levels_go_with_its_rows(op, undoing):
+    rows = "age,pay,ward,outcome\n30,30000,{},well\n70,30000,west,ill\n"
+    visitor = Visitor().open(patients()).open(rows.format("south"), op)
+    data = visitor.open(rows.format("annex"), op).scene.data
+    assert data.levels[3] == ("east", "north", "west", "annex")
+    visitor.do("project", picture="slice", hold=[3, 3])
+    assert "annex" not in saving.to_json(visitor.do(undoing))
+    assert visitor.solved().state == "solved" and visitor.scene.anchor()[3] < 3
+
+
+def test_the_levels_that_stay_keep_their_rows():
+    visitor = Visitor().open(patients())
+    visitor.open("age,pay,ward,outcome\n30,30000,south,well\n", "test-file")
+    visitor.open("age,pay,ward\n30,30000,annex\n", "predict-file")
+    data = visitor.do("drop-test").data
+    assert "south" not in data.levels[3] and data.shown(3, data.queries[0, 3]) == "annex"
+
+
+def test_a_row_of_no_class_cannot_be_flipped():
+    visitor = Visitor().open(FLOWERS + "3,3,3,\n4,4,4,lily\n")
+    with pytest.raises(InputError, match="point 6 no class"):
+        visitor.do("flip", index=5)
+
+
+def test_only_a_file_too_large_for_a_worksheet_ends_it():
+    visitor = Visitor()
+    visitor.do("open", link="preset=exercise&seed=17")
+    assert visitor.open(FLOWERS).scene.hides_solution
+    assert not visitor.open(patients()).scene.is_worksheet
+
+
+def test_a_formulas_inputs_are_named_as_the_fit_takes_them():
+    snapshot = Visitor().open(patients()).solved(kernel="linear", map="x1, x4*x2")
+    said = own_kernel.section(snapshot).inputs
+    assert "x₂ is pay. x₃ is ward=east. x₄ is ward=north." in said and "standardised" in said
 
 
 def test_rows_and_labels_in_four_files_open_together():

@@ -85,6 +85,7 @@ def test_a_map_may_stand_in_brackets():
         ("x₁² 3", "such as *", "3"),
         ("0,5*dot", "decimals take a point", ","),
         ("x - z", "Name one feature", "x"),
+        ("exp(-gamma*dist^2)", "sigma", "gamma"),
         ("C*dot", "not a known name", "C"),
         ("__import__('os')", "no meaning", "_"),
         ("min(dot)", "two values", "min"),

@@ -110,6 +110,15 @@ def test_pins_that_were_saved_with_only_a_boundary_open():
     assert scene.pins[1].label == "Linear kernel, C = 0.1" and scene.pins[1].curves
 
 
+def test_the_roc_figure_names_every_curve_and_its_rows():
+    scene = MOONS
+    for C in (1, 2, 3, 4):
+        scene = pin(scene, C=C)
+    _, thin, *drawn = shown(Chart, scene).caption
+    assert thin.startswith("A (thin; ") and "C = 1," in thin and len(drawn) == 3
+    assert f"AUC {scene.pins[3].figures.auc:.3f} on the test points" in drawn[-1]
+
+
 def test_two_pins_of_one_look_are_refused():
     scene = pin(pin(edited({"name": "eight"})))
     twins = replace(scene, pins=(scene.pins[0], replace(scene.pins[1], look=0)))

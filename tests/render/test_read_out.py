@@ -103,7 +103,8 @@ def test_each_model_has_its_own_figures():
     assert float(same[MARGIN]) == pytest.approx(float(status[MARGIN]), rel=0.01)
 
     status = status_of(from_link("preset=three&model=nu&nu=0.4"))
-    bound, nu, support = (float(n.strip("%")) for n in status[NU_BOUNDS].split(" ≤ "))
+    shares = status[f"{NU_BOUNDS}, per classifier"]
+    bound, nu, support = (float(n.strip("%")) for n in shares.split(" ≤ "))
     assert 30 < bound <= nu <= support < 50 and "Equivalent C" not in status
 
     status = status_of(scene_of(X, y, test=HELD_OUT, model="svr", kernel="rbf"))

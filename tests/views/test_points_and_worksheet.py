@@ -111,6 +111,7 @@ def test_a_worksheet_gives_nothing_away_until_it_is_asked_to():
 def test_the_working_of_a_typed_kernel():
     drawing = Open("points", from_link(f"{SEVEN}&kernel=(1+dot)^2")).draw()
     assert "f(x) = (8x₁² − 16x₁ + 6x₂² − 15)/9" in words(drawing) and "not unique" in words(drawing)
+    assert "the solver's, in the table" in words(drawing)
     features, gram = (block.blocks[0] for block in drawing.blocks if isinstance(block, Fold))
     assert features.header == ["Point", "1", "√2x₁", "√2x₂", "x₁²", "√2x₁x₂", "x₂²"]
     assert features.rows[4] == ["5", "1", "0", "2√2", "0", "0", "4"]

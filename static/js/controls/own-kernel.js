@@ -108,8 +108,9 @@ export function attachOwnKernel(app) {
   const why = h("button", { onclick: showWhy }, "Show why");
   const standing = h("p", { class: "standing", role: "status" }, remark, " ", why);
   const examples = h("div", { class: "examples", role: "group", "aria-label": "Examples" });
-  const help = h("p");
-  const fold = h("details", { class: "fold" }, h("summary", {}, "What can I type?"), help);
+  const [help, inputs] = [h("p"), h("p")];
+  const summary = h("summary", {}, "What can I type?");
+  const fold = h("details", { class: "fold" }, summary, help, inputs);
   const button = h("button", { value: "own", onclick: () => choose(last[kind]) }, "Your own");
   const group = h(
     "div",
@@ -155,6 +156,7 @@ export function attachOwnKernel(app) {
     showText(own ? confirmed.scene.settings[kind] : "");
     show(typeset.element, own);
     if (own) typeset.update(own);
+    setText(inputs, own?.inputs ?? "");
     setText(remark, own?.remark ?? "");
     show(standing, own?.remark);
     show(why, own?.disproved);

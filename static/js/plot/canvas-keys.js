@@ -85,8 +85,8 @@ export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
     ...["free", "bound", "errors"].map(ringKey),
   ];
   if (status.test_points) {
-    const hollow = pointStyle({ ...spec.classes[1], color: spec.colors.muted }, SAMPLE_SIZE, true);
-    keys.push(key("Test point", "Scatter", hollow, switching("test", true)));
+    const hollow = pointStyle(spec.classes[1], SAMPLE_SIZE, true);
+    keys.push(key("Test point", "Scatter", hollow, { ...switching("test", true), small: true }));
   }
   if (classes.length > 2) keys.push(key("Votes tie", "Patch", blank, { absent: !hasRegion(TIED) }));
   if (hasRegion(UNSURE)) keys.push(key("Undecided", "Patch", blank));

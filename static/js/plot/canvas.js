@@ -146,14 +146,13 @@ export class Canvas {
     (window, equal, aspect, width, emphasis) => {
       const box = visibleBox({ window, equal_axes: equal }, aspect);
       const perPixel = [(box[1] - box[0]) / width, ((box[3] - box[2]) * aspect) / width];
-      // Long numbers need more room along the horizontal axis.
-      const longest = roundTo(Math.max(-box[0], box[1]), roundStep(GRID_PIXELS * perPixel[0]));
-      const pixels = Math.max(GRID_PIXELS, 10 * emphasis.text * String(longest).length + 15);
+      // A low plot still needs a few ticks, and long numbers more room along the horizontal axis.
+      const least = Math.min(GRID_PIXELS, Math.max(20, this.plot.frame.height / 4));
+      const longest = roundTo(Math.max(-box[0], box[1]), roundStep(least * perPixel[0]));
+      const pixels = Math.max(least, 10 * emphasis.text * String(longest).length + 15);
       this.box = box;
       this.perPixel = perPixel;
-      this.gridSteps = perPixel.map((unit, i) =>
-        roundStep((i && !equal ? GRID_PIXELS : pixels) * unit),
-      );
+      this.gridSteps = perPixel.map((unit, i) => roundStep((i && !equal ? least : pixels) * unit));
       this.plot.setGrid(this.gridSteps);
       this.plot.setBox(box);
       const { left, top, height } = this.plot.frame;

@@ -9,13 +9,14 @@ const LONG_LABEL = 24; // characters; a longer one is cut until it has the focus
  * @typedef {object} KeyParts
  * @property {boolean} [off] its layer is switched off
  * @property {boolean} [absent] it keeps its room, so that the canvas stays put as it comes and goes
+ * @property {boolean} [small] a hollow point, which must not look like a ring
  * @property {LabRequest} [request] what pressing it sends
  * @property {string} [hint] what pressing it does
  * @typedef {Mark & KeyParts} Key
  */
 
-/** A 24 × 16 sample of a mark. @param {Mark} mark */
-export function swatch({ glyph, style, data }) {
+/** A 24 × 16 sample of a mark. @param {Key} mark */
+export function swatch({ glyph, style, data, small }) {
   /** @type {(name: string, fallback: string | null) => string} */
   const pick = (name, fallback) =>
     (name in style ? style[name] : (data?.[name]?.[0] ?? fallback)) ?? "none";
@@ -29,7 +30,7 @@ export function swatch({ glyph, style, data }) {
   };
   const radius = ["circle", "square", "hourglass", undefined].includes(style.marker) ? 6 : 7.5;
   const outline = paint.fill === "none" ? "M0 8h24" : "M2 2h20v12H2z";
-  const d = glyph === "Scatter" ? markerPath(style.marker, 12, 8, radius) : outline;
+  const d = glyph === "Scatter" ? markerPath(style.marker, 12, 8, small ? 4 : radius) : outline;
   const size = { width: 24, height: 16, viewBox: "0 0 24 16" };
   return h("svg", { ...size, "aria-hidden": true }, h("path", { d, ...paint }));
 }

@@ -15,7 +15,7 @@ const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDo
 
 /**
  * @param {App} app
- * @param {Py.Chart & {exact?: boolean, caption?: string[]}} first
+ * @param {Py.Chart & {exact?: boolean}} first
  * @param {{act: (action: string, place: number[]) => LabRequest}} target
  */
 export function chart({ store, spec }, first, target) {

@@ -74,14 +74,29 @@ export function select({ store }, { option }, owner) {
 export function field({ store }, { option }, owner) {
   const text = h("span");
   const input = h("input", { type: "text", maxlength: 200, autocomplete: "off" });
-  onTyped(input, () => store.send(owner.act(option, input.value)));
+  let accepted = "";
+  /** How things stood when the field's text was sent. @type {{over: string, refusals: number}?} */
+  let sent = null;
+  onTyped(input, () => {
+    sent = { over: accepted, refusals: store.local.refusals };
+    store.send(owner.act(option, input.value));
+  });
+  /** A text that was refused stays, marked, to be mended. */
+  function showText() {
+    const refused = sent?.over === accepted && store.local.refusals > sent.refusals;
+    if (!refused && (store.idle || sent?.over !== accepted)) sent = null;
+    if (!sent) setField(input, accepted);
+    setAttribute(input, "aria-invalid", refused);
+  }
   return {
     element: h("label", { class: "select" }, text, input),
     update({ label, value, placeholder }) {
       setText(text, label);
       setAttribute(input, "placeholder", placeholder);
-      setField(input, value);
+      accepted = value;
+      showText();
     },
+    point: showText,
   };
 }
 

@@ -2,7 +2,7 @@
 import { figure, h, onTyped, parseNumber, setAttribute, setField, setText } from "#js/dom.js";
 import { markerPath } from "#js/plot/markers.js";
 import { showChoices } from "#js/sidebar/inputs.js";
-import { cellOf, taskOf } from "#js/state/table.js";
+import { cellOf, isUnlabelled, taskOf } from "#js/state/table.js";
 
 const MAX_CHOICES = 100; // a column with more levels holds names, which are only shown
 const TOLERANCE = 1e-6; // less than this, beside the target, is the solver's or float32's rounding
@@ -90,13 +90,18 @@ const CLASS = {
   key: "class",
   title: "Class",
   label: "Class",
-  value: ({ scene }, row) => scene.data.labels[row],
+  value: ({ scene: { data } }, row) => (isUnlabelled(data, row) ? NaN : data.labels[row]),
   create(send) {
     const list = h("select", { onchange: () => send({ op: "flip", to: list.selectedIndex }) });
     const icon = h("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, h("path"));
     return h("span", { class: "class-cell" }, icon, list);
   },
   fill({ firstChild: icon, lastChild: list }, label, { scene, spec }) {
+    list.disabled = Number.isNaN(label);
+    if (list.disabled) {
+      icon.firstChild.removeAttribute("d");
+      return showChoices(list, ["No class"], 0);
+    }
     const { marker, color, scale } = spec.classes[label];
     setAttribute(icon.firstChild, "d", markerPath(marker, 8, 8, 5 * scale));
     setAttribute(icon.firstChild, "fill", color);

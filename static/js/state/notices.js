@@ -16,7 +16,7 @@ const FULL = "The lab is full just now. Keep this tab open: it tries again by it
  * @property {boolean} [lasting] an edit that succeeds does not remove its cause
  * @property {boolean} [untilOnline]
  * @property {boolean} [untilRead] a file is on its way
- * @property {boolean} [untilEdit] its Undo button would undo that edit instead
+ * @property {boolean} [untilEdit] it is about the last edit, as is its Undo button
  */
 
 /** @param {App} app */
@@ -56,7 +56,8 @@ export function attachNotices({ store, spec, part }) {
   store.on("notice", tell);
   store.on("request", (/** @type {LabRequest} */ request) => {
     const { quiet, undo_step } = traitsOf(spec, request);
-    if (shown?.untilEdit && undo_step) dismiss();
+    const undoes = request.op === "undo" || request.op === "redo";
+    if (shown?.untilEdit && (undo_step || undoes)) dismiss();
     triedAgain ||= !quiet && request.op !== "start";
   });
   store.on("frame", ({ error, notice, remark, ack }) => {
@@ -64,7 +65,7 @@ export function attachNotices({ store, spec, part }) {
     const online = shown?.untilOnline && !store.local.offline;
     if (error) tell({ text: error, error: true });
     else if (notice) tellOfReplacement(`${remark ?? ""} ${notice}`.trim());
-    else if (remark) tell({ text: remark, toRead: true });
+    else if (remark) tell({ text: remark, toRead: true, untilEdit: true });
     else if (cured || online || (shown?.untilRead && store.idle)) dismiss();
   });
   store.on("offline", ({ full }) => {

@@ -1,7 +1,7 @@
 // What an edit will do, so that it shows before the server answers, or while it is away.
 // Each gives exactly the server's scene, or else null. tests/engine/test_previews.py holds them to it.
 import { spliced } from "#js/state/frames.js";
-import { anchorOf, reservedOf, taskOf } from "#js/state/table.js";
+import { anchorOf, isUnlabelled, reservedOf, taskOf } from "#js/state/table.js";
 
 const [LEAST, MOST] = [1e-100, 1e100]; // of a parameter whose slider is logarithmic
 const MAX_OPTION = 2 ** 53;
@@ -120,6 +120,7 @@ const PREVIEWS = {
 
   flip(_, scene, { index, to }) {
     const { labels, class_names } = scene.data;
+    if (isUnlabelled(scene.data, index)) return null;
     const label = to ?? (labels[index] + 1) % class_names.length;
     return isIndex(label, class_names.length) ? withValues(scene, "labels", [index, label]) : null;
   },

@@ -27,7 +27,7 @@ export function inputsOf(spec, scene) {
 }
 
 /** @type {(data: Dataset, row: number) => boolean} */
-function isUnlabelled(data, row) {
+export function isUnlabelled(data, row) {
   const { label } = data;
   if (!label) return false;
   const cell = cellOf(data, row, label.column);

@@ -56,6 +56,11 @@ class _Written(Kernel):
     def names(self) -> set[str]:
         return names(*self.trees)
 
+    @property
+    def columns(self) -> list[int]:
+        """The inputs that it names by number, from 0."""
+        return sorted({found[1] for found in map(coordinate, self.names) if found})
+
     def parameters(self) -> list[str]:  # type: ignore[override]
         return [setting for name, setting in SLIDERS.items() if name in self.names]
 

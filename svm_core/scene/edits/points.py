@@ -96,6 +96,8 @@ class Flip(PointEdit):
     def apply(self, scene: Scene) -> Scene:
         classes = len(scene.data.class_names)
         following = (scene.data.labels[checked_row(scene, self.index)] + 1) % classes
+        if scene.data.unlabelled[self.index]:
+            raise InputError(f"The label's column gives point {self.index + 1} no class.")
         if self.to is not None and self.to >= classes:
             raise InputError(f"There are only {classes} classes, counted from 0.")
         return self.setting(scene, "labels", following if self.to is None else self.to)

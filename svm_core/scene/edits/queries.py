@@ -12,6 +12,7 @@ from svm_core.errors import InputError
 from svm_core.formula import parse_number
 from svm_core.scene.dataset import MAX_COLUMNS, Dataset, QueryText
 from svm_core.scene.edits.edit import Edit
+from svm_core.scene.learning import with_fewer_rows
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Name, Number
 
@@ -76,4 +77,4 @@ class Forget(Edit):
     op = "forget"
 
     def apply(self, scene: Scene) -> Scene:
-        return replace(scene, data=replace(scene.data, queries=None, query_texts=()))
+        return with_fewer_rows(scene, replace(scene.data, queries=None, query_texts=()))

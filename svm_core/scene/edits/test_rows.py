@@ -12,6 +12,7 @@ from svm_core.scene import presets
 from svm_core.scene.dataset import MAX_POINTS
 from svm_core.scene.edits.edit import Edit
 from svm_core.scene.gaps import skipped_rows
+from svm_core.scene.learning import with_fewer_rows
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import Index, must_be
 
@@ -58,4 +59,4 @@ class DropTest(Edit):
     op, replaces = "drop-test", "Removed"
 
     def apply(self, scene: Scene) -> Scene:
-        return replace(scene, data=replace(scene.data.take(~scene.data.test), test_file=""))
+        return with_fewer_rows(scene, replace(scene.data.take(~scene.data.test), test_file=""))

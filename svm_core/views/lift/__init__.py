@@ -13,9 +13,9 @@ from svm_core.model.formulations import Ability
 from svm_core.model.kernels import LIFTS, Kernel, Linear, Mapped
 from svm_core.render import needs, phrases
 from svm_core.render.blocks import Block, Note
+from svm_core.render.own_kernel import inputs_remark
 from svm_core.render.view import Drawing, MachineView, Options, Studied, without_fit
 from svm_core.render.working import equation, weighted_sum
-from svm_core.scene.dataset import column_name
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 from svm_core.views.lift.flat import feature_plane, profile
@@ -134,10 +134,9 @@ def _about_the_fit(fit: Fit) -> list[Block]:
 
 
 def _naming_remark(snapshot: Snapshot) -> str:
-    scaler = snapshot.training.spec.scaler
-    scaled = f", {scaler.adjective}" if scaler else ""
-    meanings = {column_name(n): name + scaled for n, name in enumerate(snapshot.feature_names[:2])}
-    return " ".join(f"{symbol} is {name}." for symbol, name in meanings.items() if symbol != name)
+    kernel = snapshot.training.spec.kernel
+    named = kernel.columns if isinstance(kernel, Mapped) else []
+    return inputs_remark(snapshot, sorted({0, 1, *named}))
 
 
 VIEW = LiftView()

@@ -167,17 +167,17 @@ def _overlay(sheet: Sheet, said: Verdict) -> list[Mark]:
         ", ".join(str(sheet.rows[n] + 1) for n in np.flatnonzero((places == place).all(axis=1)))
         for place in places[first_here]
     ]
-    marks = [
-        *_own_boundary(sheet),
-        tags(places[first_here], numbers, x_offset=-15, y_offset=-12, text_align="right"),
-    ]
+    marks = _own_boundary(sheet)
     if sheet.marked.any():
         look = {"marker": "square", "size": 27, "line_color": theme.BLUE, **hollow}
         marks.append(path("Scatter", places[sheet.marked], label="Marked by you", **look))
     if said.rows:
         look = {"size": 44, "line_color": theme.ALARM, "line_dash": (5, 3), **hollow}
         marks.append(path("Scatter", snapshot.places[list(said.rows)], label="Fails here", **look))
-    return marks
+    # As close as its square allows, since on a phone the next point is a number's width away.
+    offsets = np.where(sheet.marked[first_here], -16.0, -6.0)
+    beside: dict[str, Any] = {"x_offset": offsets, "y_offset": -2, "text_align": "right"}
+    return [*marks, tags(places[first_here], numbers, background_fill_color=None, **beside)]
 
 
 def _own_boundary(sheet: Sheet) -> list[Mark]:
