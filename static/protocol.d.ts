@@ -739,6 +739,8 @@ declare namespace Py {
     test_sample: number | null;
     width: number | null;
     has_header: boolean;
+    decimal: string | null;
+    by_column: boolean;
     reasons: Array<[number, string]>;
     notes: Array<string>;
     rival: Rival | null;

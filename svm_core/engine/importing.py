@@ -170,6 +170,8 @@ def _source(files: Upload, guess: FileData, taken: int) -> Source:
         sample=taken if taken < len(table.rows) else None,
         width=len(table.columns),
         has_header=table.has_header,
+        decimal=table.hints.decimal,
+        by_column=table.hints.by_column,
         reasons=tuple(
             (use.number - 1, use.why[:MAX_NAME]) for use in guess.offer.columns if use.why
         ),

@@ -16,7 +16,7 @@ from svm_core.scene.learning import with_fewer_rows
 from svm_core.scene.opening import MAX_LETTERS, finite
 from svm_core.scene.scene import Scene
 from svm_core.scene.schema import MAX_NAME
-from svm_core.tables import GAP, Levels, NewRows, Schema, Table, match_rows, match_test
+from svm_core.tables import GAP, Hints, Levels, NewRows, Schema, Table, match_rows, match_test
 from svm_core.tables.text import counted, fold
 
 Told = tuple[Scene, list[str]]  # with what the visitor should hear of it
@@ -115,6 +115,7 @@ def _schema(scene: Scene) -> tuple[int | None, list[int], Schema]:
         optional=tuple(place for place, column in enumerate(columns) if column not in fitted),
         has_header=source.has_header if source and width else is_named,
         width=width,
+        hints=Hints(source.decimal, by_column=source.by_column) if source else Hints(),
         positions=(*columns, *([] if answer is None else [answer])) if width else (),
     )
     return answer, columns, schema

@@ -52,6 +52,8 @@ class Source:
     test_sample: Index | None = None
     width: Index | None = None  # the file's columns are the data's first; None: only some are
     has_header: bool = True
+    decimal: Annotated[str, one_of((".", ","), "decimal mark")] | None = None
+    by_column: bool = False  # it is a matrix with a column for each point
     reasons: Annotated[tuple[tuple[Index, Name], ...], Field(max_length=MAX_COLUMNS)] = ()
     notes: Annotated[tuple[Sentence, ...], Field(max_length=MAX_NOTES)] = ()
     rival: Rival | None = None

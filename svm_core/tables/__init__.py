@@ -19,7 +19,7 @@ from svm_core.tables.reading import local_tables, read_dataset, read_file, read_
 from svm_core.tables.rows.companions import Pairing, pair_files, with_labels
 from svm_core.tables.rows.dataset import FileData, Schema, choose_dataset
 from svm_core.tables.rows.matching import NewRows, NoTestLabelsError, match_rows, match_test
-from svm_core.tables.table import Column, Table, number_name
+from svm_core.tables.table import Column, Hints, Table, number_name
 from svm_core.tables.text import ENCODINGS
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "ColumnUse",
     "Doubt",
     "FileData",
+    "Hints",
     "Levels",
     "NewRows",
     "NoLabelError",

@@ -214,6 +214,12 @@ def test_the_levels_that_stay_keep_their_rows():
     assert "south" not in data.levels[3] and data.shown(3, data.queries[0, 3]) == "annex"
 
 
+def test_rows_to_predict_take_the_training_files_decimal_mark():
+    visitor = Visitor().open("pay;rate;kind\n7.730;1,5;a\n6.100;2,5;b\n950;0,5;a\n800;3;b\n")
+    data = visitor.open("pay;rate\n7.200;2\n", "predict-file").scene.data
+    assert data.queries[0, :2].tolist() == [7200, 2]
+
+
 def test_a_row_of_no_class_cannot_be_flipped():
     visitor = Visitor().open(FLOWERS + "3,3,3,\n4,4,4,lily\n")
     with pytest.raises(InputError, match="point 6 no class"):
