@@ -786,10 +786,11 @@ declare namespace Py {
     features: number;
     machines: Array<string>;
     support: number;
+    weighted: boolean;
     errors: number;
     test_points: number;
     test_errors: number;
-    axes: Array<string>;
+    axes: Array<string | null>;
     equation: string;
     label: string;
     caption: string;

@@ -20,6 +20,7 @@ from svm_core.scene.dataset import Dataset
 from svm_core.scene.edits import Edit
 from svm_core.scene.edits.showing import Frame, SetWindow
 from svm_core.scene.lifetimes import Life
+from svm_core.scene.links import brings_window
 from svm_core.scene.request import REPLACED, Request
 from svm_core.scene.saved_data import ARRAYS
 from svm_core.scene.scene import Scene
@@ -60,7 +61,9 @@ def carry_out(request: Request, editor: Editor) -> None:
 
 def _scores_need_framing(request: Request, editor: Editor, scene: Scene) -> bool:
     """The scores move with the fit. The window follows them once the hand rests."""
-    if request.live or isinstance(request, SetWindow | Start | Open | Restore):
+    if isinstance(request, Start | Open):
+        return not brings_window(request.link)
+    if request.live or isinstance(request, SetWindow | Restore):
         return False
     return scene.window is not editor.scene.window or not scene.same_problem(editor.at_rest)
 

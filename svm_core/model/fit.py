@@ -40,6 +40,11 @@ class Fit(Solution, Instance):
         return self.C * self.sample_weight
 
     @property
+    def weighted(self) -> bool:
+        """Whether any point's cap differs from C, other than by being left out."""
+        return bool(((self.sample_weight != 1) & (self.sample_weight != 0)).any())
+
+    @property
     def converged(self) -> bool:
         return self.outcome in (Outcome.SOLVED, Outcome.STATIONARY)
 

@@ -34,9 +34,12 @@ def model_name(settings: Settings) -> str:
 
 def model_caption(snapshot: Snapshot) -> str:
     settings, predictor = snapshot.scene.settings, snapshot.predictor
+    parts = [model_name(settings)]
+    if (snapshot.scene.data.weights != 1).any():
+        parts.append("weighted points")
     if predictor and len(predictor.machines) > 1:
-        return f"{model_name(settings)}, {MULTI_CLASS[settings.multi_class].lower()}"
-    return model_name(settings)
+        parts.append(MULTI_CLASS[settings.multi_class].lower())
+    return ", ".join(parts)
 
 
 def machine_name(snapshot: Snapshot, machine: Machine | None = None) -> str:

@@ -29,6 +29,10 @@ def remarks(*sentences: str) -> list[Block]:
     return [Note(text)] if text else []
 
 
+def error_term(fit: Fit) -> str:
+    return "C Σ weight × ξ" if fit.weighted else "C Σξ"
+
+
 def part_remark(what: str, shown: int, total: int) -> str:
     return f"{what} {shown:,} of {total:,} points." if shown < total else ""
 

@@ -48,6 +48,7 @@ def read_out(
         "features": len(scene.inputs),
         "machines": captions.machine_names(snapshot),
         "support": support,
+        "weighted": tally is not None and any(m.fit.weighted for m in tally.predictor.machines),
         "errors": len(tally.train.wrong) if tally else 0,
         "test_points": len(test),
         "test_errors": len(tally.test.wrong) if tally else 0,

@@ -23,10 +23,11 @@ class Status(TypedDict):
     features: int
     machines: Sequence[str]
     support: int
+    weighted: bool
     errors: int
     test_points: int
     test_errors: int
-    axes: Sequence[str]
+    axes: Sequence[str | None]
     equation: str
     label: str
     caption: str

@@ -132,6 +132,8 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
     fit, task = predictor.machines[0].fit, predictor.spec.task
     flat = [machine for machine in predictor.machines if machine.fit.flat]
     bend = {"kernel": "use the RBF kernel"}
+    if isinstance(fit.kernel, RBF) and 0 < np.ptp(fit.X, axis=0).max() < fit.kernel.sigma / 4:
+        bend = {"sigma": "lower σ"}  # as after standardising large units
     if task.has_target and flat:
         fault = f"flat: w = 0, so it predicts {figure(fit.constant)} everywhere."
         if len(fit.support):

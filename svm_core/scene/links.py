@@ -138,6 +138,11 @@ class LinkReader:
         return worksheet.blank(scene) if "worksheet" in modes else scene
 
 
+def brings_window(link: str) -> bool:
+    """Whether it holds a saved scene, whose window someone has seen."""
+    return "scene" in _fields(link)
+
+
 def _fields(link: str) -> dict[str, str]:
     """A + is a plus, as formulas and 1e+3 need."""
     fields = {}

@@ -56,6 +56,8 @@ class Exchange:
         """With the old one's settings. None while X and y differ in length."""
         if old.settings.task.supervised and np.shape(X)[:1] != np.shape(y)[:1]:  # type: ignore[arg-type]
             return None
+        if np.shape(X)[:1] == (0,):
+            return replace(old, data=old.data.take(np.zeros(len(old.data), dtype=bool)))
         before = self._labels(old).tolist()
         scene = self._scene_of(X, y, old.settings)
         if self._labels(scene).tolist() != before:

@@ -13,13 +13,14 @@ from svm_core.model.fit import BOUND, FREE, IDLE, STATUS_NAMES, Fit
 from svm_core.model.formulations import Ability
 from svm_core.render import charts, needs, phrases, theme
 from svm_core.render.blocks import Axis, Buttons, Chart, Facts, Note, Table, figure
-from svm_core.render.marks import mark, tags
+from svm_core.render.marks import Mark, mark, tags
 from svm_core.render.view import Drawing, MachineView, Options, Studied, without_fit
 from svm_core.scene.scene import Scene
 from svm_core.scene.snapshot import Snapshot
 from svm_core.tables.text import counted
 
 MAX_DOTS, MAX_ROWS = 200, 10  # of each case, so that a rare case is never thinned away
+EDGE = 0.2  # of the canvas's width
 MAX_TAGS, TAG_PIXELS = 12, (78, 16)
 HEADROOM = 20  # a C more than this many times the largest α is left off the chart
 
@@ -59,9 +60,8 @@ class Dual(MachineView):
         chart, chart_remark = _staircase(snapshot, fit, dotted)
         identity = "No point has slack, so ‖w‖² = Σα."
         if objective.error:
-            identity = (
-                f"Σα exceeds ‖w‖² by the price of the slack, C Σξ = {figure(objective.error)}."
-            )
+            price = f"{phrases.error_term(fit)} = {figure(objective.error)}"
+            identity = f"Σα exceeds ‖w‖² by the price of the slack, {price}."
         delete = f"Delete the {counted(idle, 'point')} with α = 0"
         blocks = [
             chart,
@@ -78,10 +78,7 @@ class Dual(MachineView):
         ]
         tagged = fit.support if len(fit.support) <= MAX_TAGS else fit.support[:0]
         tagged = charts.uncrowded(snapshot, tagged[np.argsort(-fit.alpha[tagged])], *TAG_PIXELS)
-        texts = [f"α = {figure(alpha, 3)}" for alpha in fit.alpha[tagged]]
-        return Drawing(
-            blocks, [tags(snapshot.spots[tagged], texts, x_offset=14, y_offset=-14)], numbers
-        )
+        return Drawing(blocks, _alpha_tags(snapshot, fit, tagged), numbers)
 
     def act(self, snapshot: Snapshot, options: Options, action: str, value: Any) -> Scene:
         if action != "delete_idle":
@@ -115,6 +112,19 @@ def _figures(numbers: dict[str, float]) -> Facts:
     )
 
 
+def _alpha_tags(snapshot: Snapshot, fit: Fit, rows: Ints) -> list[Mark]:
+    """Near the right edge they stand to the left of their points, or they would be cut off."""
+    left, right = snapshot.canvas_box[:2]
+    at_edge = snapshot.spots[rows, 0] > right - EDGE * (right - left)
+
+    def beside(some: Ints, offset: int, align: str) -> Mark:
+        texts = [f"α = {figure(alpha, 3)}" for alpha in fit.alpha[some]]
+        return tags(snapshot.spots[some], texts, x_offset=offset, y_offset=-14, text_align=align)
+
+    sides = (rows[~at_edge], 14, "left"), (rows[at_edge], -14, "right")
+    return [beside(*side) for side in sides if len(side[0])]
+
+
 def _staircase(snapshot: Snapshot, fit: Fit, rows: Ints) -> tuple[Chart, str]:
     """The KKT conditions allow each point only these three stretches."""
     # A point's cap is C times its weight, so by weight all share one staircase.
@@ -125,8 +135,9 @@ def _staircase(snapshot: Snapshot, fit: Fit, rows: Ints) -> tuple[Chart, str]:
     top = charts.round_up(fit.C if in_reach else largest)
     step = fit.C if in_reach else 2 * top
     counts = np.bincount(fit.status, minlength=3)
+    cap = "α at its cap" if fit.weighted else "α = C"
     stretches = [
-        ("α = C (bound)", [charts.MARGIN_AXIS.low, 1.0], [step, step], theme.AMBER),
+        (f"{cap} (bound)", [charts.MARGIN_AXIS.low, 1.0], [step, step], theme.AMBER),
         ("On the margin (free)", [1.0, 1.0], [step, 0.0], theme.INK),
         ("Not a support vector (idle)", [1.0, charts.MARGIN_AXIS.high], [0.0, 0.0], theme.BLUE),
     ]

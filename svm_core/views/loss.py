@@ -61,11 +61,11 @@ class Loss(linear.PlaneView):
         plots, remark = _along_c(fit, studied) if mode == "path" else _on_the_hinge(snapshot, fit)
         split = [
             ("Regulariser ½‖w‖²", figure(objective.regulariser)),
-            ("+ Error C Σξ", figure(objective.error)),
+            (f"+ Error {phrases.error_term(fit)}", figure(objective.error)),
             ("= Objective", figure(objective.total)),
         ]
         if not fit.kernel.convex:  # w has no length, so there is no regulariser to add
-            split = [("Error C Σξ", figure(objective.error))]
+            split = [(f"Error {phrases.error_term(fit)}", figure(objective.error))]
         blocks = [
             Select("mode", "Show", mode, list(MODES.items())),
             *plots,

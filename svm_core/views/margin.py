@@ -119,7 +119,7 @@ def _your_line(snapshot: Snapshot, options: Options) -> Drawing:
         text = "No line has a wider margin than the SVM's, or a lower objective."
         if objective.error:
             text = "At this C the SVM allows slack: you may beat its margin or its errors, "
-            text += "but never its objective, ½‖w‖² + C Σξ."
+            text += f"but never its objective, ½‖w‖² + {phrases.error_term(fit)}."
         aside = phrases.at_optimum(fit, text if line else NO_LINE)
     if yours.errors:
         verdict = f"Your line gets {counted(yours.errors, 'point')} wrong."

@@ -94,7 +94,8 @@ def _table(snapshot: Snapshot) -> PointTable:
         values = {"alpha": alpha, "f": f}
     spec, positive = snapshot.training.spec, machine.positive if machine else 1
     tube = spec.formulation.tube(fit) if fit else 0.0
-    return PointTable(spec.task.name, positive, tube, CASES, cases, values)
+    names = [*CASES[:2], "α at its cap", *CASES[3:]] if fit and fit.weighted else CASES
+    return PointTable(spec.task.name, positive, tube, names, cases, values)
 
 
 def _has_several(snapshot: Snapshot) -> bool:

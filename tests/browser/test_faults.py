@@ -47,6 +47,34 @@ def test_the_page_outlives_its_server(visit):
         lab.forgive_knocks()
 
 
+def test_offline_another_scene_shows_nothing_of_the_last_ones_fit(visit):
+    with Server() as server:
+        lab = visit("preset=moons&n=30", url=server.url)
+        lab.page.locator("summary", has_text="Lessons").click()
+        lab.page.get_by_role("button", name="From a table").click()
+        lab.settle(points=333)
+        server.kill()
+        lab.settle("offline")
+        lab.page.locator("#lesson").get_by_role("button", name="Leave").click()
+        expect(lab.page.locator("#lesson")).to_be_hidden()
+        expect(lab.page.get_by_text("Skipped 9 rows")).to_have_count(0)
+        lab.painted()
+        assert 0 < np.mean(tint(lab.picture()) != 0) < 0.05  # points, and no regions
+        lab.button("Linear").click()
+        expect(lab.button("Linear")).to_have_attribute("aria-pressed", "true")
+        picture = lab.export("Picture (SVG)").decode()
+        assert "server was away" in picture and "x₁" in picture and "f(x)" not in picture
+        server.start()
+        expect(lab.status).to_have_attribute("data-state", "solved")
+        lab.settle(points=30)
+        lab.forgive_knocks()
+
+
+def test_a_link_to_a_score_picture_frames_the_scores(visit):
+    left, right, bottom, top = visit("lesson=table&step=2").box
+    assert left < -1 < 1 < right < 20 and bottom < 0 < top
+
+
 def test_a_loading_state_stands_in_for_the_page(visit):
     lab, held = visit(state=None), []
     lab.page.route("**/bokeh.min.js*", lambda route: held.append(route))

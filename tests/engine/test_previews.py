@@ -44,6 +44,7 @@ def random_requests(chance, scene):
         {"op": "hold-out", "index": index, "test": pick([True, False])},
         *[set_(**{pick([*PARAMETERS, "gamma"]): pick(NUMBERS)}) for _ in range(3)],
         set_(kernel=pick([*KERNELS, "dot^2", "nonsense"])),
+        set_(kernel=pick([*KERNELS]), map=pick(["", "", "x1^2"])),
         set_(model=pick(list(FORMULATIONS))),
         set_(multi_class=pick(["ovo", "ovr"])),
         set_(**{pick(["hard", "balanced", "standardize", "min_max"]): pick([True, False])}),

@@ -29,6 +29,7 @@ def status_of(scene):
         (scene_of(*SURROUNDED), ["w = 0", "“Green”, is predicted everywhere", "RBF"]),
         (scene_of(*SURROUNDED, C=1e6), ["w = 0"]),
         (scene_of(*SURROUNDED, kernel="rbf", C=0.01), ["one class, “Green”", "Raise C", "balance"]),
+        (scene_of(*SURROUNDED, kernel="rbf", sigma=2000), ["one class", "Lower σ"]),
         (scene_of(*MOONS, kernel="rbf", sigma=0.03), ["every point is a support", "Raise σ"]),
         (from_link("preset=spiral&sigma=0.05"), ["nearly every point", "Raise σ"]),
         (scene_of(*MOONS, C=1e-4), ["every point is a support", "Raise C"]),

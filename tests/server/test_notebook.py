@@ -120,6 +120,8 @@ def test_setting_X_and_y_fits_them_with_the_canvass_settings():
     assert np.array_equal(lab.X, X)
     lab.X[0] = 99  # which must not reach the canvas behind its back
     assert np.array_equal(edit(lab, {"op": "start"}).scene.data.X, X)
+    lab.param.update(X=X[:0], y=SIGNS[:0])
+    assert lab.model is None and lab.X.shape == X[:0].shape
 
 
 @pytest.mark.parametrize(("y", "label"), [(SIGNS, "Blue"), (np.arange(50) % 2 * 5, 6)])

@@ -206,3 +206,10 @@ def test_a_scene_that_is_no_hand_problem_can_still_be_shown_or_left():
     assert not opened.act("leave").hides_solution
     with pytest.raises(InputError, match="at most 40"):
         Open("points", from_link("preset=moons")).act("worksheet")
+
+
+def test_with_weights_no_view_says_that_alpha_or_the_price_is_plain_c():
+    scene = edited({"name": "nine"}, {"op": "weigh", "index": 8, "weight": 3})
+    assert "α = C" not in first(PointTable, Open("points", scene).draw()).case_names
+    assert "C Σ weight × ξ" in words(Open("dual", scene).draw())
+    assert "+ Error C Σ weight × ξ" in dict(first(Facts, Open("loss", scene).draw()).rows)

@@ -37,7 +37,10 @@ export function classKeys({ scene, status }, spec, marks) {
  */
 export function canvasKeys({ scene, field, status }, spec, drawn, isOn) {
   /** @type {(name: string) => string} */
-  const word = (name) => spec.tasks[status.task].legend[name] ?? spec.strokes[name].label;
+  const word = (name) =>
+    name === "bound" && status.weighted
+      ? "α at its cap"
+      : (spec.tasks[status.task].legend[name] ?? spec.strokes[name].label);
   /** @type {(label: string, glyph: string, style: Mark["style"], more?: object) => Key} */
   const key = (label, glyph, style, more) => ({ label, glyph, style, data: {}, ...more });
   /** @type {(layer: string, applies: any) => object} */

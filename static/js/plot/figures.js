@@ -3,6 +3,7 @@ import { download, h } from "#js/dom.js";
 import { labelled, swatch } from "#js/plot/legend.js";
 
 const PRINT_WIDTH = 2400; // pixels at least: 300 to the inch across a page
+const STALE = "The server was away, so any fit shown is from before the last edits.";
 const WIDE_LETTER = 0.6; // of the type's size, on average, in the widest of the usual sans-serif fonts
 const [MARGIN, FONT_SIZE, LINE_HEIGHT, SWATCH_WIDTH] = [12, 14, 21, 28];
 
@@ -97,7 +98,8 @@ export function saveButtons(figureNow) {
 }
 
 /** The model, its parameters and its errors, and any doubt about the fit. @type {(state: State) => string[]} */
-export function fitCaption({ status, view }) {
+export function fitCaption({ status, view, offline, pending }) {
+  if (offline && pending.length) return [STALE];
   return [status.caption, view?.caption ?? "", status.tone === "solved" ? "" : status.message];
 }
 

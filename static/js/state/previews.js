@@ -55,6 +55,8 @@ function isSureSetting(spec, name, value) {
       return isOneOf(spec.models);
     case "kernel":
       return isOneOf(spec.kernels);
+    case "map":
+      return value === "";
     case "multi_class":
       return isOneOf(spec.multi_class);
     case "class_weights":

@@ -1,5 +1,6 @@
 // What the page shows: the server's last frame, with the hand's unanswered edits played over it.
 import { foreseen, traitsOf } from "#js/state/journal.js";
+import { stillTrue } from "#js/state/stale.js";
 import { placesOf } from "#js/state/table.js";
 import { Work } from "#js/state/work.js";
 
@@ -95,11 +96,12 @@ export class Store extends EventTarget {
 
   /** @returns {State | null} */
   #compose() {
-    const { sections, pending, forecast, shown } = this.work;
-    if (!(sections.points && forecast && shown)) return null;
+    const { sections: sent, pending, forecast, shown } = this.work;
+    if (!(sent.points && forecast && shown)) return null;
     const { timeline, knowsSteps } = forecast;
     // One that an earlier release stored waits until the server has rewritten it.
     const scene = timeline.scene.version === this.#spec.version ? timeline.scene : shown;
+    const sections = this.local.offline ? stillTrue(this.#spec, sent, shown, scene) : sent;
     const sameKernel = scene.settings.kernel === shown.settings.kernel;
     const options = pending.filter((request) => request.op === "options");
     return {
@@ -111,7 +113,7 @@ export class Store extends EventTarget {
       can: { undo: timeline.done.length > 0 || !knowsSteps, redo: timeline.undone.length > 0 },
       options: Object.assign({}, ...options.map((request) => request.values)),
       pending,
-      confirmed: { scene: shown, points: pointsOf(this.#spec, shown, sections.points) },
+      confirmed: { scene: shown, points: pointsOf(this.#spec, shown, sent.points) },
     };
   }
 

@@ -75,6 +75,7 @@ function skipping(spec, scene) {
 export function placesOf(spec, scene, scores) {
   const { data, projection } = scene;
   const { across, up } = projection;
+  if (scores?.length === 0) return new Float64Array(2 * data.labels.length).fill(NaN);
   const isWhole = !(data.X.includes(NaN) || data.label?.negative != null);
   if (isWhole && (scores || (data.column_names.length === 2 && across === 0)))
     return scores ?? data.X;

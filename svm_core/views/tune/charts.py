@@ -39,7 +39,9 @@ def nearest(axis: grids.Axis, place: float) -> float:
     return min(axis.values, key=lambda value: abs(value - place))
 
 
-def curves(found: Findings, style: ScoreStyle, axis: grids.Axis, now: float, stale: bool) -> Chart:
+def curves(
+    found: Findings, style: ScoreStyle, axis: grids.Axis, now: float, caption: str, stale: bool
+) -> Chart:
     tried, symbol = np.array(axis.values, dtype=float), grids.SYMBOLS[axis.name]
     marks, up = lines(tried, found.tables, style, now)
     places = np.column_stack([tried, style.plotted(found.deciding.loss)])
@@ -48,9 +50,10 @@ def curves(found: Findings, style: ScoreStyle, axis: grids.Axis, now: float, sta
     failed = tried[np.isinf(found.deciding.loss)]
     bottom = np.column_stack([failed, np.full(len(failed), up.low)])
     marks.append(tags(bottom, ["?"] * len(failed), x_offset=-5))
-    title = f"{style.title} against {symbol}: click to use"
+    title = f"{style.title} against {symbol}"
     across = axis_round(symbol, tried, log=is_logarithmic(axis))
-    return Chart(title, across, up, marks, height=HEIGHT, action="use", stale=stale)
+    heading, printed = f"{title}: click to use", [title, caption]
+    return Chart(heading, across, up, marks, HEIGHT, action="use", stale=stale, caption=printed)
 
 
 def lines(

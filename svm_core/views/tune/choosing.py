@@ -60,11 +60,11 @@ def draw(snapshot: Snapshot, options: Options, studied: Studied) -> Drawing:
     score = options.choice("score", [*results.findings])
     search, found, style = results.searches.all[0], results.findings[score], SCORE_STYLES[score]
     now = [_value_now(snapshot, axis) for axis in search.axes]
+    caption = _caption(snapshot, results)
     if len(search.axes) == 2:
-        caption = _caption(snapshot, results)
         chart: Block = settings_map(found, style, search.axes, now, caption, studied.stale)
     else:
-        chart = charts.curves(found, style, search.axes[0], now[0], studied.stale)
+        chart = charts.curves(found, style, search.axes[0], now[0], caption, studied.stale)
     stopped = options.flag("stopped")
     blocks = [
         chart,
