@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.chromium import find_chromium
 from tests.serving import Server
+
+gc.set_threshold(20_000)  # by default, collections scan Panel and scikit-learn again and again
 
 
 def missing(what):

@@ -1,6 +1,7 @@
 """`svm-lab serve`."""
 
 import argparse
+import gc
 import logging
 import os
 import signal
@@ -18,6 +19,7 @@ def run(args: argparse.Namespace) -> int:
         signal.signal(number, lambda *_: os._exit(0))
     if args.processes > 1 and not hasattr(os, "fork"):
         raise InputError("--processes needs Linux or macOS.")
+    gc.set_threshold(100_000)  # collections would take a third of the start
     from svm_core.server.serve import serve  # here, so that `svm-lab fit` does not load Panel
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")

@@ -27,6 +27,8 @@ from svm_core.server.page import build_page
 from svm_core.server.processes import listen, tied_to_parent
 from svm_core.server.site import Site
 
+YOUNG_OBJECTS = 2000  # between two collections, as in Python 3.13
+
 
 class Page(DocHandler):
     """Panel's, but that a full lab says so to a proxy, and that a login keeps the link."""
@@ -56,6 +58,7 @@ def serve(settings: Namespace) -> None:
     # By default a thread holds the GIL for 5 ms, and each full collection scans every module.
     sys.setswitchinterval(0.001)
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     alone, on_interrupt = settings.processes == 1, signal.getsignal(signal.SIGINT)
     with nullcontext() if alone else tied_to_parent():
         server = _panel_server(site, settings, extra_patterns=patterns, **chosen)
