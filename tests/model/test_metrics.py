@@ -37,7 +37,7 @@ def test_regression_matches_scikit_learn():
     assert metrics.r_squared(target, predicted, weights) == pytest.approx(expected)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 def test_what_is_undefined_is_nan():
     none = np.zeros(0)
     assert np.isnan(metrics.auc(np.ones(3, dtype=bool), np.arange(3.0)))

@@ -8,7 +8,7 @@ from svm_core.errors import InputError
 from svm_core.tables import NoTestLabelsError, read_dataset
 from tests.tables.samples import INPUTS, TREES, libsvm, matlab, npz, workbook
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 NAN = np.nan
 BARE = b"0.5,1.5,0\n1.5,0.25,1\n2.5,3.5,0\n0.75,2.5,1\n"

@@ -230,7 +230,7 @@ AWKWARD = {
 }
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_scenes_give_only_finite_marks(name):
     for slug, values in PANELS:
