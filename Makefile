@@ -13,8 +13,6 @@ run: .venv/run.stamp
 compile: .venv/run.stamp
 	$(BIN)/python -c "from svm_core.server.startup import warm_up; warm_up()"
 
-# Idle BLAS threads would spin on the core that the other tests need.
-test: export OPENBLAS_THREAD_TIMEOUT = 4
 test: .venv/dev.stamp compile
 	node --test tests/js/*.test.mjs
 	$(BIN)/python -m tests.chromium
