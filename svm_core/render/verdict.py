@@ -131,13 +131,10 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
     """What makes an optimal fit useless, and by control what might help."""
     fit, task = predictor.machines[0].fit, predictor.spec.task
     flat = [machine for machine in predictor.machines if machine.fit.flat]
-    bend = {"kernel": "use the RBF kernel"}
-    if isinstance(fit.kernel, RBF) and 0 < np.ptp(fit.X, axis=0).max() < fit.kernel.sigma / 4:
-        bend = {"sigma": "lower σ"}  # as after standardising large units
     if task.has_target and flat:
         fault = f"flat: w = 0, so it predicts {figure(fit.constant)} everywhere."
         if len(fit.support):
-            return fault, bend
+            return fault, _bend(fit)
         return f"{fault} The tube holds every point.", {"epsilon": "lower ε"} if np.ptp(
             fit.y
         ) else {}
@@ -146,12 +143,15 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
         if len(flat) == len(predictor.machines):
             return (
                 f"useless: w = 0, so there is no margin, and {one} is predicted everywhere.",
-                bend,
+                _bend(fit),
             )
-        remedies = {"C": "raise C", "weights": "balance the classes", **bend}
+        remedies = {"C": "raise C", "weights": "balance the classes", **_bend(fit)}
         return f"useless: {one} is predicted at every point.", remedies
     if flat:
-        return f"w = 0 for {machine_name(snapshot, flat[0])}, so that classifier is useless.", bend
+        return (
+            f"w = 0 for {machine_name(snapshot, flat[0])}, so that classifier is useless.",
+            _bend(fit),
+        )
     weights = snapshot.training.train.weights
     count = len(predictor.X) if weights is None else np.count_nonzero(weights)
     support = len(predictor.support)
@@ -161,13 +161,20 @@ def _fault(snapshot: Snapshot, predictor: Predictor) -> tuple[str, dict[str, str
             return f"{fault} it only memorises them.", {"sigma": "raise σ"}
         stuck = task.has_classes and _slack_rules(fit)
         remedies = {"C": "raise C", "nu": "lower ν", "epsilon": "raise ε"}
-        return f"{fault} the fit is not sparse.", bend if stuck else remedies
+        return f"{fault} the fit is not sparse.", _bend(fit) if stuck else remedies
     return "", {}
 
 
 def _slack_rules(fit: Fit) -> bool:
     """Whether f spans both margins, yet ‖w‖² hardly counts, so that a higher C changes little."""
     return bool(np.ptp(fit.values) > 2 and fit.norm_squared < NEGLIGIBLE * fit.primal)
+
+
+def _bend(fit: Fit) -> dict[str, str]:
+    """What would let the boundary bend."""
+    if isinstance(fit.kernel, RBF) and 0 < np.ptp(fit.X, axis=0).max() < fit.kernel.sigma / 4:
+        return {"sigma": "lower σ"}  # as after standardising large units
+    return {"kernel": "use the RBF kernel"}
 
 
 def _reaches_no_neighbour(fit: Fit) -> bool:
